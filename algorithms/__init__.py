@@ -1,0 +1,1 @@
+"""The course's algorithms, each a short generator that yields one immutable step an update."""

@@ -1,0 +1,1 @@
+"""Strategies for multi-armed bandits. Every array has a leading axis of independent runs."""

@@ -1,0 +1,1 @@
+"""Kernels, Gaussian processes and support vector machines."""

@@ -1,0 +1,1 @@
+"""Solving a Markov decision process whose model is known."""

@@ -1,0 +1,1 @@
+"""What the algorithms run on: data sets, Markov decision processes and bandits."""

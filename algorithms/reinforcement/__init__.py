@@ -1,0 +1,1 @@
+"""Learning values and policies from experience."""

@@ -1,0 +1,1 @@
+"""Estimating error, choosing between models and combining them."""

@@ -1,0 +1,1 @@
+"""Learning theory: bounds, version spaces and shattering."""

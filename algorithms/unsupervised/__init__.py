@@ -1,0 +1,1 @@
+"""Finding structure in inputs that have no targets."""

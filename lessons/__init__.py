@@ -1,0 +1,1 @@
+"""The course: what is said, shown and asked."""

@@ -1,0 +1,1 @@
+"""Problems and pictures that the labs of several chapters share."""

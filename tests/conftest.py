@@ -1,0 +1,42 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Test workers share few cores, and threads inside BLAS only fight over them.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    max_examples=25,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps every test away from the real progress."""
+    monkeypatch.setenv("MLTUTOR_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The reference material that may lie beside the checkout. Tests that need it skip without it."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("no reference material beside the checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cases(shared):
+    """Published worked examples, by id."""
+    return {case["id"]: case for case in json.loads((shared / "reference/cases.json").read_text("utf-8"))}

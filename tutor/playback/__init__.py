@@ -1,0 +1,1 @@
+"""Moves through a run of a lab."""

@@ -1,0 +1,1 @@
+"""The store of attempts, and the review schedule derived from it."""

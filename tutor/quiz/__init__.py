@@ -1,0 +1,1 @@
+"""Reads answers, marks them and picks questions."""

@@ -1,0 +1,1 @@
+"""Turns maths, prose and charts into styled lines."""
