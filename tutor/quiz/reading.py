@@ -58,13 +58,12 @@ def read_numbers(text: str, count: int) -> tuple[float, ...]:
     # Commas are decimal marks only when nothing shows that they part entries, as the last does in "1,5,-2".
     if "." not in text and not _LOOSE_COMMA.search(text):
         readings += [[";"], [";", _GAP]]
-    for separators in readings:
-        entries = _entries(text, separators)
-        if len(entries) == count:
-            if "," in separators and re.search(r"[0-9],0[0-9]", text):
-                break  # "1,05" is one number, not 1 and 05.
-            return tuple(map(_read_one, entries))
-    raise Unreadable(_wanted(count))
+    if re.search(r"[0-9],0[0-9]", text):
+        del readings[:2]  # "1,05" is one number, not 1 and 05.
+    fitting = {tuple(entries) for reading in readings if len(entries := _entries(text, reading)) == count}
+    if len(fitting) != 1:
+        raise Unreadable(_wanted(count))
+    return tuple(map(_read_one, fitting.pop()))
 
 
 def _wanted(count: int) -> str:
