@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from unicodedata import normalize
 
 import numpy as np
 
@@ -53,10 +54,10 @@ def _convert_at_once(sheet: Sheet, column: int) -> Vector | None:
     joined = "\0".join(cells)
     if "_" in joined or ("." in joined and _usual_mark(sheet) != "."):
         return None
-    if "," in joined:
-        if _usual_mark(sheet) != "," or "." in joined:
-            return None
-        cells = joined.replace(",", ".").split("\0")
+    if "," in joined and (_usual_mark(sheet) != "," or "." in joined):
+        return None
+    if "," in joined or "−" in joined:
+        cells = joined.replace(",", ".").replace("−", "-").split("\0")
     try:
         return np.array(cells, dtype=np.float64)
     except ValueError:
@@ -78,7 +79,8 @@ def _usual_mark(sheet: Sheet) -> str | None:
 def _convert_each(sheet: Sheet, column: int, fractions: bool) -> Vector:
     cells: list[str] = sheet.columns[column].tolist()
     distinct = dict.fromkeys(cells, math.nan)
-    marks = decimal_marks(distinct) or sheet.decimal_marks
+    # Between comma separators, a quoted `1,1` elsewhere may be a square of a grid and proves nothing.
+    marks = decimal_marks(distinct) or sheet.decimal_marks - {sheet.separator}
     for cell in distinct:
         if cell.lower() in NO_NUMBER:
             continue
@@ -127,11 +129,15 @@ def names(sheet: Sheet, *columns: int, blank: frozenset[str] = frozenset()) -> l
                 spelling[cell] = seen.setdefault(float(whole), name)
                 continue
             # Single letters are exempt: `a` and `A` are often meant to differ.
-            if len(name) > 1 and (other := seen.setdefault(name.casefold(), name)) != name:
-                fault = f"{quoted(name)} and {quoted(other)} differ only in case, so spell them alike or rename one"
+            if len(name) > 1 and (other := seen.setdefault(_loosely(name), name)) != name:
+                fault = f"{quoted(name)} looks like {quoted(other)}, so spell them alike or rename one"
                 raise sheet.error(entries.index(cell), column, fault)
             spelling[cell] = name
     return [[spelling[cell] for cell in entries] for entries in cells]
+
+
+def _loosely(name: str) -> str:
+    return normalize("NFKC", name).casefold().removesuffix(".")
 
 
 def in_order(labels: Sequence[str]) -> tuple[str, ...]:
@@ -142,10 +148,13 @@ def in_order(labels: Sequence[str]) -> tuple[str, ...]:
     return tuple(distinct)
 
 
-def left_out(sheet: Sheet, complete: Mask) -> tuple[str, ...]:
+def left_out(sheet: Sheet, complete: Mask, used: Sequence[int]) -> tuple[str, ...]:
     """The note on the rows that are not complete, provided that some are."""
     lines = sheet.lines[~complete].tolist()
     if not complete.any():
+        for column in used:
+            if is_blank(sheet, column):
+                raise InputError(f"Column {quoted(sheet.header[column])} of {sheet.name} has no values.")
         raise InputError(f"Every row of {sheet.name} has a blank cell, so there are no rows to use.")
     if not lines:
         return ()

@@ -44,7 +44,8 @@ def split(text: str, separator: str, name: str, strict: bool = True) -> Iterator
     line = 1
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
+            # A table copied from a Markdown page brings its fences along.
+            if any(map(str.strip, cells)) and not (len(cells) == 1 and cells[0].startswith("```")):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

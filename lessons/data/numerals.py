@@ -7,7 +7,7 @@ from collections.abc import Iterable
 NO_LABEL = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})
 NO_NUMBER = NO_LABEL | {"none", "-", "--", "–", "—", "."}
 
-_SIGNS = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")
+_SIGNS = str.maketrans("−–－．’\u00a0\u202f\u2009", "---.'   ")
 _TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _FORMS = {
     mark: re.compile(
@@ -22,7 +22,8 @@ _DECORATED = re.compile(r"[-+−(<>~'$€£¥ ]{0,4}\d[\d.,' \u00a0\u202f]*(?:/\
 
 def readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that makes it a number."""
-    cell = cell.translate(_SIGNS)
+    if not cell.isascii():
+        cell = cell.translate(_SIGNS)
     if _INFINITE.fullmatch(cell):
         return dict.fromkeys(_FORMS, float(cell.replace("∞", "inf")))
     return {

@@ -11,7 +11,7 @@ import numpy as np
 from lessons.data.columns import in_order, left_out, names, numbers
 from lessons.data.sheet import Sheet, read_sheet
 from lessons.data.words import key, listed, plain, quoted
-from lessons.kit.errors import InputError, unknown
+from lessons.kit.errors import InputError
 
 # Admits thirds written as 0.33, and no slip of a whole hundredth between two outcomes.
 _ROUNDING_PER_OUTCOME = 0.004
@@ -64,7 +64,7 @@ def read_corpus(path: Path) -> Corpus:
     (labels,) = names(sheet, label)
     texts = [plain(cell) for cell in sheet.columns[text].tolist()]
     complete = np.array([all(row) for row in zip(labels, texts)])
-    notes += left_out(sheet, complete)
+    notes += left_out(sheet, complete, (label, text))
     return Corpus(sheet.name, tuple(compress(labels, complete)), tuple(compress(texts, complete)), notes)
 
 
@@ -73,7 +73,7 @@ def read_pulls(path: Path) -> Pulls:
     (pulled,) = names(sheet, arm)
     rewards = numbers(sheet, reward, fractions=True)
     complete = np.array([bool(name) for name in pulled]) & ~np.isnan(rewards)
-    notes += left_out(sheet, complete)
+    notes += left_out(sheet, complete, (arm, reward))
     pulled = list(compress(pulled, complete))
     arms = in_order(pulled)
     number = {name: place for place, name in enumerate(arms)}
@@ -153,12 +153,6 @@ def _open(path: Path, *required: str, optional: str = "") -> tuple[Sheet, list[i
     sheet = read_sheet(path, required)
     present = {key(title) for title in sheet.header}
     missing = [name for name in required if key(name) not in present]
-    if len(missing) == 1 and len(sheet.header) >= len(required):
-        spare = [title for title in sheet.header if key(title) not in map(key, (*required, optional))]
-        if spare:
-            error = unknown("column", missing[0], spare)
-            if "did you mean" in str(error):
-                raise error
     if missing:
         raise InputError(
             f"{sheet.name} lacks the {listed('column', [quoted(name) for name in missing])}; "

@@ -22,7 +22,7 @@ MAX_LINES = 500_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 10_000_000
 
-Cells = np.ndarray[tuple[Any, ...], StringDType]
+Cells = np.ndarray[tuple[Any, ...], Any]
 
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 _BATCH_ROWS = 500
@@ -101,7 +101,9 @@ def _decode(content: bytes, name: str) -> str:
     # strictest wins.
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in str(match):
+    if match is not None and "\0" in str(match):
+        raise InputError(f"{name} holds NUL characters, so it is not plain text; save it as CSV in UTF-8.")
+    if match is None:
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8.")
     return str(match).lstrip("\ufeff").rstrip("\x1a")
 

@@ -50,7 +50,7 @@ def to_table(sheet: Sheet, task: Task, target: str | None, features: tuple[str, 
         raise sheet.error(row, aim, fault)
     chosen, notes = (_named(sheet, features, aim), ()) if features else _numeric(sheet, aim)
     X = np.column_stack([numbers(sheet, column) for column in chosen])
-    complete = ~np.isnan(X).any(axis=1)
+    complete = np.asarray(~np.isnan(X).any(axis=1))
 
     t: Vector = np.empty(0)
     classes: tuple[str, ...] = ()
@@ -76,7 +76,7 @@ def to_table(sheet: Sheet, task: Task, target: str | None, features: tuple[str, 
         tuple(sheet.header[column] for column in chosen),
         "" if aim is None or task == "unsupervised" else sheet.header[aim],
         classes,
-        sheet.notes + notes + left_out(sheet, complete),
+        sheet.notes + notes + left_out(sheet, complete, chosen if aim is None else [*chosen, aim]),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 # Control codes, the marks that reverse the direction of text, and the stand-ins for undecodable
 # bytes in a file name.
@@ -12,7 +13,7 @@ _LISTED = 5
 
 def plain(text: str) -> str:
     """The text on one line, with nothing that a terminal would act on."""
-    return _UNSAFE.sub("\ufffd", " ".join(_INVISIBLE.sub("", text).split()))
+    return _UNSAFE.sub("\ufffd", " ".join(normalize("NFC", _INVISIBLE.sub("", text)).split()))
 
 
 def quoted(text: str) -> str:
