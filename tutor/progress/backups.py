@@ -45,12 +45,12 @@ def _is_usable(backup: Path) -> bool:
     return False
 
 
-def put_back(home: Path, backup: Path | None) -> Path | None:
-    """Replaces the store with the backup, or an empty store. Returns where the old one is kept."""
+def put_back(home: Path, source: sqlite3.Connection) -> Path | None:
+    """Replaces the store with the source. Returns where the old one is kept."""
     store = home / STORE_NAME
     aside = None
     with replacing(store) as draft:
-        with closing(database.in_memory(backup)) as source, closing(sqlite3.connect(draft)) as copy:
+        with closing(sqlite3.connect(draft)) as copy:
             source.backup(copy)
         if store.exists():
             aside = next(path for n in count(1) if not (path := home / f"kept-aside-{n}.sqlite3").exists())
@@ -79,7 +79,8 @@ def restore(home: Path | None = None, name: str | None = None) -> Path:
             raise InputError(f"There is no sound backup in {home / 'backups'}, so nothing was changed.")
         if not _is_usable(backup):
             raise InputError(f"The backup {backup.name} cannot be read, so nothing was changed.")
-        put_back(home, backup)
+        with closing(database.in_memory(backup)) as source:
+            put_back(home, source)
     except (OSError, sqlite3.Error) as error:
         raise InputError(f"Progress in {home} could not be restored: {reason(error)}.") from None
     return backup

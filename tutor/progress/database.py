@@ -1,26 +1,52 @@
 """The SQLite file: its schema, its version, and what its errors mean."""
 
 import sqlite3
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 
 STORE_NAME = "progress.sqlite3"
-LOCK_WAIT_SECONDS = 10.0
+LOCK_WAIT_SECONDS = 5.0
+TABLES = ("attempts", "items", "state")
+SET_STATE = "REPLACE INTO state VALUES (?, ?, ?)"
+# SQLite does not notice damage inside a row, which shows as one of these when the row is used.
+GARBLED = (ValueError, TypeError, OverflowError)
 
 # Entry N takes a store from version N to N + 1. A released entry is never edited.
+# The constraints are what lets the integrity check find a garbled row.
 MIGRATIONS: list[tuple[str, ...]] = [
     (
         """CREATE TABLE attempts (
-            id TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, day INTEGER NOT NULL, item TEXT NOT NULL,
-            lesson TEXT NOT NULL, kind TEXT NOT NULL, score REAL NOT NULL, mistake TEXT NOT NULL,
-            hinted INTEGER NOT NULL)""",
+            id TEXT NOT NULL UNIQUE CHECK (typeof(id) = 'text'),
+            at INTEGER NOT NULL CHECK (at BETWEEN -3e15 AND 2.3e17),
+            day INTEGER NOT NULL CHECK (day BETWEEN 600000 AND 3300000),
+            item TEXT NOT NULL CHECK (typeof(item) = 'text'),
+            lesson TEXT NOT NULL CHECK (typeof(lesson) = 'text'),
+            kind TEXT NOT NULL CHECK (typeof(kind) = 'text'),
+            score REAL NOT NULL CHECK (score BETWEEN 0 AND 1),
+            mistake TEXT NOT NULL CHECK (typeof(mistake) = 'text'),
+            hinted INTEGER NOT NULL CHECK (hinted IN (0, 1))
+        )""",
         """CREATE TABLE items (
-            item TEXT PRIMARY KEY, lesson TEXT NOT NULL, kind TEXT NOT NULL, attempts INTEGER NOT NULL,
-            correct INTEGER NOT NULL, last_score REAL NOT NULL, first_seen INTEGER NOT NULL,
-            last_seen INTEGER NOT NULL, stability REAL NOT NULL, difficulty REAL NOT NULL, due INTEGER
+            item TEXT PRIMARY KEY CHECK (typeof(item) = 'text'),
+            lesson TEXT NOT NULL CHECK (typeof(lesson) = 'text'),
+            kind TEXT NOT NULL CHECK (typeof(kind) = 'text'),
+            attempts INTEGER NOT NULL CHECK (typeof(attempts) = 'integer'),
+            correct INTEGER NOT NULL CHECK (correct BETWEEN 0 AND attempts),
+            last_score REAL NOT NULL CHECK (last_score BETWEEN 0 AND 1),
+            first_seen INTEGER NOT NULL CHECK (first_seen BETWEEN 600000 AND 3300000),
+            last_seen INTEGER NOT NULL CHECK (last_seen BETWEEN 600000 AND 3300000),
+            stability REAL NOT NULL CHECK (stability >= 0 AND typeof(stability) = 'real'),
+            difficulty REAL NOT NULL CHECK (difficulty BETWEEN 0 AND 10),
+            due INTEGER CHECK (due BETWEEN 600000 AND 3300000)
         ) WITHOUT ROWID""",
-        "CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL, at INTEGER NOT NULL)",
+        """CREATE TABLE state (
+            key TEXT NOT NULL PRIMARY KEY CHECK (typeof(key) = 'text'),
+            value TEXT NOT NULL CHECK (typeof(value) = 'text'),
+            at INTEGER NOT NULL CHECK (at BETWEEN -3e15 AND 2.3e17)
+        )""",
     ),
 ]
 
@@ -38,7 +64,12 @@ def is_damage(error: Exception) -> bool:
     if isinstance(error, OSError | NewerStore):
         return False
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+    return code in (
+        sqlite3.SQLITE_CORRUPT,
+        sqlite3.SQLITE_NOTADB,
+        sqlite3.SQLITE_ERROR,
+        sqlite3.SQLITE_CONSTRAINT,
+    )
 
 
 @contextmanager
@@ -74,14 +105,25 @@ def is_sound(path: Path) -> bool:
     """Whether the file is a whole store. Raises if the disk or a lock prevents a verdict."""
     try:
         with transaction(path) as connection:
-            if version(connection) < 1:
+            found = version(connection)
+            with closing(sqlite3.connect(":memory:")) as model:
+                model.executescript(";".join(chain(*MIGRATIONS[:found])))
+                if found < 1 or not _schema(model) <= _schema(connection):
+                    return False
+            if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
                 return False
-            connection.execute("SELECT 1 FROM attempts, items, state LIMIT 1")
-            return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
-    except (sqlite3.Error, UnicodeDecodeError) as error:
+            for table in TABLES:
+                deque(connection.execute(f"SELECT * FROM {table}"), maxlen=0)  # Is all the text UTF-8?
+            return True
+    except (sqlite3.Error, *GARBLED) as error:
         if is_damage(error):
             return False
         raise
+
+
+def _schema(connection: sqlite3.Connection) -> set[tuple[str, str]]:
+    tables = "sqlite_master AS tables, pragma_table_info(tables.name) AS columns"
+    return set(connection.execute(f"SELECT tables.name, columns.name FROM {tables}"))
 
 
 def in_memory(path: Path | None) -> sqlite3.Connection:

@@ -48,9 +48,9 @@ class LoggedAttempt(Struct, gc=False):
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
-        when = moment(entry.at), date.fromordinal(entry.day)
+        at, day = moment(entry.at), date.fromordinal(entry.day)
         what = entry.item, entry.lesson, cast(Kind, entry.kind)
-        return cls(entry.id, *when, *what, entry.score, entry.mistake, bool(entry.hinted))
+        return cls(entry.id, at, day, *what, entry.score, entry.mistake, bool(entry.hinted))
 
     def entry(self) -> Entry:
         when = microseconds(self.at), self.day.toordinal()

@@ -14,8 +14,7 @@ from tutor.progress.files import reason
 
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
-# SQLite's complaint about a damaged schema quotes it, and so may not even be text.
-FAILURES = (sqlite3.Error, OSError, UnicodeDecodeError, NewerStore)
+FAILURES = (sqlite3.Error, OSError, NewerStore, *database.GARBLED)
 _HELD = "you can go on, and your answers will be saved if that is put right before you leave."
 
 
@@ -23,6 +22,8 @@ class Keeper:
     def __init__(self, home: Path) -> None:
         self.home = home
         self.path = home / STORE_NAME
+        # The answers that no backup has yet, in case the file is destroyed under a running app.
+        self.since_backup: list[log.Entry] = []
         self._lock = RLock()
         self._unsaved: list[Work[object]] = []
         # While anything is unsaved, reads go to this copy, which has it all.
@@ -69,7 +70,7 @@ class Keeper:
         with self._lock:
             return self._insist(commit)
 
-    def close(self, *, back_up: bool) -> None:
+    def close(self) -> None:
         with self._lock:
             try:
                 if self._unsaved:
@@ -79,10 +80,15 @@ class Keeper:
                 self._warn(f"Your latest progress was not saved in {self.home}: {cause}.")
                 return
             try:
-                if back_up:
-                    self._mending(lambda: backups.back_up(self.home, "leaving"))
+                if self.since_backup:
+                    self._mending(lambda: self.back_up("leaving"))
             except FAILURES as error:
                 self._warn(f"Your progress is saved, but no backup could be made: {reason(error)}.")
+
+    def back_up(self, occasion: str) -> None:
+        backups.back_up(self.home, occasion)
+        # So leaving makes no later backup, and a restore undoes the import or reset that comes next.
+        self.since_backup.clear()
 
     def take_warning(self) -> str | None:
         with self._lock:
@@ -147,20 +153,24 @@ class Keeper:
         return action()
 
     def _mend(self) -> None:
-        # Imported here because msgspec would slow every start-up.
-        from tutor.progress.salvage import readable_entries
-
-        backup = backups.newest_sound(self.home)
-        aside = backups.put_back(self.home, backup)
-        outcome = "the latest backup" if backup else "a new store, as there was no backup,"
+        with closing(self._mended_copy()) as copy:
+            aside = backups.put_back(self.home, copy)
+        base = "the latest backup" if backups.newest_sound(self.home) else "a new one, as there is no backup,"
         self._warn(
-            f"Your progress file was damaged and is kept as {aside}; {outcome} has taken its place, "
+            f"Your progress file was damaged and is kept as {aside}; {base} has taken its place, "
             "with every answer that could still be read."
         )
-        if aside:
-            rescued = readable_entries(aside)
-            with database.transaction(self.path, write=True) as connection:
-                log.merge(connection, rescued)
+
+    def _mended_copy(self) -> sqlite3.Connection:
+        # Imported here because msgspec would slow every start-up.
+        from tutor.progress.salvage import rescue
+
+        copy = database.in_memory(backups.newest_sound(self.home))
+        copy.execute("BEGIN")
+        rescue(self.path, copy)
+        log.merge(copy, self.since_backup)
+        copy.commit()
+        return copy
 
     def _insist(self, action: Callable[[], T]) -> T:
         try:
@@ -173,8 +183,7 @@ class Keeper:
     def _best_copy(self) -> sqlite3.Connection:
         with suppress(*FAILURES):
             if self.path.exists():
-                sound = database.is_sound(self.path)
-                return database.in_memory(self.path if sound else backups.newest_sound(self.home))
+                return database.in_memory(self.path) if database.is_sound(self.path) else self._mended_copy()
         return database.in_memory(None)
 
     def _warn_of(self, error: Exception, verb: str) -> None:

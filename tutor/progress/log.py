@@ -75,9 +75,9 @@ def append(connection: Connection, entries: Iterable[Entry]) -> None:
 def merge(connection: Connection, entries: Iterable[Entry]) -> int:
     """Adds answers from any time, and says how many were new."""
     added = connection.executemany(_ADD_ENTRY, entries).rowcount
-    if added > 0:
+    if added:
         rebuild(connection)
-    return max(added, 0)
+    return added
 
 
 def history(connection: Connection) -> Iterable[Entry]:

@@ -7,15 +7,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Any, NamedTuple, Self
 
 from tutor.progress import log
+from tutor.progress.database import SET_STATE
 from tutor.progress.files import default_home
 from tutor.progress.keeper import Keeper
 from tutor.progress.schedule import before_exam, microseconds, now, study_day
 
 EXAM_DATE = "exam_date"
-SET_STATE = "REPLACE INTO state VALUES (?, ?, ?)"
 
 
 class Attempt(NamedTuple):
@@ -46,6 +47,17 @@ def _one_line(name: str) -> str:
     return "".join(character if character.isprintable() else " " for character in name)
 
 
+def _item_states(connection: Connection, exam_day: int | None) -> dict[str, ItemState]:
+    query = "SELECT item, lesson, kind, attempts, correct, last_score, first_seen, last_seen, due FROM items"
+    day = date.fromordinal
+    states = {}
+    for item, lesson, kind, attempts, correct, score, first_seen, last_seen, due in connection.execute(query):
+        if due is not None:
+            due = day(before_exam(item, due, first_seen, last_seen, exam_day) if exam_day else due)
+        states[item] = ItemState(lesson, kind, int(attempts), int(correct), float(score), day(last_seen), due)
+    return states
+
+
 class Store:
     """Never raises for a failing disk or file: the learner goes on, and `take_warning` says what is wrong."""
 
@@ -53,7 +65,6 @@ class Store:
         self.home = home or default_home()
         self.clock = clock
         self.keeper = Keeper(self.home)
-        self.needs_backup = False
 
     def __enter__(self) -> Self:
         return self
@@ -62,9 +73,8 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        """Tries once more to save what is held, and backs up if anything was answered. May leave a warning."""
-        self.keeper.close(back_up=self.needs_backup)
-        self.needs_backup = False
+        """Saves what is held, and backs up if anything was answered. May leave a warning."""
+        self.keeper.close()
 
     def take_warning(self) -> str | None:
         return self.keeper.take_warning()
@@ -75,7 +85,7 @@ class Store:
     def record(self, *attempts: Attempt) -> None:
         """Saves the attempts in one transaction. Call it before showing the feedback."""
         moment = self.clock()
-        when = microseconds(moment), study_day(moment).toordinal()
+        at, day = microseconds(moment), study_day(moment).toordinal()
         entries = []
         for item, lesson, kind, score, mistake, hinted in attempts:
             # Marks summed over parts can miss 1 by a rounding error.
@@ -83,10 +93,10 @@ class Store:
             if kind not in log.KINDS or not 0 <= score <= 1:
                 raise ValueError(f"{item} has kind {kind!r} and score {score}")
             what = _one_line(item), _one_line(lesson), kind, score, _one_line(mistake), bool(hinted)
-            entries.append(log.Entry(os.urandom(12).hex(), *when, *what))
+            entries.append(log.Entry(os.urandom(12).hex(), at, day, *what))
         if entries:
             self.keeper.write(lambda connection: log.append(connection, entries))
-            self.needs_backup = True
+            self.keeper.since_backup += entries
 
     def get(self, key: str, default: Any = None) -> Any:
         query = "SELECT value FROM state WHERE key = ?"
@@ -104,8 +114,10 @@ class Store:
 
     def keys(self, prefix: str = "") -> list[str]:
         """The whole keys that start with the prefix, sorted."""
-        rows = self.keeper.read(lambda connection: connection.execute("SELECT key FROM state").fetchall())
-        return sorted(key for (key,) in rows if key.startswith(prefix))
+        query = "SELECT key FROM state WHERE substr(key, 1, length(:prefix)) = :prefix ORDER BY key"
+        return self.keeper.read(
+            lambda connection: [key for (key,) in connection.execute(query, {"prefix": prefix})]
+        )
 
     def exam_date(self) -> date | None:
         with suppress(TypeError, ValueError):
@@ -114,19 +126,9 @@ class Store:
 
     def items(self) -> dict[str, ItemState]:
         """Every item ever answered."""
-        query = (
-            "SELECT item, lesson, kind, attempts, correct, last_score, first_seen, last_seen, due FROM items"
-        )
-        rows = self.keeper.read(lambda connection: connection.execute(query).fetchall())
         exam = self.exam_date()
         exam_day = exam.toordinal() if exam and exam >= self.today() else None
-        day = date.fromordinal
-        states = {}
-        for item, lesson, kind, attempts, correct, score, first_seen, last_seen, due in rows:
-            if due and exam_day:
-                due = before_exam(item, due, first_seen, last_seen, exam_day)
-            states[item] = ItemState(lesson, kind, attempts, correct, score, day(last_seen), due and day(due))
-        return states
+        return self.keeper.read(lambda connection: _item_states(connection, exam_day))
 
     def due(self) -> list[str]:
         """The items due today. Lessons take turns, and within a turn the most overdue comes first."""

@@ -10,12 +10,12 @@ from typing import Any
 import msgspec
 
 from lessons.kit.errors import InputError
-from tutor.progress import backups, log
-from tutor.progress.database import STORE_NAME
+from tutor.progress import log
+from tutor.progress.database import SET_STATE, STORE_NAME, TABLES
 from tutor.progress.document import FORMAT, VERSION, Document, Header, LoggedAttempt, Setting, moment
 from tutor.progress.files import reason, replacing
 from tutor.progress.schedule import microseconds
-from tutor.progress.store import EXAM_DATE, SET_STATE, Store, encode_state
+from tutor.progress.store import EXAM_DATE, Store, encode_state
 
 LARGEST_FILE_MEGABYTES = 200
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -49,7 +49,7 @@ def import_progress(store: Store, path: Path) -> int:
         changed = {key: new for key, new in merged.items() if key not in ours or new.value != ours[key].value}
         if not entries and not changed:
             return 0  # With no backup either, so that a restore still undoes the first import.
-        _back_up(store, "import")
+        store.keeper.back_up("import")
         rows = [(key, encode_state(new.value), microseconds(new.at)) for key, new in changed.items()]
         connection.executemany(SET_STATE, rows)
         return log.merge(connection, entries)
@@ -64,17 +64,11 @@ def reset(store: Store) -> None:
         # A backup of nothing would hide the one from the reset before.
         answered = connection.execute("SELECT 1 FROM attempts").fetchone()
         if answered or connection.execute("SELECT 1 FROM state").fetchone():
-            _back_up(store, "reset")
-        for table in ("attempts", "items", "state"):
+            store.keeper.back_up("reset")
+        for table in TABLES:
             connection.execute(f"DELETE FROM {table}")
 
     store.keeper.overhaul(clear)
-
-
-def _back_up(store: Store, occasion: str) -> None:
-    backups.back_up(store.home, occasion)
-    # This one holds every answer, and must stay the newest for a restore to undo what follows.
-    store.needs_backup = False
 
 
 def _state(connection: Connection) -> dict[str, Setting]:
