@@ -63,6 +63,6 @@ def paragraphs(boxes: Sequence[Box], airy: bool = False) -> Box:
 def tall_bracket(bracket: str, above: int, below: int) -> Box:
     if bracket not in TALL:
         return text_box(bracket)
-    top, side, middle, bottom = TALL[bracket]
+    top, side, middle, bottom = tuple(TALL[bracket])
     glyphs = [top, *(middle if row == above else side for row in range(1, above + below)), bottom]
     return pile([text_box(glyph) for glyph in glyphs], above)

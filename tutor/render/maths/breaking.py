@@ -57,7 +57,7 @@ def break_row(parts: list[Piece], width: int, indent: int) -> list[Box]:
         return [joined(parts)]
     best: dict[int, tuple[float, int]] = {0: (0, 0)}  # by where a line ends: the cost so far, and its start
     for end, cost in [*_breaks(parts), (len(parts), 0)]:
-        options = []
+        options: list[tuple[float, int]] = []
         for start in reversed(best):
             spare = width - (indent if start else 0) - (edges[end] - edges[start] - parts[start].gap)
             if spare < 0 and options:
@@ -83,7 +83,7 @@ def _breaks(parts: list[Piece]) -> list[tuple[int, int]]:
         if left.nucleus == "" and left.kind is Kind.SYMBOL:
             continue
         if right.gap > 1 and left.kind is not Kind.RELATION:
-            cost = 0
+            cost = 6 if left.kind is Kind.WORD and parts[index - 1].gap > 1 else 0  # "s.t." leads its line
         elif right.kind is Kind.RELATION and left.kind is not Kind.RELATION:
             cost = 2
         elif right.kind is Kind.BINARY or left.kind is Kind.PUNCTUATION:

@@ -32,7 +32,7 @@ def row_box(row: Row, stacked: bool, compact: bool = False) -> Box:
 
 
 def joined(parts: list[Piece]) -> Box:
-    boxes = []
+    boxes: list[Box] = []
     for part in parts:
         boxes += [blank(part.gap), part.box] if part.gap and boxes else [part.box]
     return join(boxes)
@@ -129,7 +129,7 @@ def _small(row: Row) -> Box:
 
 def _script(row: Row, glyphs: dict[str, str]) -> Box | None:
     """The row in Unicode's raised or lowered characters, if it has them all."""
-    boxes = []
+    boxes: list[Box] = []
     for item in row:
         text = item.nucleus
         if not isinstance(text, str) or item.sub or item.sup or not set(text) <= glyphs.keys():
@@ -145,7 +145,7 @@ def _is_mark(row: Row) -> bool:
 
 
 def _spelled(sign: str, row: Row) -> tuple[Box, bool]:
-    """A script after _ or ^, and whether it is bare, so that the next symbol could be taken for more of it."""
+    """A script after _ or ^, and whether it is bare, so that the next symbol could pass for more of it."""
     row = linear(row)
     name = all(item.kind in (Kind.SYMBOL, Kind.NUMBER, Kind.WORD) and not item.gap for item in row)
     single = len(row) == 1 and row[0].kind is not Kind.OPEN

@@ -55,18 +55,20 @@ def _stacks(item: Item) -> bool:
 
 
 def _written(item: Item, before: Item | None, after: Item | None) -> Row:
-    followed = after is not None and (after.kind in STARTS_VALUE or after.nucleus in ("/", "÷", "·", "×"))
-    followed = followed and after is not None and after.nucleus != "."
+    followed = after is not None and (
+        (after.kind in STARTS_VALUE and after.nucleus != ".") or after.nucleus in ("/", "÷", "·", "×", "")
+    )
     match item.nucleus:
         case Fraction(top, bottom, ruled=False):
             return (*linear(top), Item("choose", Kind.PHRASE, gap=1), *spaced(linear(bottom), 1))
         case Fraction(top, bottom) as fraction:
             if glyph := _glyph(fraction):
                 return (Item(glyph, Kind.NUMBER),)
-            written = (*_numerator(top), _SLASH, *_denominator(bottom))
+            derivative = top[0].nucleus == bottom[0].nucleus == "d" and len(bottom) == 2
+            written = (*_numerator(top), _SLASH, *(linear(bottom) if derivative else _denominator(bottom)))
             preceded = before is not None and (
                 before.kind in ENDS_VALUE
-                or (before.kind is Kind.FUNCTION and not before.limits)
+                or (before.kind is Kind.FUNCTION and not (before.limits and before.sub))
                 or before.nucleus in ("/", "÷")
             )
             return bracketed(written) if followed or (preceded and before and before.nucleus) else written
@@ -86,8 +88,10 @@ def _written(item: Item, before: Item | None, after: Item | None) -> Row:
             named = (*linear(label), Item(":", Kind.PUNCTUATION)) if label else ()
             return bracketed((*named, *linear(body)), "[]")
         case Table() as table:
-            closing = (Item("}"),) if table.form == "cases" and after and after.nucleus == "" else ()
-            return (*_table(table), *(part._replace(kind=Kind.CLOSE) for part in closing))
+            closing = (
+                (Item("}", Kind.CLOSE),) if table.form == "cases" and after and after.nucleus == "" else ()
+            )
+            return (*_table(table), *closing)
     return (item,)
 
 
@@ -119,7 +123,8 @@ def _outermost(row: Row) -> list[Item]:
     closing, items, index = partners(row), [], 0
     while index < len(row):
         items.append(row[index])
-        index = closing.get(index, index) + 1
+        end = closing.get(index, index)
+        index = 1 + (end if row[index].nucleus and row[end].nucleus else index)  # \left. encloses nothing
     return items
 
 
@@ -144,11 +149,17 @@ def _denominator(bottom: Row) -> Row:
         return row
     if len(items) == 2 and items[1].kind in _FACTORS:
         called = items[1].nucleus in ("(", "[") and not head.limits
-        product = head.kind is Kind.SYMBOL and any(item.kind is Kind.BINARY for item in row)
+        product = head.kind is not Kind.FUNCTION and not _are_arguments(row[2:-1])
         named = head.kind in (Kind.FUNCTION, Kind.WORD, Kind.SYMBOL)
         if head.nucleus in ("∂", "√") or (called and named and not product):
             return row
     return bracketed(row)
+
+
+def _are_arguments(row: Row) -> bool:
+    """Whether this is a list of single symbols, as in p(x|y) or N(s, a), and so no factor of a product."""
+    symbols = all(item.kind is Kind.SYMBOL for item in row[::2])
+    return symbols and all(item.nucleus in (",", ";", "|") for item in row[1::2])
 
 
 def joined_cells(cells: tuple[Row, ...]) -> Row:

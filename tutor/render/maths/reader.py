@@ -23,6 +23,7 @@ from tutor.render.maths.tree import (
     Row,
     Table,
     bracketed,
+    spaced,
 )
 
 if TYPE_CHECKING:
@@ -135,7 +136,7 @@ def _content(element: Element) -> str:
 
 
 def _symbol(element: Element) -> Item:
-    text = "".join(re.sub(r"\\[,;! ]", "", _content(element)).split()) if element.text else ""
+    text = "".join(_content(element).split())
     if text == r"\arg":
         text = "arg"
     if text == "&":
@@ -170,8 +171,8 @@ def _text(element: Element) -> Row:
         if index % 2:
             items += read(part)
             continue
-        if found := re.search(r"\\[a-zA-Z]+", part):
-            raise MathsError(f"The command {found[0]} cannot stand inside text.")
+        if found := re.search(r"\\[a-zA-Z]+|(?<!\\)\{", part):
+            raise MathsError(f"Text in a formula cannot hold {found[0]}.")
         for word, space in re.findall(r"(\S*)(\s*)", re.sub(r"\\(.)", r"\1", part.replace(r"\,", " "))):
             if word:
                 kind = Kind.PHRASE if space else Kind.WORD if len(word) > 1 else Kind.SYMBOL
@@ -192,12 +193,25 @@ def _group(element: Element) -> Row:
 
 
 def _table(element: Element) -> Table:
-    rows = tuple(tuple(_row(cell) for cell in row) for row in element)
+    aligned = element.get("displaystyle") == "true"
+    rows = tuple(_equation(row) if aligned else tuple(map(_row, row)) for row in element)
     if not any(any(row) for row in rows):
         raise MathsError("This matrix or list of rows is empty.")
     widest = max(element, key=len)
     columns = tuple(cell.get("columnalign", "center") for cell in widest)
-    return Table(rows, columns, "aligned" if element.get("displaystyle") == "true" else "matrix")
+    return Table(rows, columns, "aligned" if aligned else "matrix")
+
+
+def _equation(row: Element) -> tuple[Row, ...]:
+    """Aligned cells. Each right-hand one starts with an empty symbol, which stands for its left neighbour."""
+    cells = [_row(cell) for cell in row]
+    for index in range(1, len(cells), 2):
+        left, right = cells[index - 1], cells[index]
+        apart = bool(left) and row[index - 1][-1].tag == "mspace"
+        continues = len(right) > 1 and right[1].kind in (Kind.BINARY, Kind.RELATION)
+        if apart or not continues or (left and left[-1].kind is Kind.RELATION):
+            cells[index] = (Item(""), *spaced(_row(row[index][1:]), 2 if apart else 1))
+    return tuple(cells)
 
 
 def _scripted(element: Element) -> Row:
@@ -221,6 +235,7 @@ def _scripted(element: Element) -> Row:
     if not base or base[-1].nucleus == _SPACE:
         base = (*base, Item(""))
     last = base[-1]
+    stacks = stacks or last.nucleus in symbols.WITH_LIMITS
     if isinstance(last.nucleus, Brace) and not last.nucleus.label and bool(sub) != bool(sup):
         return (*base[:-1], last._replace(nucleus=last.nucleus._replace(label=sub or sup)))
     # {w^*}^T and {x^{(i)}}^T read well with the scripts run together, but {x^2}^3 is not x²³.

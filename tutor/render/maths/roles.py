@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tutor.render.maths.symbols import SMALL_FRACTIONS
 from tutor.render.maths.tree import ENDS_VALUE, STARTS_VALUE, Item, Kind, Row
 
 _NAMES = frozenset({Kind.WORD, Kind.PHRASE, Kind.FUNCTION, Kind.LARGE})
@@ -55,5 +56,9 @@ def needs_space(left: Item, right: Item, compact: bool) -> bool:
         return left.kind is Kind.LARGE or (left.limits and bool(left.sub))
     if left.kind in _NAMES or right.kind in _NAMES:
         return right.kind in STARTS_VALUE or right.kind in (Kind.SIGN, Kind.PHRASE)
-    # x₁2 and 2²3 would read as one number.
-    return right.kind is Kind.NUMBER and bool(left.sub or left.sup)
+    if right.nucleus in ("∀", "∃"):
+        return left.kind in ENDS_VALUE
+    # x₁2 and ½2 would read as one number.
+    return right.kind is Kind.NUMBER and bool(
+        left.sub or left.sup or left.nucleus in SMALL_FRACTIONS.values()
+    )

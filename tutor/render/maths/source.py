@@ -8,6 +8,8 @@ LONGEST = 4000
 DEEPEST = 20
 
 _TOKENS = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\(?:\[[\d.]+\w\w\])?|\\[a-zA-Z]+|\\.|.", re.DOTALL)
+_ARG = re.compile(r"\\arg(?: |\\[,!;])*\\(max|min)")
+_OPERATOR = re.compile(r"\\operatorname(\*?) ?(?:\{([^{}]*)\})?")
 _ENVIRONMENTS = {
     **{
         name: name
@@ -25,6 +27,7 @@ _RESPELLED = {
     r"\dfrac": r"\frac",
     r"\cfrac": r"\frac",
     r"\textrm": r"\text",
+    r"\backslash": r"\setminus",
     r"\coloneqq": ":=",
     # These choose a size or a position, which the layout does by itself.
     **dict.fromkeys((r"\limits", r"\nolimits", r"\displaystyle", r"\textstyle", r"\mathop", r"\middle"), " "),
@@ -47,9 +50,7 @@ def prepared(latex: str) -> str:
     tokens: list[str] = []
     waiting: list[str] = []  # what must close each open group
     has_rows = has_columns = False
-    for written in _TOKENS.findall(
-        re.sub(r"\\arg(?:\s|\\[,!;])*\\(max|min)", r"\\arg\1", " ".join(latex.split()))
-    ):
+    for written in _TOKENS.findall(_OPERATOR.sub(_operator, _ARG.sub(r"\\arg\1", " ".join(latex.split())))):
         token = _respelled(written)
         if token in ("{", r"\left") or token.startswith(r"\begin{"):
             waiting.append({"{": "}", r"\left": r"\right"}.get(token) or token.replace("begin", "end", 1))
@@ -68,6 +69,14 @@ def prepared(latex: str) -> str:
         raise MathsError(r"An & belongs in a matrix, cases or aligned rows. Write \& for the sign.")
     source = "".join(tokens)
     return rf"\begin{{align*}}{source}\end{{align*}}" if has_rows else source
+
+
+def _operator(found: re.Match[str]) -> str:
+    """latex2mathml reads only letters as an operator's name, and drops the command otherwise."""
+    name = re.sub(r"\\[,;! ]| ", "", found[2] or "")
+    if not name:
+        raise MathsError(r"\operatorname needs a plain name in braces.")
+    return rf"\operatorname{found[1]}{{{name}}}" if re.fullmatch("[a-zA-Z]+", name) else rf"\text{{{name}}}"
 
 
 def _respelled(token: str) -> str:
