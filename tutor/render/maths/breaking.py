@@ -84,6 +84,8 @@ def _breaks(parts: list[Piece]) -> list[tuple[int, int]]:
             continue
         if right.gap > 1 and left.kind is not Kind.RELATION:
             cost = 6 if left.kind is Kind.WORD and parts[index - 1].gap > 1 else 0  # "s.t." leads its line
+        elif left.kind is Kind.PUNCTUATION and not depth:
+            cost = 0
         elif right.kind is Kind.RELATION and left.kind is not Kind.RELATION:
             cost = 2
         elif right.kind is Kind.BINARY or left.kind is Kind.PUNCTUATION:
