@@ -23,7 +23,7 @@ class Palette(NamedTuple):
 
     def colour(self, name: int | str) -> int:
         """A series by its number, or a role such as 'muted' by its name."""
-        return self.series[name % len(self.series)] if isinstance(name, int) else int(getattr(self, name))
+        return int(getattr(self, name)) if isinstance(name, str) else self.series[name % len(self.series)]
 
     def ink(self, name: int | str = "text", *, on: str = "background", bold: bool = False) -> Style:
         return style(self.colour(name), self.colour(on), bold)

@@ -1,0 +1,251 @@
+"""The gradient-descent lab, and its drills."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import repeat
+from random import Random
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.problems.scaling import Scaling, with_intercept
+from algorithms.regression.gradient_descent import EVERY_ROW, Update, decaying, epochs, gradient_descent
+from algorithms.regression.schedules import robbins_monro
+from lessons.kit.charts import Axis, Plot, Rule
+from lessons.kit.drill import Drill, csv, table
+from lessons.kit.editing import POINTS
+from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
+from lessons.kit.params import RUNS, Choice, Integer, Number, Numbers
+from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
+from lessons.kit.working import Calc, Predict, factor, num, subscript, tex
+from lessons.views.bowl import Bowl
+from lessons.views.fit import FitView, auto_mpg, own_table, starting_weights
+
+ALPHA = Number("alpha", 0.3, "The step size α", 1e-9, 3)
+BATCH = Choice("batch", "all", "The rows behind each gradient", ("all", "mini", "one"))
+SIZE = Integer("size", 16, "Rows in a mini-batch", 1, 256, when={"batch": "mini"})
+RATE = Choice("rate", "constant", "Keep α, or let it fall as 10α/(9 + k)", ("constant", "decaying"))
+LAMBDA = Number("lambda", 0, "The ridge penalty λ; the intercept is exempt", 0, 100)
+SCALING = Choice("scaling", "standard", "Standardise the features first, or not", ("standard", "none"))
+W0 = Numbers("w0", (), "Starting weights in the data's units, the intercept first", "10,2")
+STEPS = Integer("steps", 200, "The most updates to make", 1, 100_000, with_file="20000")
+RULE = r"w \leftarrow w - \alpha \nabla L(w)"
+
+
+def start(setup: Setup) -> Run[Update]:
+    data = own_table(setup) or auto_mpg()
+    scaled = setup[SCALING] == "standard"
+    scaling = Scaling.standard(data.X) if scaled else Scaling.none(data.X)
+    Phi, t = with_intercept(scaling.apply(data.X)), data.t
+    penalty = setup[LAMBDA] * (np.arange(Phi.shape[1]) > 0)
+    w0 = scaling.scaled_weights(starting_weights(setup[W0], Phi.shape[1]))
+    bowl, fit = Bowl(Phi, t, penalty, w0), FitView(data)
+    size = {"all": len(t), "mini": setup[SIZE], "one": 1}[setup[BATCH]]
+    whole = size >= len(t)
+    alpha = setup[ALPHA]
+    if "alpha" not in setup.given and alpha * bowl.curvature > 1.5:
+        alpha = float(f"{1 / bowl.curvature:.1g}")
+    # A learner who is checking a step by hand wants to see it, however bad it is.
+    ceiling = (1e9 if setup.data else 1e3) * (bowl.loss(w0) + t @ t / len(t) + 1e-9)
+
+    def steps(rng: np.random.Generator) -> Iterator[Update]:
+        return gradient_descent(
+            Phi,
+            t,
+            w0,
+            rates=repeat(alpha) if setup[RATE] == "constant" else decaying(alpha, 10),
+            batches=repeat(EVERY_ROW) if whole else epochs(len(t), size, None if setup.data else rng),
+            penalty=penalty,
+            tolerance=1e-10 * (np.abs(t).max() or 1) if whole else 0,
+        )
+
+    def narrate(moment: Moment[Update]) -> str:
+        before, after = bowl.loss(moment.before.w), bowl.loss(moment.now.w)
+        limit = f"steps are stable only while α < 2/(largest curvature) = {num(2 / bowl.curvature)}"
+        if moment.stopped == "diverged":
+            why = limit if whole else "small batches need a smaller α than full ones"
+            return f"It diverged: each step overshoots the minimum by more than the last. Here {why}."
+        if moment.stopped == "finished":
+            return f"The gradient has vanished: this is the minimum, with loss {num(after)}."
+        if moment.n == 0:
+            units = "standardised features" if scaled else "the features as they are"
+            return f"The loss starts at {num(after)}; its minimum is {num(bowl.least)}. The weights act on {units}."
+        digits = 3 if num(before) != num(after) else 6
+        if num(before, digits) == num(after, digits):
+            return f"The loss stays at {num(after, 6)}; its minimum is {num(bowl.least, 6)}."
+        text = f"The loss {'fell' if after < before else 'rose'} from {num(before, digits)} to {num(after, digits)}."
+        if after > before:
+            return f"{text} " + (
+                f"The step overshot: {limit}." if whole else "This batch disagreed with the rest."
+            )
+        most = subscript(int(np.abs(moment.now.gradient).argmax()))
+        return f"{text} w{most} moved most, because its part of the gradient is the largest."
+
+    def show(moment: Moment[Update]) -> View:
+        now = moment.now
+        w = scaling.raw_weights(now.w)
+        picked = () if isinstance(now.rows, slice) else now.rows
+        losses = moment.curve("loss", "loss")
+        top = max(bowl.loss(w0), bowl.least * 2, 1e-12)
+        top *= 1.5 * 10 ** np.ceil(np.log10(max(np.max(losses.y) / top / 1.5, 1)))
+        charts = [
+            fit.plot(lambda X: w[0] + X @ w[1:], picked=picked),
+            bowl.plot(moment.values("w0"), moment.values("w1")),
+            Plot(
+                "Loss by step",
+                Axis.steps(moment.n, setup[STEPS]),
+                Axis("loss", max(bowl.least * 0.7, top * 1e-8), top, log=True),
+                [Rule(y=bowl.least, label="minimum"), losses],
+            ),
+        ]
+        if moment.n == 0:
+            return View(charts, [RULE], narrate(moment))
+        update = Calc(
+            RULE, "w - alpha*g", now.w, {"w": moment.before.w, "alpha": now.rate, "g": now.gradient}
+        )
+        j = int(np.abs(now.gradient).argmax())
+        one = Calc(
+            "", "w - alpha*g", now.w[j], {"w": moment.before.w[j], "alpha": now.rate, "g": now.gradient[j]}
+        )
+        ask = (
+            f"w{subscript(j)} = @w, α = @alpha and ∂L/∂w{subscript(j)} = @g. What is the new w{subscript(j)}?"
+        )
+        return View(charts, [update], narrate(moment), Predict(ask, one, moment.before.w[j]))
+
+    note = "The steps use standardised features (set scaling=none for raw ones); w is in the file's units."
+    return Run(
+        first=Update(EVERY_ROW, np.zeros_like(w0), alpha, w0),
+        steps=steps,
+        limit=setup[STEPS],
+        show=show,
+        result=lambda end: {"w": scaling.raw_weights(end.now.w), "loss": bowl.loss(end.now.w)},
+        track=lambda step: {"loss": bowl.loss(step.w), "w0": step.w[0], "w1": step.w[1]},
+        diverged=lambda step: not bowl.loss(step.w) < ceiling,
+        subject=data.name,
+        notes=(*data.notes, note) if setup.data and scaled else data.notes,
+        adjusted={"alpha": alpha},
+        editable=fit.editable,
+    )
+
+
+LABS = [
+    Lab(
+        "gradient-descent",
+        "Gradient descent",
+        [ALPHA, BATCH, SIZE, RATE, LAMBDA, SCALING, W0, STEPS, replace(RUNS, when={"batch": "one"}), POINTS],
+        start,
+        [gradient_descent],
+        [
+            Preset(
+                "Too bold",
+                "With α = 3 every step lands twice as far from the minimum as it started, on the other side.",
+                {"alpha": 3},
+                lambda run: run.end.stopped == "diverged" and (np.diff(run.end.values("loss")) > 0).all(),
+            ),
+            Preset(
+                "One sample",
+                "One car a step. A constant rate keeps jittering about the minimum; a decaying one settles.",
+                {"batch": "one", "alpha": 0.2, "steps": 500},
+                lambda run: (
+                    run.end.values("loss")[-100:].std() > 5 * run.other.end.values("loss")[-100:].std()
+                ),
+                Versus({"rate": "decaying"}),
+            ),
+            Preset(
+                "No scaling",
+                "On raw weights the bowl is a narrow valley: w zigzags across it and has not arrived by step 200.",
+                {"scaling": "none", "alpha": 0.18},
+                lambda run: run.end.stopped == "limit" and run.result["loss"] > 9.6,
+            ),
+        ],
+        file="table",
+    )
+]
+
+
+def gradient_step(random: Random) -> Question:
+    N = random.choice([2, 2, 4])
+    x = np.array(random.sample(range(-2, 5), N), dtype=float)
+    t = np.array([random.randint(-3, 6) for _ in range(N)], dtype=float)
+    w = np.array([random.randint(-2, 2), random.choice([-2, -1, 1, 2])], dtype=float)
+    alpha, strength = random.choice([0.1, 0.2]), random.choice([0, 0, 0.5, 1])
+    Phi, penalty = with_intercept(x[:, None]), np.array([0, strength])
+
+    def step(Phi: Matrix, rate: float, penalty: Vector) -> Update:
+        return next(gradient_descent(Phi, t, w, rates=[rate], batches=[EVERY_ROW], penalty=penalty))
+
+    right, error = step(Phi, alpha, penalty), Phi @ w - t
+    mistakes = [
+        Mistake(
+            "added the gradient", step(Phi, -alpha, penalty).w, "The gradient points uphill: subtract it."
+        ),
+        Mistake(
+            "summed instead of averaging",
+            step(Phi, alpha * N, penalty / N).w,
+            f"This loss is a mean, so the sum is divided by $N = {N}$.",
+        ),
+    ]
+    if strength:
+        why = r"The penalty adds $\lambda w_1$ to the slope's gradient."
+        mistakes.append(Mistake("left out the penalty", step(Phi, alpha, 0 * penalty).w, why))
+    loss = r"L = \frac{1}{N}\sum_n \frac{1}{2}(y_n - t_n)^2" + (
+        r" + \frac{\lambda}{2}w_1^2" if strength else ""
+    )
+    products = " + ".join(rf"{factor(e)} \cdot {factor(value)}" for e, value in zip(error, x))
+    extra = rf" + {tex(strength)} \cdot {factor(w[1])}" if strength else ""
+    return Question(
+        f"The model is $y = w_0 + w_1 x$, now at $w = {tex(w)}$, and the loss is ${loss}$"
+        + (rf" with $\lambda = {strength}$." if strength else ".")
+        + table(["$x$", *x], [["$t$", *t]]),
+        [
+            Compute(
+                rf"Make one batch step with $\alpha = {alpha}$. What is $(w_0, w_1)$?", right.w, 2, mistakes
+            )
+        ],
+        f"The predictions are ${tex(Phi @ w)}$, so the errors $y - t$ are ${tex(error)}$.\n\n"
+        rf"- $\partial L/\partial w_0$ is the mean error, ${tex(right.gradient[0])}$."
+        "\n"
+        rf"- $\partial L/\partial w_1 = ({products})/{N}{extra} = {tex(right.gradient[1])}$."
+        "\n\n"
+        rf"So $w \leftarrow {tex(w)} - {alpha} \cdot {tex(right.gradient)} = {tex(right.w)}$.",
+        r"Find each error $y - t$ first. The gradient is the mean of the error times $(1, x)$.",
+        LabLink(
+            "gradient-descent",
+            {"alpha": alpha, "lambda": strength, "w0": w.tolist(), "scaling": "none"},
+            csv(["x", "t"], list(zip(x, t))),
+        ),
+    )
+
+
+def rate_conditions(random: Random) -> Question:
+    power = Fraction(random.choice(["0", "1/4", "1/3", "1/2", "2/3", "3/4", "1", "3/2", "2", "3"]))
+    c = random.choice([0.1, 0.5, 1, 2])
+    rate = {"0": f"{c}", "1": f"{c}/k"}.get(str(power), f"{c}/k^{{{power}}}")
+    truth = robbins_monro(float(power))
+    facts = (
+        rf"$\sum 1/k^p$ is finite exactly when $p > 1$. Here $\sum \alpha_k$ has $p = {power}$, so it is "
+        rf"{'infinite' if truth.reaches else 'finite'}, and $\sum \alpha_k^2$ has $p = {2 * power}$, so it is "
+        f"{'finite' if truth.settles else 'infinite'}."
+    )
+    claims = {
+        (True, True): "Yes: the steps add up to infinity, and their squares do not.",
+        (False, True): "No: the steps have a finite sum, so it may stall on the way.",
+        (True, False): "No: the squares have an infinite sum, so noise may never die.",
+    }
+    options = [
+        Option(text, verdict == truth, rf"Compare $p = {power}$ and $2p = {2 * power}$ with 1.")
+        for verdict, text in claims.items()
+    ]
+    return Question(
+        rf"Stochastic gradient descent uses the rates $\alpha_k = {rate}$ for $k = 1, 2, \ldots$",
+        [Choose("Do they meet the Robbins–Monro conditions?", options)],
+        rf"The conditions are $\sum \alpha_k = \infty$ and $\sum \alpha_k^2 < \infty$. {facts}",
+        r"For which $p$ is $\sum 1/k^p$ finite?",
+    )
+
+
+DRILLS = [
+    Drill("gradient-step", "One gradient step", gradient_step),
+    Drill("rate-conditions", "Will these rates converge?", rate_conditions),
+]

@@ -1,0 +1,131 @@
+"""Classification problems, and the picture of a decision boundary."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.problems import clouds
+from lessons.data.bundled import bundled
+from lessons.data.table import Table, read_table
+from lessons.kit.charts import Axis, Contour, Field, Mark, Plot, Points, Regions
+from lessons.kit.editing import MOST_POINTS, EditPoints, read_points
+from lessons.kit.errors import InputError
+from lessons.kit.lab import Setup
+from lessons.kit.params import Choice, Integer
+from lessons.views.fit import MOST_DRAWN
+
+MADE_UP: dict[str, Callable[[int, np.random.Generator], tuple[Matrix, Vector]]] = {
+    "separable": clouds.separable,
+    "overlap": lambda N, rng: clouds.blobs(N, [[-0.8, -0.6], [1.0, 0.8]], 0.95, rng),
+    "xor": clouds.xor,
+    "rings": clouds.rings,
+    "moons": clouds.moons,
+    "three": lambda N, rng: clouds.blobs(N, [[-1.8, -1], [1.8, -0.8], [0, 1.6]], 0.7, rng),
+}
+TWO_CLASSES = ("separable", "overlap", "xor", "rings", "moons", "two-irises", "tumours")
+DATASET = Choice("dataset", "separable", "The points to classify", TWO_CLASSES)
+ANY_DATASET = replace(DATASET, options=(*TWO_CLASSES, "three", "iris", "penguins"))
+SAMPLES = Integer(
+    "samples", 40, "How many points a made-up data set has", 6, 1000, when={"dataset": "overlap"}
+)
+
+
+def _real(name: str) -> Table:
+    if name == "penguins":
+        return bundled(name, "classification", "species", ["bill_length_mm", "flipper_length_mm"])
+    if name == "tumours":
+        return replace(
+            bundled("breast_cancer", "classification", None, ["mean_radius", "mean_texture"]), name=name
+        )
+    iris = bundled("iris", "classification", None, ["petal_length", "petal_width"])
+    if name == "iris":
+        return iris
+    return replace(iris, name=name, X=iris.X[iris.t > 0], t=iris.t[iris.t > 0] - 1, classes=iris.classes[1:])
+
+
+def _chosen(setup: Setup) -> Table:
+    if setup.values.get("points"):
+        points = read_points(setup.values["points"], 3)
+        present, t = np.unique(points[:, 2], return_inverse=True)
+        classes = tuple(f"class {number:g}" for number in present)
+        return Table("your points", points[:, :2], t.astype(float), ("x₁", "x₂"), "class", classes)
+    if setup.data:
+        return read_table(setup.data, "classification", setup.target, setup.features)
+    name = setup[DATASET]
+    if name not in MADE_UP:
+        return _real(name)
+    X, labels = MADE_UP[name](setup.values.get("samples", SAMPLES.default), setup.rng())
+    classes = tuple(f"class {number}" for number in range(int(labels.max()) + 1))
+    return Table(name, X.round(2), labels, ("x₁", "x₂"), "class", classes)
+
+
+def labelled_table(setup: Setup, most_classes: int = 2) -> Table:
+    """The learner's points or file, or else the chosen data set. Of two classes, 1 is the positive one."""
+    table = _chosen(setup)
+    found = len(table.classes)
+    if found < 2:
+        raise InputError(f"Every row of {table.name} has the same class, and a classifier needs two.")
+    if found > most_classes:
+        wanted = "two" if most_classes == 2 else f"at most {most_classes}"
+        raise InputError(
+            f"This lab takes {wanted} classes, and '{table.target}' in {table.name} has {found}."
+        )
+    return table
+
+
+class BoundaryView:
+    """The points in the plane of their first two features. Any others are held at their means."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, features = table, len(table.features)
+        self.plane = table.X[:, :2] if features > 1 else np.column_stack([table.X[:, 0], table.t])
+        self.x = Axis.around(table.features[0], self.plane[:, 0], margin=0.1)
+        self.y = Axis.around([*table.features, table.target][1], self.plane[:, 1], margin=0.1)
+        self._means = table.X.mean(axis=0)
+        self._similar = 1 / 3 < (self.x.high - self.x.low) / (self.y.high - self.y.low) < 3
+        x, y = self.plane.T
+        stride = len(table.t) // MOST_DRAWN + 1
+        self.points = [
+            Points(x[table.t == number][::stride], y[table.t == number][::stride], name, number)
+            for number, name in enumerate(table.classes)
+        ]
+
+    @property
+    def editable(self) -> EditPoints | None:
+        if len(self.table.features) != 2 or len(self.table.t) > MOST_POINTS or len(self.points) > 8:
+            return None
+        return EditPoints(np.column_stack([self.plane, self.table.t]), self.x, self.y, len(self.points))
+
+    def field(self, function: Field) -> Field:
+        """A function of whole rows, as a field over the plane."""
+        rest, used = self._means[2:], len(self._means)
+        return lambda plane: function(np.column_stack([plane, np.tile(rest, (len(plane), 1))])[:, :used])
+
+    def picked(self, rows: ArrayLike, label: str, glyph: str = "◉", colour: str = "warning") -> Points:
+        chosen = self.plane[np.atleast_1d(np.asarray(rows, dtype=np.intp))]
+        return Points(chosen[:, 0], chosen[:, 1], label, colour, glyph)
+
+    def plot(
+        self,
+        *extra: Mark,
+        score: Field | None = None,
+        classify: Field | None = None,
+        title: str = "The boundary",
+    ) -> Plot:
+        """Give `score` (positive for class 1) for a boundary line, or `classify` for regions alone."""
+        marks: list[Mark] = []
+        if score:
+            field = self.field(score)
+            marks += [Regions(lambda plane: _side(field(plane))), Contour(field)]
+        if classify:
+            marks.append(Regions(self.field(classify)))
+        if len(self._means) > 2:
+            title += f" (2 of {len(self._means)} features)"
+        return Plot(title, self.x, self.y, [*marks, *self.points, *extra], equal=self._similar)
+
+
+def _side(score: ArrayLike) -> ArrayLike:
+    return np.where(np.equal(score, 0), -1, np.greater(score, 0))

@@ -1,0 +1,48 @@
+"""The squared-error loss as a landscape over the weights."""
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+from lessons.kit.charts import Axis, Curve, Plot, Points, Shade
+
+
+class Bowl:
+    """The mean of ½(wᵀφ − t)² plus the penalty, as a quadratic, so that its cost does not grow with N."""
+
+    def __init__(self, Phi: Matrix, t: Vector, penalty: Vector, start: Vector) -> None:
+        self.hessian = Phi.T @ Phi / len(t) + np.diag(penalty)
+        size = np.sqrt(np.diag(self.hessian)) + 1e-300
+        balanced = self.hessian / size / size[:, None]
+        self.best = np.linalg.lstsq(balanced, Phi.T @ t / len(t) / size, rcond=1e-14)[0] / size
+        self.least = float(np.mean((Phi @ self.best - t) ** 2) + penalty @ self.best**2) / 2
+        self.curvature = float(np.linalg.eigvalsh(self.hessian)[-1])
+        self._reach = 1.3 * (float(np.abs(start - self.best)[:2].max()) or 1)
+        self._shades: dict[float, Shade] = {}
+
+    def loss(self, w: Vector) -> float:
+        offset = w - self.best
+        return self.least + max(float(offset @ self.hessian @ offset) / 2, 0)
+
+    def _shade(self, reach: float) -> Shade:
+        """Bands that brighten towards the minimum, in the slice through it along the first two weights."""
+        slice_ = self.hessian[:2, :2]
+        rim = reach * np.sqrt(np.linalg.eigvalsh(slice_).mean())
+
+        def depth(points: Matrix) -> Vector:
+            offset = points - self.best[:2]
+            return np.asarray(1 - np.sqrt(np.abs((offset @ slice_ * offset).sum(axis=1))) / (1.25 * rim))
+
+        return self._shades.setdefault(reach, Shade(depth, bands=6))
+
+    def plot(self, w0: Vector, w1: Vector) -> Plot:
+        """The path so far. The view widens, threefold at a time, if the path leaves it."""
+        strayed = max(np.abs(w0 - self.best[0]).max(), np.abs(w1 - self.best[1]).max()) / self._reach
+        reach = float(self._reach * 3 ** np.ceil(np.log(max(strayed, 1)) / np.log(3)))
+        marks = (
+            self._shade(reach),
+            Curve(w0, w1, "path", 1),
+            Points(self.best[0], self.best[1], "minimum", "text", "✚"),
+            Points(w0[-1], w1[-1], "now", "warning", "●"),
+        )
+        x, y = (Axis(name, centre - reach, centre + reach) for name, centre in zip(("w₀", "w₁"), self.best))
+        return Plot("Loss over the weights", x, y, marks, equal=True)

@@ -1,0 +1,210 @@
+"""The `mltutor` command. Each command imports what it needs, so that none pays for the others."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lessons.kit.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from tutor.playback.recipe import Recipe
+    from tutor.progress.store import Store
+    from tutor.ui.app import Tutor
+
+Command = Callable[..., None]
+SEEDS = click.IntRange(0, 2**32 - 1)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON; ask nothing and record nothing.")
+plain = click.option("--plain", is_flag=True, help="Work line by line, for screen readers and pipes.")
+seeded = click.option("--seed", type=SEEDS, metavar="N", help="Draw the same questions every time.")
+
+
+def lab_options(command: Command) -> Command:
+    for option in (
+        click.option("--versus", multiple=True, metavar="LAB|NAME=VALUE", help="Compare with another run."),
+        click.option("--features", metavar="A,B", help="The table's columns to use as features."),
+        click.option("--target", metavar="COLUMN", help="The table's column to predict."),
+        click.option("--data", type=Path, metavar="FILE", help="Your own CSV file."),
+        click.option("--seed", type=SEEDS, default=0, metavar="N", help="Fixes everything random."),
+        click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="A setting; repeatable."),
+        click.argument("name", metavar="ID"),
+    ):
+        command = option(command)
+    return command
+
+
+def _recipe(name: str, settings: list[str], features: str | None, versus: list[str], **rest: Any) -> "Recipe":
+    from tutor.course.modules import find_lab
+    from tutor.playback.recipe import Recipe, read_settings, read_versus
+
+    columns = tuple(filter(None, map(str.strip, features.split(",")))) if features else None
+    return Recipe(find_lab(name), features=columns, versus=read_versus(versus), **rest).set(
+        read_settings(settings)
+    )
+
+
+def _complain(message: str) -> None:
+    print("".join(c if c.isprintable() else " " if c.isspace() else "�" for c in message), file=sys.stderr)
+
+
+@contextmanager
+def _store() -> Iterator["Store"]:
+    from tutor.progress.store import Store
+
+    store = Store()
+    try:
+        yield store
+    finally:
+        store.close()
+        if warning := store.take_warning():
+            _complain(warning)
+
+
+def _interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _launch(first: Callable[["Tutor"], object] | None = None) -> None:
+    if not _interactive():
+        raise InputError("The app needs a terminal; without one use 'run', 'list', --plain or --json.")
+    from tutor.ui.app import Tutor
+
+    with _store() as store:
+        app = Tutor(store, first)
+        gc.freeze()
+        gc.enable()
+        app.run()
+
+
+class Commands(click.Group):
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in self.commands and not args[0].startswith("-"):
+            raise unknown("command", args[0], self.commands)
+        return super().resolve_command(ctx, args)
+
+
+@click.group(
+    cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="mltutor", prog_name="mltutor")
+@click.pass_context
+def mltutor(context: click.Context) -> None:
+    """A machine-learning course in the terminal. With no command, opens the app."""
+    if context.invoked_subcommand is None:
+        _launch()
+    else:
+        gc.enable()
+
+
+@mltutor.command()
+@click.argument("name", metavar="ID")
+@plain
+def lesson(name: str, plain: bool) -> None:
+    """Open a lesson."""
+    from tutor.course.contents import find_lesson
+
+    found = find_lesson(name)
+    if plain or not _interactive():
+        from tutor.console.plain import read_lesson
+
+        with _store() as store:
+            read_lesson(found, store)
+    else:
+        _launch(lambda tutor: tutor.open_lesson(found))
+
+
+@mltutor.command()
+@lab_options
+def lab(**options: Any) -> None:
+    """Open a lab at step 0."""
+    from tutor.playback.session import Session
+
+    session = Session(_recipe(**options))
+    _launch(lambda tutor: tutor.open_page("lab", session))
+
+
+@mltutor.command()
+@lab_options
+@click.option("--steps", type=click.IntRange(0), metavar="N", help="Stop after N steps, and print each one.")
+@click.option("--plain", is_flag=True, help="Describe the charts in words.")
+@as_json
+def run(steps: int | None, as_json: bool, plain: bool, **options: Any) -> None:
+    """Run a lab without the app: its working, last chart and result."""
+    from tutor.console.run import run_as_json, run_as_text
+
+    if as_json:
+        run_as_json(_recipe(**options), steps)
+    else:
+        run_as_text(_recipe(**options), steps, plain)
+
+
+@mltutor.command()
+@click.argument("name", metavar="ID")
+@seeded
+@plain
+@as_json
+def quiz(name: str, seed: int | None, plain: bool, as_json: bool) -> None:
+    """Take the quiz of a lesson, a chapter or one drill."""
+    from tutor.quiz.picking import quiz_for
+
+    title, questions = quiz_for(name, seed, {})
+    if as_json:
+        from tutor.console.output import print_json
+        from tutor.console.worksheet import worksheet_entry
+
+        print_json([worksheet_entry(question) for question in questions])
+    elif plain or not _interactive():
+        from tutor.console.plain import take_quiz
+
+        with _store() as store:
+            take_quiz(title, quiz_for(name, seed, store.items())[1], store)
+    else:
+        _launch(lambda tutor: tutor.open_quiz(name, seed))
+
+
+@mltutor.command()
+@click.argument("names", metavar="[LESSON]...", nargs=-1)
+def check(names: tuple[str, ...]) -> None:
+    """Validate the course, or some of its lessons."""
+    from tutor.course.check import check as find_faults
+    from tutor.course.contents import all_lessons, find_lesson
+
+    lessons = [find_lesson(name) for name in dict.fromkeys(names or all_lessons())]
+    faults, odds = find_faults(lessons)
+    for fault in faults:
+        _complain(str(fault))
+    print(
+        f"Checked {len(lessons)} lessons: {len(faults) or 'no'} faults. The longest option is right "
+        f"{odds.longest:.0%} of the time (chance: {odds.chance:.0%}); {odds.true_share:.0%} of statements are true."
+    )
+    sys.exit(bool(faults))
+
+
+def main() -> None:
+    gc.disable()  # start-up makes many objects and no garbage
+    # The matrices here are small, and starting a thread for each core costs more than it saves.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace" if stream is sys.stdin else "namereplace")
+    try:
+        mltutor(standalone_mode=False)
+    except click.ClickException as error:
+        _complain(error.format_message())
+        sys.exit(2)
+    except InputError as error:
+        _complain(str(error))
+        sys.exit(1)
+    except click.Abort:
+        sys.exit(130)
+    except Exception as error:
+        if os.environ.get("MLTUTOR_DEBUG"):
+            raise
+        _complain(f"That went wrong, and your progress is safe: {error!r}; set MLTUTOR_DEBUG=1 to see where.")
+        sys.exit(1)

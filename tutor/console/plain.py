@@ -1,0 +1,94 @@
+"""Lessons and quizzes line by line, on standard input and output."""
+
+import sys
+from collections.abc import Sequence
+
+from lessons.kit.questions import Choose, Order, Part, Question
+from tutor.console.output import columns, print_lines
+from tutor.course.contents import Lesson
+from tutor.course.pages import pages_of
+from tutor.course.reading import remember_place
+from tutor.progress.store import Store
+from tutor.quiz.arithmetic import Unreadable
+from tutor.quiz.marking import choices
+from tutor.quiz.sitting import Sitting
+from tutor.render.lines import Line, printable
+from tutor.render.palette import DARK
+from tutor.render.question import markdown, marked_answer, option_lines, part_prompt
+
+
+def say(text: str) -> None:
+    print_lines([*markdown(text, columns(), DARK, True), []])
+
+
+def listen(prompt: str) -> str | None:
+    """A line from the learner, or None when they have left."""
+    try:
+        line = input(prompt)
+    except EOFError:
+        line = "quit"
+    if not sys.stdin.isatty():
+        print()
+    return None if line.strip().lower() in ("q", "quit") else line
+
+
+def read_lesson(lesson: Lesson, store: Store) -> None:
+    pages = pages_of(lesson)
+    print(f"{lesson.section} {lesson.title}\n")
+    for index, page in enumerate(pages):
+        say(f"## {index + 1}. {page.title}\n{page.markdown}")
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            remember_place(store, lesson, index, index == len(pages) - 1)
+            if index < len(pages) - 1 and listen("Enter for the next page, q to stop: ") is None:
+                return
+
+
+def part_lines(part: Part, width: int) -> list[Line]:
+    lines = part_prompt(part, width, DARK, True)
+    if isinstance(part, Choose | Order):
+        for index in range(len(choices(part))):
+            lines += option_lines(part, index, "", "text", width, DARK, True)
+    return lines
+
+
+def _ask(sitting: Sitting, store: Store) -> bool:
+    """Takes the answer to one part. False when the learner has left."""
+    print_lines(part_lines(sitting.part, columns()))
+    while (line := listen("Answer: ")) is not None:
+        if line.strip().lower() in ("?", "hint"):
+            sitting.hinted = bool(sitting.question.hint)
+            say(sitting.question.hint or "This question has no hint.")
+            continue
+        try:
+            if line.strip().lower() == "skip":
+                sitting.give_up(store)
+            else:
+                sitting.answer(line, store)
+        except Unreadable as error:
+            print(printable(str(error)))
+        else:
+            return True
+    return False
+
+
+def take_quiz(title: str, questions: Sequence[Question], store: Store) -> bool:
+    """Says whether the learner got to the end."""
+    print(f"{title}. Type ? for a hint, skip if you do not know, q to stop.\n")
+    total = 0.0
+    for number, question in enumerate(questions, 1):
+        print(f"Question {number} of {len(questions)}")
+        say(question.prompt)
+        sitting, told = Sitting(question), 0
+        while not sitting.done:
+            if not _ask(sitting, store):
+                return False
+            if warning := store.take_warning():
+                print(printable(warning), file=sys.stderr)
+            while sitting.revealed and told < len(sitting.verdicts):
+                answer = question.parts[told], sitting.answers[told], sitting.verdicts[told]
+                print_lines([*marked_answer(*answer, columns(), DARK, True), []])
+                told += 1
+        say(question.explanation)
+        total += sitting.score
+    print(f"Score: {total:.3g} of {len(questions)}.")
+    return True

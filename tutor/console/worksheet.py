@@ -1,0 +1,26 @@
+"""Questions with their key, as plain text for JSON."""
+
+from lessons.kit.questions import Question
+from tutor.console.plain import part_lines
+from tutor.quiz.marking import model_answer
+from tutor.render.lines import text_of
+from tutor.render.palette import DARK
+from tutor.render.question import markdown
+
+UNWRAPPED = 400
+
+
+def flat(text: str) -> str:
+    return text_of(markdown(text, UNWRAPPED, DARK, True))
+
+
+def worksheet_entry(question: Question) -> dict[str, str]:
+    """`answer` holds what to type in plain mode, one line a part."""
+    parts = [text_of(part_lines(part, UNWRAPPED)) for part in question.parts]
+    return {
+        "id": question.id,
+        "kind": question.kind,
+        "prompt": "\n\n".join([flat(question.prompt), *parts]),
+        "answer": "\n".join(map(model_answer, question.parts)),
+        "explanation": flat(question.explanation),
+    }

@@ -1,0 +1,29 @@
+"""Finds labs and drills in the lessons' modules, importing only the one that is needed."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from lessons.kit.errors import unknown
+from tutor.course.contents import Lesson, drill_lessons, lab_lessons
+
+if TYPE_CHECKING:
+    from lessons.kit.drill import Drill
+    from lessons.kit.lab import Lab
+
+
+def labs_of(lesson: Lesson) -> "dict[str, Lab]":
+    return {lab.id: lab for lab in import_module(lesson.module).LABS}
+
+
+def drills_of(lesson: Lesson) -> "dict[str, Drill]":
+    return {drill.id: drill for drill in import_module(lesson.module).DRILLS}
+
+
+def find_lab(name: str) -> "Lab":
+    if name.lower() not in lab_lessons():
+        raise unknown("lab", name, lab_lessons())
+    return labs_of(lab_lessons()[name.lower()])[name.lower()]
+
+
+def find_drill(name: str) -> "Drill":
+    return drills_of(drill_lessons()[name])[name]

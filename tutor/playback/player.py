@@ -1,0 +1,120 @@
+"""Plays a recipe: one run, or two in lockstep with their curves overlaid."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.errors import Unsolvable
+from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot
+from lessons.kit.errors import InputError
+from lessons.kit.lab import Outcome, Stopped, View
+from tutor.playback.recipe import Recipe
+from tutor.playback.timeline import Timeline
+
+END = 10**12
+
+
+def _timeline(recipe: Recipe) -> Timeline:
+    setup = recipe.setup()
+    try:
+        with np.errstate(all="ignore"):
+            return Timeline(recipe.lab.start(setup), recipe.seed, setup.values.get("runs", 1))
+    except Unsolvable as error:
+        raise InputError(str(error)) from error
+
+
+class Player:
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe, self.rival = recipe, recipe.rival()
+        self.timelines = [_timeline(each) for each in (recipe, self.rival) if each]
+        self.run = self.timelines[0].run
+        self.limit = max(timeline.run.limit for timeline in self.timelines)
+        self.reach(0)
+
+    @property
+    def computed(self) -> int:
+        return min([line.computed for line in self.timelines if line.stopped is None] or [self.length or 0])
+
+    @property
+    def length(self) -> int | None:
+        """The number of steps, once that is known."""
+        if any(timeline.stopped is None for timeline in self.timelines):
+            return None
+        return max(timeline.computed for timeline in self.timelines)
+
+    def stopped(self, n: int) -> Stopped | None:
+        return self.timelines[0].stopped if n == self.length else None
+
+    def reach(self, n: int, deadline: float = math.inf) -> int | None:
+        """Works towards step n. Gives the step arrived at, or None when out of time."""
+        arrived = [timeline.reach(n, deadline) for timeline in self.timelines]
+        return None if None in arrived else max(step or 0 for step in arrived)
+
+    def reach_milestone(self, after: int, deadline: float = math.inf) -> int | None:
+        """Works towards the end of the next episode, round or whatever else the lab counts."""
+        timeline, (_, name) = self.timelines[0], self.run.milestone or ("", "")
+        while (n := timeline.history.next_report(name, after)) is None and timeline.stopped is None:
+            if timeline.reach(timeline.computed + 20, deadline) is None:
+                return None
+        return self.reach(END if n is None else n, deadline)
+
+    def view(self, n: int) -> View:
+        views = [_view(timeline, n) for timeline in self.timelines]
+        return views[0] if len(views) == 1 else _overlay(views[0], views[1], self.names())
+
+    def names(self) -> tuple[str, str]:
+        """What tells the two runs of a comparison apart."""
+        first, second = self.recipe, self.rival or self.recipe
+        if first.lab is not second.lab:
+            return first.lab.id, second.lab.id
+        differing = [param for param in first.lab.params if first.text(param) != second.text(param)]
+        names = [
+            ", ".join(f"{p.name} {each.text(p) or 'default'}" for p in differing) for each in (first, second)
+        ]
+        return names[0][:24] or "A", names[1][:24] or "B"
+
+    def outcome(self, n: int = END) -> Outcome:
+        outcome = None
+        for timeline in reversed(self.timelines):
+            end = timeline.moment(n)
+            with np.errstate(all="ignore"):
+                outcome = Outcome(end, timeline.run.result(end), outcome)
+        assert outcome is not None
+        return outcome
+
+
+def _view(timeline: Timeline, n: int) -> View:
+    moment = timeline.moment(n)
+    with np.errstate(all="ignore"):
+        view = timeline.run.show(moment)
+    return replace(view, narration=timeline.trouble) if moment.stopped and timeline.trouble else view
+
+
+def _traced(chart: Chart) -> dict[str, Curve]:
+    marks = chart.marks if isinstance(chart, Plot) else ()
+    return {mark.trace: mark for mark in marks if isinstance(mark, Curve) and mark.trace}
+
+
+def _both(first: Axis, second: Axis) -> Axis:
+    return replace(first, low=min(first.low, second.low), high=max(first.high, second.high))
+
+
+def _overlay(first: View, second: View, names: tuple[str, str]) -> View:
+    """Each run's main chart, then every plot in which both runs draw the same tracked value."""
+    theirs = {name: chart for chart in second.charts if isinstance(chart, Plot) for name in _traced(chart)}
+    overlays: list[Chart] = []
+    for chart in first.charts:
+        name = next((name for name in _traced(chart) if name in theirs), None)
+        if name and isinstance(chart, Plot):
+            other = theirs[name]
+            marks: list[Mark] = [mark for mark in chart.marks if mark not in _traced(chart).values()]
+            marks.append(replace(_traced(chart)[name], label=names[0], colour=0, dotted=False))
+            marks.append(replace(_traced(other)[name], label=names[1], colour=1, dotted=True))
+            overlays.append(replace(chart, x=_both(chart.x, other.x), y=_both(chart.y, other.y), marks=marks))
+    mains = [
+        replace(view.charts[0], title=f"{name}: {view.charts[0].title}")
+        for view, name in zip((first, second), names)
+    ]
+    narration = f"{names[0]}: {first.narration}\n{names[1]}: {second.narration}"
+    return View([*mains, *overlays], first.working, narration, first.predict)

@@ -1,0 +1,119 @@
+"""What the learner asked a lab to run: settings as text, a seed and perhaps a file."""
+
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from lessons.kit.errors import InputError, unknown
+from lessons.kit.lab import Lab, Preset, Setup, Versus
+from lessons.kit.params import Choice, Param
+from tutor.course.modules import find_lab
+
+MOST_SEED = 2**32 - 1
+
+
+def _text(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    lab: Lab
+    settings: Mapping[str, str] = field(default_factory=dict)
+    seed: int = 0
+    data: Path | None = None
+    target: str | None = None
+    features: tuple[str, ...] | None = None
+    versus: Versus | None = None
+
+    def param(self, name: str) -> Param[Any]:
+        params = {param.name: param for param in self.lab.params}
+        alike = [param for key, param in params.items() if key.lower() == name.strip().lower()]
+        if name not in params and not alike:
+            raise unknown("setting", name, params)
+        return params.get(name) or alike[0]
+
+    def set(self, settings: Mapping[str, object]) -> "Recipe":
+        """This recipe with more settings. Each is checked."""
+        changed = dict(self.settings)
+        for name, value in settings.items():
+            param = self.param(name)
+            changed[param.name] = param.write(param.parse(_text(value)))
+        return replace(self, settings=changed)
+
+    def default(self, param: Param[Any]) -> str:
+        return param.with_file if self.data and param.with_file is not None else param.write(param.default)
+
+    def text(self, param: Param[Any]) -> str:
+        return self.settings.get(param.name, self.default(param))
+
+    def setup(self) -> Setup:
+        if self.data and self.lab.file is None:
+            raise InputError(f"The lab '{self.lab.id}' makes its own problem and takes no file.")
+        if (self.target or self.features) and not (self.data and self.lab.file == "table"):
+            raise InputError("--target and --features choose columns of a table given with --data.")
+        values = {param.name: param.parse(self.text(param)) for param in self.lab.params}
+        return Setup(values, self.seed, self.data, self.target, self.features, frozenset(self.settings))
+
+    def preset(self, preset: Preset) -> "Recipe":
+        return Recipe(self.lab, seed=preset.seed, versus=preset.versus).set(preset.settings)
+
+    def rival(self) -> "Recipe | None":
+        """The recipe that this one is compared with. It takes over every setting that both labs have."""
+        if self.versus is None:
+            return None
+        lab = find_lab(self.versus.lab) if self.versus.lab else self.lab
+        rival = replace(self, lab=lab, settings={}, versus=None)
+        mine = {param.name: param for param in self.lab.params}
+        for param in lab.params:
+            if param.name not in mine or param.name in self.versus.settings:
+                continue
+            if param.name in self.settings or self.text(mine[param.name]) != rival.default(param):
+                try:
+                    rival = rival.set({param.name: self.text(mine[param.name])})
+                except InputError:
+                    # A number outside the rival's range is a matter of tuning; a choice may be the problem.
+                    if isinstance(param, Choice):
+                        raise
+        return rival.set(self.versus.settings)
+
+    def command(self) -> str:
+        """The command line that opens this same run."""
+        words = ["mltutor", "lab", self.lab.id]
+        for param in self.lab.params:
+            if param.name in self.settings:
+                words += ["--set", f"{param.name}={self.text(param)}"]
+        words += ["--seed", str(self.seed)]
+        for option, value in (
+            ("--data", self.data),
+            ("--target", self.target),
+            ("--features", self.features),
+        ):
+            if value:
+                words += [option, _text(value)]
+        if self.versus:
+            words += ["--versus", self.versus.lab] if self.versus.lab else []
+            for name, setting in self.versus.settings.items():
+                words += ["--versus", f"{name}={_text(setting)}"]
+        return shlex.join(words)
+
+
+def read_settings(words: Iterable[str]) -> dict[str, str]:
+    """Settings written NAME=VALUE."""
+    settings = {}
+    for word in words:
+        name, equals, value = word.partition("=")
+        if not equals:
+            raise InputError(f"Write a setting as NAME=VALUE, not '{word[:40]}'.")
+        settings[name.strip()] = value
+    return settings
+
+
+def read_versus(words: Sequence[str]) -> Versus | None:
+    """What to compare with: a lab's id, settings, or both."""
+    labs = [word for word in words if "=" not in word]
+    if len(labs) > 1:
+        raise InputError("A comparison takes one other lab.")
+    return Versus(read_settings(word for word in words if "=" in word), *labs) if words else None

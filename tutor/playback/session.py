@@ -1,0 +1,60 @@
+"""An open lab: its recipe, the step on show, and the step that it is working towards."""
+
+from collections.abc import Callable
+from functools import partial
+from time import perf_counter
+
+from tutor.playback.player import Player
+from tutor.playback.recipe import Recipe
+from tutor.playback.tracing import Trace, Tracer
+
+SLICE = 0.04  # seconds of work between two looks at the keyboard
+
+
+class Session:
+    def __init__(self, recipe: Recipe) -> None:
+        self.turn, self.zoom, self.source = 0, False, False
+        self.caption = ""  # what a preset says to watch for
+        self.restart(recipe)
+
+    def restart(self, recipe: Recipe) -> None:
+        """Goes to step 0 of another run. If that cannot start, nothing changes."""
+        player = Player(recipe)
+        self.view = player.view(0)
+        self.recipe, self.player, self.n, self.caption = recipe, player, 0, ""
+        self.trace: Trace | None = Trace(set(), {})
+        self._tracer = Tracer(player.timelines[0], recipe.lab.source)
+        self._goal: Callable[[float], int | None] | None = None
+        self._beyond = False
+
+    @property
+    def busy(self) -> bool:
+        return self._goal is not None or (self.source and self.trace is None)
+
+    def head_for(self, n: int) -> None:
+        self._goal, self._beyond = partial(self.player.reach, max(n, 0)), n > self.player.computed
+
+    def head_for_milestone(self) -> None:
+        self._goal, self._beyond = partial(self.player.reach_milestone, self.n), False
+
+    def work(self) -> None:
+        """One slice of whatever remains to be done."""
+        deadline = perf_counter() + SLICE
+        goal, self._goal = self._goal, None  # a goal that fails is not tried again
+        if goal and (n := goal(deadline)) is None:
+            self._goal = goal
+        elif goal and n is not None:
+            self._arrive(n)
+        if self.source and self.trace is None and self._goal is None:
+            self.trace = self._tracer.trace(self.n, deadline)
+
+    def interrupt(self) -> bool:
+        """Stops a long run where it has got to. Says whether there was one."""
+        goal, self._goal = self._goal, None
+        if goal and self._beyond and self.player.computed - 1 > self.n:
+            self._arrive(self.player.computed - 1)
+        return goal is not None
+
+    def _arrive(self, n: int) -> None:
+        if n != self.n:
+            self.view, self.n, self.trace = self.player.view(n), n, None

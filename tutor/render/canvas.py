@@ -1,0 +1,65 @@
+"""A rectangle of character cells that charts are painted on."""
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from tutor.render.lines import Line, printable
+from tutor.render.palette import Palette, style
+
+BOLD = 1 << 24  # a flag in a foreground colour
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, palette: Palette) -> None:
+        self.width, self.height, self.palette = max(width, 0), max(height, 0), palette
+        shape = self.height, self.width
+        self.glyphs: NDArray[np.str_] = np.full(shape, " ", dtype="U3")  # a letter and its accents
+        self.ink = np.full(shape, palette.text, dtype=np.int64)
+        self.paper = np.full(shape, palette.background, dtype=np.int64)
+
+    def part(self, left: int, top: int, width: int, height: int) -> "Canvas":
+        """A rectangle of this canvas. Painting on it paints here."""
+        part = Canvas(0, 0, self.palette)
+        area = np.s_[top : top + max(height, 0), left : left + max(width, 0)]
+        part.glyphs, part.ink, part.paper = self.glyphs[area], self.ink[area], self.paper[area]
+        part.height, part.width = part.glyphs.shape
+        return part
+
+    def write(self, column: int, row: int, text: str, colour: int) -> None:
+        if not 0 <= row < self.height:
+            return
+        cells = _cells(printable(text))[max(-column, 0) : max(self.width - column, 0)]
+        area = np.s_[row, max(column, 0) : max(column, 0) + len(cells)]
+        self.glyphs[area], self.ink[area] = cells, colour
+
+    def lines(self) -> list[Line]:
+        if not self.width:
+            return [[] for _ in range(self.height)]
+        # A blank takes the ink of the glyph before it, which makes for far fewer segments.
+        source = np.maximum.accumulate(np.where(self.glyphs != " ", np.arange(self.width), 0), axis=1)
+        keys = np.take_along_axis(self.ink, source, axis=1) << 24 | self.paper
+        starts = np.ones(keys.shape, dtype=bool)
+        starts[:, 1:] = keys[:, 1:] != keys[:, :-1]
+        positions = np.flatnonzero(starts).tolist()
+        glyphs = self.glyphs.ravel().tolist()
+        lines: list[Line] = [[] for _ in range(self.height)]
+        for start, end, key in zip(positions, [*positions[1:], len(glyphs)], keys[starts].tolist()):
+            ink = style(key >> 24 & 0xFFFFFF, key & 0xFFFFFF, key >= BOLD << 24)
+            lines[start // self.width].append(Segment("".join(glyphs[start:end]), ink))
+        return lines
+
+
+def _cells(text: str) -> list[str]:
+    """The text, one entry a cell: an accent joins its letter, and a wide letter is followed by ''."""
+    if text.isascii():
+        return list(text)
+    cells: list[str] = []
+    for character in text:
+        size = cell_len(character)
+        if size:
+            cells += [character, ""][:size]
+        elif cells:
+            cells[-1] += character
+    return cells

@@ -1,0 +1,151 @@
+"""The app: its themes, its store, and the ways from one screen to another.
+
+Screens are imported when they are first opened, so that the home screen waits for neither NumPy nor plotext.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+from threading import Thread
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.theme import Theme
+
+from lessons.kit.errors import InputError
+from tutor.course.contents import Lesson, find_lesson
+from tutor.progress.store import Store
+from tutor.render.palette import DARK, LIGHT, Palette
+from tutor.ui.home import Home
+from tutor.ui.page import Key, Page
+from tutor.ui.simple import HelpPage, MenuPage
+
+if TYPE_CHECKING:
+    from lessons.kit.questions import LabLink
+    from tutor.playback.recipe import Recipe
+
+
+def _theme(palette: Palette) -> Theme:
+    def hexed(role: str) -> str:
+        return f"#{palette.colour(role):06x}"
+
+    roles = {"primary": "accent", "foreground": "text", "background": "background", "panel": "panel"}
+    colours = {name: hexed(role) for name, role in roles.items()}
+    return Theme(palette.name, surface=hexed("panel"), dark=palette is DARK, **colours)  # type: ignore[arg-type]
+
+
+class Tutor(App[None]):
+    CSS_PATH = "style.tcss"
+    TITLE = "mltutor"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(
+        self, store: Store, first: Callable[["Tutor"], object] | None = None, strict: bool = False
+    ) -> None:
+        """`first` opens a screen over the home screen. With `strict`, an unexpected error ends the app."""
+        super().__init__()
+        self.store, self.strict, self._first = store, strict, first
+        self.palette = LIGHT if store.get("theme") == "light" else DARK
+        self._warming = Thread(target=self._warm_up, daemon=True)
+        for palette in (DARK, LIGHT):
+            self.register_theme(_theme(palette))
+        self.theme = self.palette.name
+
+    def get_default_screen(self) -> Home:
+        self.home = Home()
+        return self.home
+
+    def on_mount(self) -> None:
+        if self._first:
+            self._first(self)
+        else:
+            self.set_timer(0.25, self._warming.start)
+
+    def _warm_up(self) -> None:
+        """Loads, while the learner reads the home screen, what the next screen will need."""
+        for module in ("tutor.ui.lesson", "tutor.render.figure", "tutor.ui.lab", "tutor.ui.quiz"):
+            import_module(module)
+        import_module("tutor.render.curves").warm_up()
+        import_module("tutor.render.prose").prose("$x$", 10, self.palette)
+
+    def ready(self) -> None:
+        """Waits for the warm-up, since two threads must not import one module."""
+        if self._warming.is_alive():
+            self._warming.join()
+
+    def open(self, page: Page) -> None:
+        self.push_screen(page)
+
+    def back(self, then: Callable[[], object] | None = None) -> None:
+        """Closes the top screen, and does something on the one that this uncovers."""
+        if len(self.screen_stack) > 1:
+            self.pop_screen()
+        if then and isinstance(self.screen, Page):
+            self.screen.perform(then)
+
+    def switch_theme(self) -> None:
+        self.palette = LIGHT if self.palette is DARK else DARK
+        self.theme = self.palette.name
+        self.store.put("theme", self.palette.name)
+
+    def follow(self, link: str) -> None:
+        kind, _, name = link.partition(":")
+        if kind == "lab":
+            self.open_lab(name)
+        else:
+            self.open_lesson(find_lesson(name))
+
+    def open_help(self, keys: Sequence[Key]) -> None:
+        self.open(HelpPage(keys))
+
+    def open_lesson(self, lesson: Lesson, page: int | None = None) -> None:
+        self.ready()
+        from tutor.ui.lesson import LessonPage
+
+        self.open(LessonPage(lesson, page))
+
+    def open_lab(self, lab: "str | Recipe | LabLink") -> None:
+        self.ready()
+        from tutor.playback.links import recipe_for
+        from tutor.playback.session import Session
+        from tutor.ui.lab import LabPage
+
+        self.open(LabPage(Session(recipe_for(lab))))
+
+    def open_labs(self, lesson: Lesson) -> None:
+        """The lesson's lab, or a choice when it has several."""
+        self.ready()
+        from tutor.course.modules import labs_of
+
+        self._pick("Labs", {lab.id: lab.title for lab in labs_of(lesson).values()}, self.open_lab)
+
+    def open_drills(self, lesson: Lesson) -> None:
+        self.ready()
+        from tutor.course.modules import drills_of
+
+        if not lesson.drills:
+            raise InputError("This lesson has no computation to drill; t takes its quiz.")
+        self._pick("Drills", {drill.id: drill.title for drill in drills_of(lesson).values()}, self.open_quiz)
+
+    def _pick(self, heading: str, titles: dict[str, str], then: Callable[[str], object]) -> None:
+        if len(titles) == 1:
+            then(*titles)
+        else:
+            self.open(MenuPage(heading, [(title, "", partial(then, name)) for name, title in titles.items()]))
+
+    def open_quiz(self, name: str, seed: int | None = None) -> None:
+        self.ready()
+        from tutor.quiz.picking import quiz_for
+        from tutor.ui.quiz import QuizPage
+
+        self.open(QuizPage(*quiz_for(name, seed, self.store.items())))
+
+    def open_page(self, module: str, *arguments: object) -> None:
+        """Opens the screen of a module in this package, through that module's `show`."""
+        self.ready()
+        import_module(f"tutor.ui.{module}").show(self, *arguments)
+
+    def open_search(self) -> None:
+        self.open_page("search")

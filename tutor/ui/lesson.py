@@ -1,0 +1,99 @@
+"""A lesson, one page at a time."""
+
+from functools import partial
+
+from tutor.course.contents import Lesson, all_lessons
+from tutor.course.pages import pages_of
+from tutor.course.reading import last_place, remember_place
+from tutor.render.lines import Line, indent, span
+from tutor.render.palette import Palette
+from tutor.render.question import markdown
+from tutor.ui.page import Key, Page
+from tutor.ui.scrolling import Scroll
+from tutor.ui.simple import MenuPage
+
+WIDEST = 96
+
+
+def centred(lines: list[Line], width: int, palette: Palette) -> list[Line]:
+    return indent(lines, [span(" " * ((width - text_width(width)) // 2), palette.ink())])
+
+
+def text_width(width: int) -> int:
+    return max(min(width - 4, WIDEST), 1)
+
+
+class LessonPage(Page):
+    def __init__(self, lesson: Lesson, page: int | None = None) -> None:
+        super().__init__()
+        self.lesson, self.pages, self.scroll = lesson, pages_of(lesson), Scroll()
+        self._wanted, self.page = page, 0
+
+    def on_mount(self) -> None:
+        place = last_place(self.tutor.store)
+        resumed = place[1] if place and place[0] == self.lesson else 0
+        self._turn_to(resumed if self._wanted is None else self._wanted)
+
+    def _turn_to(self, page: int) -> None:
+        self.page, self.scroll = max(min(page, len(self.pages) - 1), 0), Scroll()
+        self.call_after_refresh(remember_place, self.tutor.store, self.lesson, self.page, self._on_last)
+
+    @property
+    def _on_last(self) -> bool:
+        return self.page == len(self.pages) - 1
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        page = self.pages[self.page]
+        lines = markdown(f"## {page.title}\n{page.markdown}", text_width(width), self.palette)
+        dots = "".join("●" if index == self.page else "·" for index in range(len(self.pages)))
+        place = f"{dots}  page {self.page + 1} of {len(self.pages)}"
+        title = self.title_bar(f"{self.lesson.section} {self.lesson.title}", width, place)
+        return [
+            title,
+            [],
+            *self.scroll.window(centred(lines, width, self.palette), width, height - 2, self.palette),
+        ]
+
+    def _forward(self) -> None:
+        """The rest of a long page comes before the next one, so that nothing is skipped."""
+        if not self.scroll.at_end:
+            self.scroll.move(self.scroll.height - 2 or 1)
+        elif not self._on_last:
+            self._turn_to(self.page + 1)
+        else:
+            self.say(
+                "That is the end: t takes the quiz, l opens the lab, and n goes to the next lesson.", "good"
+            )
+
+    def _next_lesson(self) -> None:
+        lessons = list(all_lessons().values())
+        following = lessons[(lessons.index(self.lesson) + 1) % len(lessons)]
+        self.tutor.back(partial(self.tutor.open_lesson, following, 0))
+
+    def _contents(self) -> None:
+        entries = [(page.title, "", partial(self._turn_to, index)) for index, page in enumerate(self.pages)]
+        self.tutor.open(MenuPage(self.lesson.title, entries))
+
+    def keys(self) -> list[Key]:
+        tutor, lesson = self.tutor, self.lesson
+        return [
+            Key("right space enter", "→", self._forward, "next", "The rest of this page, then the next"),
+            Key("left", "←", lambda: self._turn_to(self.page - 1), "back", "The previous page"),
+            Key("l", "l", partial(tutor.open_labs, lesson), "lab", "Open the lab"),
+            Key("t", "t", partial(tutor.open_quiz, lesson.id), "quiz", "Take the quiz"),
+            Key(
+                "d",
+                "d",
+                partial(tutor.open_drills, lesson),
+                "drill" * bool(lesson.drills),
+                "Practise a drill",
+            ),
+            Key("n", "n", self._next_lesson, "next lesson" * self._on_last, "The next lesson"),
+            Key("c", "c", self._contents, "contents", "This lesson's pages"),
+            Key("home", "home", lambda: self._turn_to(0), help="The first page"),
+            Key("end", "end", lambda: self._turn_to(len(self.pages)), help="The last page"),
+            *(key._replace(short="") for key in self.scroll.keys()),
+        ]
+
+    def scrolled(self, rows: int) -> None:
+        self.scroll.move(rows)

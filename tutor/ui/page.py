@@ -1,0 +1,183 @@
+"""What every screen shares: a body of lines, a row of keys, an optional answer box, and messages."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from textual import events
+from textual.app import ComposeResult
+from textual.screen import Screen
+
+from lessons.kit.errors import InputError
+from tutor.render.lines import Line, block, indent, span, spread, width_of
+from tutor.render.palette import Palette
+from tutor.render.wrap import sentence
+from tutor.ui.surface import Surface
+
+if TYPE_CHECKING:
+    from tutor.ui.app import Tutor
+
+
+class Key(NamedTuple):
+    names: str  # Textual's names for the keys, or their characters, with spaces between
+    label: str  # the key as shown; empty to leave it out of the help
+    action: Callable[[], object]
+    short: str = ""  # for the bottom row; empty to leave it out
+    help: str = ""
+
+
+class Page(Screen[None]):
+    AUTO_FOCUS = ""
+    leaving = "back"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._body, self._footer = Surface(self._paint_body, "body"), Surface(self._paint_footer, "footer")
+        self._message = "", "warning"
+        self._buttons: list[tuple[int, Key]] = []
+
+    @property
+    def tutor(self) -> "Tutor":
+        return cast("Tutor", self.app)
+
+    @property
+    def palette(self) -> Palette:
+        return self.tutor.palette
+
+    def compose(self) -> ComposeResult:
+        yield self._body
+        yield from self.between()
+        yield self._footer
+
+    def between(self) -> ComposeResult:
+        """Widgets between the body and the row of keys."""
+        return ()
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def keys(self) -> list[Key]:
+        return []
+
+    def clicked(self, x: int, y: int, button: int) -> None:
+        """A click in the body."""
+
+    def scrolled(self, rows: int) -> None:
+        """A turn of the mouse wheel."""
+
+    def leave(self) -> None:
+        self.tutor.back()
+
+    def all_keys(self) -> list[Key]:
+        last = [Key("escape", "esc", self.leave, self.leaving, "Go back")]
+        if self.focused is not None:  # letters typed in an answer box are never commands
+            return [*self.keys(), Key("f1", "f1", self.show_help, "help", "This help"), *last]
+        return [
+            *self.keys(),
+            Key("/", "/", self.tutor.open_search, help="Search lessons, labs and terms"),
+            Key("D", "D", self.tutor.switch_theme, help="Switch between the dark and the light theme"),
+            Key("q", "q", self.tutor.exit, help="Quit; everything is already saved"),
+            Key("? f1", "?", self.show_help, "help", "This help"),
+            *last,
+        ]
+
+    def show_help(self) -> None:
+        self.tutor.open_help(self.all_keys())
+
+    def redraw(self) -> None:
+        self._body.redraw()
+        self._footer.redraw()
+
+    def say(self, text: str, colour: str = "warning") -> None:
+        """Shows literal text until the next key."""
+        self._message = text, colour
+        self.redraw()
+
+    def title_bar(self, title: str, width: int, right: str = "") -> Line:
+        left = [span(f" {title}", self.palette.ink("accent", bold=True))]
+        return spread(left, [span(f" {right} ", self.palette.ink("muted"))], width, self.palette)
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """A failure becomes a message, and the app goes on."""
+        try:
+            yield
+        except InputError as error:
+            self._message = str(error), "bad"
+        except Exception as error:
+            if self.tutor.strict:
+                raise
+            self._message = f"That went wrong, and your progress is safe: {error!r}", "bad"
+
+    def perform(self, action: Callable[[], object]) -> None:
+        self._message = "", "warning"
+        with self.guarded():
+            action()
+        self.redraw()
+
+    def on_key(self, event: events.Key) -> None:
+        if not self.is_active:  # the key was typed before another screen took over
+            event.stop()
+            event.prevent_default()
+            self.app.screen.post_message(events.Key(event.key, event.character))
+            return
+        for key in self.all_keys():
+            if {event.key, event.character} & set(key.names.split()):
+                event.stop()
+                event.prevent_default()
+                self.perform(key.action)
+                return
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._footer:
+            key = next((key for end, key in self._buttons if event.screen_x < end), None)
+            self.perform(key.action if key else lambda: None)
+        elif event.widget is self._body and "@click" not in event.style.meta:
+            self.perform(lambda: self.clicked(event.screen_x, event.screen_y, event.button))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.perform(lambda: self.scrolled(2))
+
+    def on_mouse_scroll_up(self) -> None:
+        self.perform(lambda: self.scrolled(-2))
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
+
+    def action_follow(self, link: str) -> None:
+        self.perform(lambda: self.tutor.follow(link))
+
+    def _paint_body(self, width: int, height: int) -> list[Line]:
+        lines: list[Line] = []
+        with self.guarded():
+            lines = self.paint(width, height)
+        if warning := self.tutor.store.take_warning():
+            self._message = warning, "bad"
+        lines = block(lines, width, height, self.palette)
+        text, colour = self._message
+        if text:
+            raised = self.palette._replace(background=self.palette.panel)
+            note = indent(sentence(text, max(width - 2, 1), raised, colour), [span(" ", raised.ink())])[
+                :height
+            ]
+            lines[height - len(note) :] = block(note, width, len(note), raised)
+        return lines
+
+    def _paint_footer(self, width: int, height: int) -> list[Line]:
+        bar = self.palette._replace(background=self.palette.panel)
+        shown = [key for key in self.all_keys() if key.short]
+        while len(shown) > 2 and _row_width(shown) > width:
+            del shown[-3]  # help and the way out always stay
+        line: Line = []
+        self._buttons = []
+        for key in shown:
+            line += [
+                span(f" {key.label}", bar.ink("accent", bold=True)),
+                span(f" {key.short} ", bar.ink("muted")),
+            ]
+            self._buttons.append((width_of(line), key))
+        return block([line], width, height, bar)
+
+
+def _row_width(keys: Sequence[Key]) -> int:
+    return sum(len(key.label) + len(key.short) + 3 for key in keys) - 1
