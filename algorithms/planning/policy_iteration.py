@@ -20,7 +20,7 @@ class Improvement(NamedTuple):
 
 def policy_iteration(mdp: MDP, policy: Matrix, gamma: float, theta: float) -> Iterator[Sweep | Improvement]:
     """Stops when no action in use can be beaten, so it never flips between equal policies."""
-    V = np.zeros(len(mdp.states))
+    V: Vector = np.zeros(len(mdp.states))
     while True:
         for sweep in policy_evaluation(mdp, policy, V, gamma, theta):
             V = sweep.V

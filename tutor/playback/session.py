@@ -8,6 +8,7 @@ from tutor.playback.player import Player
 from tutor.playback.recipe import Recipe
 from tutor.playback.tracing import Trace, Tracer
 
+PREVIEW = 400  # steps worked out ahead, if that is quick, to learn how long the run is
 SLICE = 0.04  # seconds of work between two looks at the keyboard
 
 
@@ -21,6 +22,9 @@ class Session:
         """Goes to step 0 of another run. If that cannot start, nothing changes."""
         player = Player(recipe)
         self.view = player.view(0)
+        player.reach(PREVIEW, perf_counter() + SLICE / 2)
+        # Fixed now, so that a step has the same header whenever it is shown.
+        self.length = player.limit if player.length is None else player.length
         self.recipe, self.player, self.n, self.caption = recipe, player, 0, ""
         self.trace: Trace | None = Trace(set(), {})
         self._tracer = Tracer(player.timelines[0], recipe.lab.source)

@@ -1,7 +1,7 @@
 """Lays out the lab screen: the header, the charts, the settings beside them and the working below."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from lessons.kit.params import Param
 from tutor.course.contents import lab_lessons
@@ -22,11 +22,6 @@ ENDINGS = {
 }
 
 
-class Frame(NamedTuple):
-    lines: list[Line]
-    hidden: int  # charts that are one key away
-
-
 def header(session: Session, state: str, width: int, palette: Palette) -> Line:
     player, lab = session.player, session.recipe.lab
     stopped = player.stopped(session.n)
@@ -34,10 +29,10 @@ def header(session: Session, state: str, width: int, palette: Palette) -> Line:
     reached = player.computed if session.busy else session.n
     if session.busy:
         state = f"working: {reached:,}"
-    total = f" of {player.length}" if player.length is not None else ""
+    total = f" of {session.length}" if session.length <= 100_000 else ""
     right = [span(f" step {session.n}", palette.ink(bold=True)), span(f"{total} ", palette.ink("muted"))]
     if width >= 70:
-        right += meter(reached / max(player.length or player.limit, 1), 10, palette)
+        right += meter(reached / max(session.length, 1), 10, palette)
     right.append(span(f" {state} ", palette.ink(colour)))
     left = [
         span(f" {lab_lessons()[lab.id].section} {lab.title}", palette.ink("accent", bold=True)),
@@ -109,7 +104,7 @@ def lab_frame(
     below: Sequence[Line] | None = None,
     selected: int | None = None,
     scroll: int = 0,
-) -> Frame:
+) -> list[Line]:
     """`below` takes the place of the commentary, and `selected` is the setting being edited."""
     margin, inner = [span(" ", palette.ink())], max(width - 2, 1)
     top = [header(session, state, width, palette)]
@@ -130,7 +125,10 @@ def lab_frame(
     pair = session.player.rival is not None
     zoom = session.zoom or (session.source and across < 70)
     panels = arrange(charts, across, room, palette, turn=session.turn, zoom=zoom, pair=pair)
+    if panels.hidden and panels.lines and across > 40:
+        more = [span(" tab ", palette.ink("accent")), span(f"+{panels.hidden} ", palette.ink("muted"))]
+        panels.lines[0] = spread(panels.lines[0], [*more, span("╮", palette.ink("faint"))], across, palette)
     parts.append(panels.lines)
     if with_sidebar:
         parts.append(block(sidebar(session, selected, room, palette), SIDEBAR, room, palette))
-    return Frame(top + beside(*parts) + text, panels.hidden)
+    return top + beside(*parts) + text

@@ -68,7 +68,7 @@ def paint_tally(tally: Tally, canvas: Canvas) -> None:
     zero = names + 2 + (room // 2 if tally.signed or (values < 0).any() else 0)
     full = max(names + 2 + room - zero, 0)
     spacing = 2 if 2 * len(shown) <= canvas.height and len(shown) == len(values) else 1
-    for row, index in zip(range(0, canvas.height, spacing), shown):
+    for row, index in zip(range(spacing - 1, canvas.height, spacing), shown):
         value, marked = float(values[index]), index in tally.marked
         ink = palette.warning | BOLD if marked else palette.text
         canvas.write(0, row, ("▸" if marked else " ") + shorten(tally.names[index], names), ink)

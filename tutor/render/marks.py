@@ -55,7 +55,6 @@ class Painter:
     def __init__(self, canvas: Canvas, x: Scale, y: Scale) -> None:
         self.canvas, self.x, self.y = canvas, x, y
         self.width, self.height, self.palette = canvas.width, canvas.height, canvas.palette
-        self.dots = np.zeros((self.height, self.width), dtype=np.uint8)
 
     def paint(self, marks: Sequence[Mark]) -> None:
         for mark in marks:
@@ -147,32 +146,35 @@ class Painter:
             self.canvas.ink[rows, columns] = self.palette.colour(bars.colour)
 
     def _lines(self, marks: Sequence[Curve | Contour]) -> None:
-        solid: list[tuple[Matrix, int]] = []
-        for mark in marks:
-            colour = self.palette.colour(mark.colour)
+        """Dots of different lines add up in a cell, which takes the colour of the last."""
+        wide, tall = 2 * self.width, 4 * self.height
+        dots = np.zeros((self.height, self.width), dtype=np.uint8)
+        owner = np.zeros(dots.shape, dtype=np.intp)
+        solid: dict[int, Matrix] = {}
+        for index, mark in enumerate(marks):
             if isinstance(mark, Contour):
-                self._set_dots(self._crossings(mark), colour)
-                continue
-            wide, tall = 2 * self.width, 4 * self.height
-            ends = curves.visible_segments(
-                self.x.share(mark.x) * wide, self.y.share(mark.y) * tall, wide, tall
-            )
-            if len(ends) and mark.dotted:
-                self._set_dots(self._spaced(ends), colour)
-            elif len(ends):
-                solid.append((ends, colour))
+                lit = self._crossings(mark)
+            else:
+                x, y = self.x.share(mark.x) * wide, self.y.share(mark.y) * tall
+                ends = curves.visible_segments(x, y, wide, tall)
+                if not len(ends):
+                    continue
+                if not mark.dotted:
+                    solid[index] = ends
+                    continue
+                lit = self._spaced(ends)
+            row, column = np.nonzero(lit)
+            np.bitwise_or.at(dots, (row // 4, column // 2), DOT_BITS[row % 4, column % 2])
+            owner[row // 4, column // 2] = index
         if solid:
-            bits, owners = curves.draw([ends for ends, _ in solid], self.width, self.height)
-            self.dots |= bits
-            self.canvas.ink[bits > 0] = np.array([colour for _, colour in solid])[owners[bits > 0]]
-        self.canvas.glyphs[self.dots > 0] = BRAILLE[self.dots[self.dots > 0]]
-
-    def _set_dots(self, lit: Mask, colour: int) -> None:
-        bits = (lit.reshape(self.height, 4, self.width, 2) * DOT_BITS[:, None]).sum(
-            axis=(1, 3), dtype=np.uint8
+            bits, whose = curves.draw(list(solid.values()), self.width, self.height)
+            dots |= bits
+            owner = np.maximum(owner, np.array(list(solid))[whose] * (bits > 0))
+        colours = np.array([self.palette.colour(mark.colour) for mark in marks], dtype=np.int64)
+        self.canvas.glyphs[dots > 0], self.canvas.ink[dots > 0] = (
+            BRAILLE[dots[dots > 0]],
+            colours[owner[dots > 0]],
         )
-        self.dots |= bits
-        self.canvas.ink[bits > 0] = colour
 
     def _spaced(self, ends: Matrix) -> Mask:
         """Every third dot along some segments."""

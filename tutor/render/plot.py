@@ -67,7 +67,7 @@ def paint_plot(plot: Plot, canvas: Canvas) -> Area | None:
     height = canvas.height - top - (0 if plot.bare else 1 + ruled)
     if height < 1 or canvas.width < 10:
         return None
-    most = len(plot.y.names) if 0 < len(plot.y.names) <= height else min(height // 2 + 1, 7)
+    most = len(plot.y.names) if 0 < len(plot.y.names) <= height else min(height // 3 + 2, 7)
 
     def margin(scale: Scale) -> int:
         labels = ticks(scale, most, plot.y.whole, tuple(plot.y.names))

@@ -34,7 +34,7 @@ class Scale(NamedTuple):
         array = np.asarray(values, dtype=float).ravel()
         if self.log:
             array = np.log10(np.maximum(array, 1e-300))
-        return (array - self.low) / (self.high - self.low)
+        return np.asarray((array - self.low) / (self.high - self.low))
 
     def value(self, shares: Array) -> Array:
         values = self.low + shares * (self.high - self.low)

@@ -32,13 +32,10 @@ class LabPage(SessionPage):
         self._speed = 2
         self._playing: Timer | None = None
         self._scroll = 0
-        self._hidden = len(session.view.charts) - 1
 
     def paint(self, width: int, height: int) -> list[Line]:
         state = f"playing {SPEEDS[self._speed]:,}/s" if self._playing else "paused"
-        frame = lab_frame(self.session, width, height, self.palette, state=state, scroll=self._scroll)
-        self._hidden = frame.hidden
-        return frame.lines
+        return lab_frame(self.session, width, height, self.palette, state=state, scroll=self._scroll)
 
     def on_key(self, event: events.Key) -> None:
         # Any key interrupts a long run, and does nothing else unless it is one for leaving.
@@ -197,7 +194,7 @@ class LabPage(SessionPage):
             Key(
                 "t", "t", self._presets, "try", "Things to try; 1, 2 and 3 load them directly, 0 the defaults"
             ),
-            Key("tab", "tab", self._turn, "chart" * bool(self._hidden), "Bring in the next chart"),
+            Key("tab", "tab", self._turn, help="Bring in the next chart"),
             Key(
                 "c",
                 "c",

@@ -166,8 +166,10 @@ class Page(Screen[None]):
     def _paint_footer(self, width: int, height: int) -> list[Line]:
         bar = self.palette._replace(background=self.palette.panel)
         shown = [key for key in self.all_keys() if key.short]
+        if len(shown) > 9 and _row_width(shown) > width:
+            shown = [key for key in shown if key.label != "esc"]  # the one key that needs no telling
         while len(shown) > 2 and _row_width(shown) > width:
-            del shown[-3]  # help and the way out always stay
+            del shown[[key.short for key in shown].index("help") - 1]
         line: Line = []
         self._buttons = []
         for key in shown:

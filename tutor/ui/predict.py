@@ -90,7 +90,7 @@ class PredictPage(SessionPage):
         room = max(width - 2, 1)
         below = self._feedback(self.verdict, room) if self.verdict else self._question(room)
         state = f"{self._right}/{self._asked} right" if self._asked else "predict"
-        return lab_frame(self.session, width, height, self.palette, state=state, below=below).lines
+        return lab_frame(self.session, width, height, self.palette, state=state, below=below)
 
     def submitted(self, text: str) -> None:
         try:

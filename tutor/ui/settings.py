@@ -43,7 +43,7 @@ class SettingsPage(SessionPage):
             *sentence(self.param.allowed(), room, self.palette, "muted"),
             *sentence(shorten(self.session.recipe.command(), 2 * room - 20), room, self.palette, "maths"),
         ]
-        return lab_frame(self.session, width, height, self.palette, below=below, selected=self.selected).lines
+        return lab_frame(self.session, width, height, self.palette, below=below, selected=self.selected)
 
     def _restart(self, recipe: Recipe) -> None:
         self.session.restart(recipe)
