@@ -5,9 +5,9 @@ from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe
 
 
-def play(lab, steps=END, *, seed=0, data=None, **settings):
+def play(lab, upto=END, *, seed=0, data=None, **settings):
     """The outcome of a lab: its `.result`, and its last moment as `.end`."""
-    return Player(Recipe(find_lab(lab), seed=seed, data=data).set(settings)).outcome(steps)
+    return Player(Recipe(find_lab(lab), seed=seed, data=data).set(settings)).outcome(upto)
 
 
 def drill(name, seed):
