@@ -1,0 +1,30 @@
+"""Least squares, solved without forming ΦᵀΦ, which would lose twice as many digits."""
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+
+NEGLIGIBLE = 1e-13  # a singular value this small, next to the largest, is rounding error
+
+
+def factorise(Phi: Matrix) -> tuple[Matrix, Matrix]:
+    """U and B, with Φ† = BUᵀ. The columns of U, rank Φ of them, are orthonormal and span those of Φ."""
+    # Columns of equal length make the rank independent of their units.
+    length = np.linalg.norm(Phi, axis=0)
+    length[length == 0] = 1
+    U, s, Vt = np.linalg.svd(Phi / length, full_matrices=False)
+    kept = s > NEGLIGIBLE * s[0]
+    U, s, V = U[:, kept], s[kept], Vt[kept].T
+    if len(s) == len(length):
+        return U, V / s / length[:, None]
+    # Many weights fit equally well, and the shortest lies in the row space of Φ.
+    # QR stays accurate on rows of very different sizes when the largest come first.
+    order = np.argsort(-length)
+    Q, R = np.linalg.qr((V * length[:, None])[order])
+    return U, np.linalg.solve(R, Q[np.argsort(order)].T).T / s
+
+
+def least_squares(Phi: Matrix, t: Vector) -> Vector:
+    """w = Φ†t, the shortest w that minimises ‖t − Φw‖². A matrix t gives a column of weights a target."""
+    U, B = factorise(Phi)
+    return B @ (U.T @ t)

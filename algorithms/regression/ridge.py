@@ -1,0 +1,19 @@
+"""Ridge regression: least squares with a price on large weights."""
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.regression.least_squares import least_squares
+
+
+def ridge(Phi: Matrix, t: Vector, penalty: Vector | float) -> Vector:
+    """w = (λI + ΦᵀΦ)⁻¹Φᵀt, with one λ for all weights or one for each."""
+    # A made-up sample for each weight asks for √λ·wⱼ = 0.
+    M = Phi.shape[1]
+    extra = np.sqrt(penalty) * np.eye(M)
+    return least_squares(np.vstack([Phi, extra]), np.append(t, np.zeros(M)))
+
+
+def sparing_intercept(lam: float, M: int) -> Vector:
+    """The penalty of each of M weights, when the first goes free."""
+    return lam * (np.arange(M) > 0).astype(float)
