@@ -169,6 +169,104 @@ def quiz(name: str, seed: int | None, plain: bool, as_json: bool) -> None:
 
 
 @mltutor.command()
+@plain
+def review(plain: bool) -> None:
+    """Answer what is due for review."""
+    if plain or not _interactive():
+        from tutor.console.plain import review as review_plainly
+
+        with _store() as store:
+            review_plainly(store)
+    else:
+        _launch(lambda tutor: tutor.open_page("review"))
+
+
+@mltutor.command()
+@seeded
+@click.option("--save", type=Path, metavar="FILE", help="Write the paper and its key as Markdown.")
+@as_json
+def exam(seed: int | None, save: Path | None, as_json: bool) -> None:
+    """Sit a mock paper, or resume the one under way."""
+    if not (save or as_json):
+        _launch(lambda tutor: tutor.open_page("paper", seed))
+        return
+    from random import randrange
+
+    from tutor.console.output import print_json
+    from tutor.console.worksheet import paper_entries
+    from tutor.exam.paper import Paper
+    from tutor.exam.printing import save_markdown
+
+    paper = Paper.draw(randrange(10_000) if seed is None else seed)
+    if save:
+        save_markdown(paper, save)
+    if as_json:
+        print_json(paper_entries(paper))
+
+
+@mltutor.command("list")
+@as_json
+def list_(as_json: bool) -> None:
+    """List the course, with its ids."""
+    from tutor.console.listing import list_course
+
+    list_course(as_json)
+
+
+@mltutor.group(cls=Commands, invoke_without_command=True)
+@click.option("--plain", is_flag=True, help="Describe the charts in words.")
+@as_json
+@click.pass_context
+def progress(context: click.Context, as_json: bool, plain: bool) -> None:
+    """Show, export, import, restore or reset your progress."""
+    if context.invoked_subcommand is None:
+        from tutor.console.listing import show_progress
+
+        with _store() as store:
+            show_progress(store, as_json, plain or not sys.stdout.isatty())
+
+
+@progress.command()
+@click.argument("file", type=Path)
+def export(file: Path) -> None:
+    """Write all progress to a JSON file."""
+    from tutor.progress.transfer import export_progress
+
+    with _store() as store:
+        print(f"Exported {export_progress(store, file):,} answers.")
+
+
+@progress.command("import")
+@click.argument("file", type=Path)
+def import_(file: Path) -> None:
+    """Add the progress in an exported file."""
+    from tutor.progress.transfer import import_progress
+
+    with _store() as store:
+        print(f"Added {import_progress(store, file):,} answers.")
+
+
+@progress.command()
+@click.argument("name", required=False)
+def restore(name: str | None) -> None:
+    """Put back the newest backup, or the one named."""
+    from tutor.progress.backups import restore as put_back
+
+    print(f"Restored {put_back(name=name).stem}. The store that it replaced is kept beside it.")
+
+
+@progress.command()
+@click.confirmation_option(prompt="Erase all progress? A backup is made first.")
+def reset() -> None:
+    """Start again from nothing."""
+    from tutor.progress.transfer import reset as erase
+
+    with _store() as store:
+        erase(store)
+    print("Progress is reset; 'mltutor progress restore' undoes that.")
+
+
+@mltutor.command()
 @click.argument("names", metavar="[LESSON]...", nargs=-1)
 def check(names: tuple[str, ...]) -> None:
     """Validate the course, or some of its lessons."""
@@ -202,6 +300,7 @@ def main() -> None:
         _complain(str(error))
         sys.exit(1)
     except click.Abort:
+        _complain("Stopped.")
         sys.exit(130)
     except Exception as error:
         if os.environ.get("MLTUTOR_DEBUG"):

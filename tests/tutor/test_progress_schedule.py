@@ -127,7 +127,7 @@ def test_summary(store):
     assert (summary.attempts, summary.correct, summary.due, summary.essay_points) == (5, 2, 4, (1, 2))
     assert summary.lessons == {"a": (5, 2, 2.5 / 8, 4)}
     assert summary.mistakes == [("added", "a", 2)]
-    assert summary.week[:3] == [(START + DAY, 4), (START + 2 * DAY, 1), (START + 3 * DAY, 0)]
+    assert summary.week[:3] == [(START + DAY, 4), (START + 2 * DAY, 0), (START + 3 * DAY, 0)]
 
     edited = summarise(store, {"b": ["q1", "essay"], "c": ["new"]})
     assert edited.lessons == {"b": (2, 1, 1 / 8, 2), "c": (0, 0, 0, 0), "a": (3, 1, 0, 0)}

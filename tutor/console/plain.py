@@ -8,9 +8,11 @@ from tutor.console.output import columns, print_lines
 from tutor.course.contents import Lesson
 from tutor.course.pages import pages_of
 from tutor.course.reading import remember_place
+from tutor.exam.essays import SELF_MARKED, record_points
 from tutor.progress.store import Store
 from tutor.quiz.arithmetic import Unreadable
 from tutor.quiz.marking import choices
+from tutor.quiz.review import due_now
 from tutor.quiz.sitting import Sitting
 from tutor.render.lines import Line, printable
 from tutor.render.palette import DARK
@@ -92,3 +94,20 @@ def take_quiz(title: str, questions: Sequence[Question], store: Store) -> bool:
         total += sitting.score
     print(f"Score: {total:.3g} of {len(questions)}.")
     return True
+
+
+def review(store: Store) -> None:
+    questions, essays = due_now(store)
+    if not questions and not essays:
+        print("Nothing is due today.")
+    if questions and not take_quiz("Review", questions, store):
+        return
+    for essay, points in essays:
+        say(f"{essay.prompt}\n\n{SELF_MARKED}")
+        if listen("Recall your answer, then press enter: ") is None:
+            return
+        for point in points:
+            say(essay.rubric[point])
+            if (reply := listen("Did you have that point? (y/n) ")) is None:
+                return
+            record_points(store, essay, [point], [point] * reply.strip().lower().startswith("y"))

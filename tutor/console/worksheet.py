@@ -2,6 +2,8 @@
 
 from lessons.kit.questions import Question
 from tutor.console.plain import part_lines
+from tutor.exam.paper import Paper
+from tutor.exam.printing import key_of, prompt_of
 from tutor.quiz.marking import model_answer
 from tutor.render.lines import text_of
 from tutor.render.palette import DARK
@@ -24,3 +26,15 @@ def worksheet_entry(question: Question) -> dict[str, str]:
         "answer": "\n".join(map(model_answer, question.parts)),
         "explanation": flat(question.explanation),
     }
+
+
+def paper_entries(paper: Paper) -> list[dict[str, object]]:
+    return [
+        {
+            "kind": each.kind,
+            "marks": each.marks,
+            "prompt": flat(prompt_of(each)),
+            "answer": flat(key_of(each)),
+        }
+        for each in paper.exercises
+    ]

@@ -35,7 +35,7 @@ class ItemState(NamedTuple):
     correct: int
     last_score: float
     last_seen: date  # a study day
-    due: date | None  # None for predictions, which are not scheduled
+    due: date | None  # None for what is not scheduled
 
 
 def encode_state(value: object) -> str:
@@ -52,6 +52,8 @@ def _item_states(connection: Connection, exam_day: int | None) -> dict[str, Item
     day = date.fromordinal
     states = {}
     for item, lesson, kind, attempts, correct, score, first_seen, last_seen, due in connection.execute(query):
+        if kind == "essay" and correct == attempts:
+            due = None  # only a point that was once missed comes back
         if due is not None:
             due = day(before_exam(item, due, first_seen, last_seen, exam_day) if exam_day else due)
         states[item] = ItemState(lesson, kind, int(attempts), int(correct), float(score), day(last_seen), due)

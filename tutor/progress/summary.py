@@ -53,16 +53,21 @@ def summarise(store: Store, lessons: Mapping[str, Collection[str]] | None = None
 
     current: dict[str, list[ItemState]] = defaultdict(list)
     removed: dict[str, list[ItemState]] = defaultdict(list)
+    next_due: dict[str, tuple[date, str]] = {}  # a question is one review, however many parts it has
     for item, state in store.items().items():
-        lesson = owner(item, state.lesson)
+        lesson, whole = owner(item, state.lesson), item.partition("/")[0]
+        if lesson is not None and state.due:
+            mine = max(state.due, today), lesson
+            next_due[whole] = min(next_due.get(whole, mine), mine)
         (current[lesson] if lesson is not None else removed[state.lesson]).append(state)
 
+    waiting = Counter(lesson for day, lesson in next_due.values() if day == today)
     progress = {
-        lesson: _lesson_progress(current.get(lesson, []), removed.get(lesson, []), today)
+        lesson: _lesson_progress(current.get(lesson, []), removed.get(lesson, []), waiting[lesson])
         for lesson in dict.fromkeys([*(lessons or ()), *current, *removed])
     }
     states = [state for group in current.values() for state in group]
-    reviews = Counter(max(state.due, today) for state in states if state.due)
+    reviews = Counter(day for day, _ in next_due.values())
     points = [state.last_score == 1 for state in states if state.kind == "essay"]
     return Summary(
         attempts=sum(lesson.attempts for lesson in progress.values()),
@@ -75,14 +80,14 @@ def summarise(store: Store, lessons: Mapping[str, Collection[str]] | None = None
     )
 
 
-def _lesson_progress(current: list[ItemState], removed: list[ItemState], today: date) -> LessonProgress:
+def _lesson_progress(current: list[ItemState], removed: list[ItemState], due: int) -> LessonProgress:
     history = [state for state in current + removed if state.kind != "essay"]
     scores = [state.last_score for state in current if state.kind != "essay"]
     return LessonProgress(
         attempts=sum(state.attempts for state in history),
         correct=sum(state.correct for state in history),
         mastery=sum(scores) / max(len(scores), ITEMS_FOR_MASTERY),
-        due=sum(state.due <= today for state in current if state.due),
+        due=due,
     )
 
 

@@ -59,3 +59,15 @@ def quiz_for(name: str, seed: int | None, history: Mapping[str, ItemState]) -> t
     if lesson := drill_lessons().get(key):
         return find_drill(key).title, [drawn(key, lesson, random) for _ in range(LESSON_QUIZ)]
     raise unknown("lesson, chapter or drill", name, [*all_lessons(), *by_chapter, *drill_lessons()])
+
+
+def of_kind(kind: str, size: int, history: Mapping[str, ItemState]) -> list[Question]:
+    """Questions of one kind from the whole course, for exam practice."""
+    owners: dict[str, Lesson] = {}
+    for lesson in all_lessons().values():
+        names = (
+            lesson.drills if kind == "drill" else [q.id for q in bank_of(lesson).questions if q.kind == kind]
+        )
+        owners |= dict.fromkeys(names, lesson)
+    random = Random()
+    return [drawn(name, owners[name], random) for name in neediest(owners, history, random)[:size]]

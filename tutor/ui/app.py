@@ -3,7 +3,9 @@
 Screens are imported when they are first opened, so that the home screen waits for neither NumPy nor plotext.
 """
 
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from threading import Thread
@@ -11,11 +13,14 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.events import Callback, Event
+from textual.events import Key as KeyEvent
 from textual.theme import Theme
 
 from lessons.kit.errors import InputError
-from tutor.course.contents import Lesson, find_lesson
+from tutor.course.contents import Lesson, all_lessons, find_lesson
 from tutor.progress.store import Store
+from tutor.progress.summary import Summary, summarise
 from tutor.render.palette import DARK, LIGHT, Palette
 from tutor.ui.home import Home
 from tutor.ui.page import Key, Page
@@ -48,6 +53,7 @@ class Tutor(App[None]):
         super().__init__()
         self.store, self.strict, self._first = store, strict, first
         self.palette = LIGHT if store.get("theme") == "light" else DARK
+        self._opening: Awaitable[None] | None = None
         self._warming = Thread(target=self._warm_up, daemon=True)
         for palette in (DARK, LIGHT):
             self.register_theme(_theme(palette))
@@ -58,8 +64,8 @@ class Tutor(App[None]):
         return self.home
 
     def on_mount(self) -> None:
-        if self._first:
-            self._first(self)
+        if first := self._first:
+            self.home.perform(lambda: first(self))
         else:
             self.set_timer(0.25, self._warming.start)
 
@@ -69,6 +75,18 @@ class Tutor(App[None]):
             import_module(module)
         import_module("tutor.render.curves").warm_up()
         import_module("tutor.render.prose").prose("$x$", 10, self.palette)
+        for lesson in all_lessons().values():
+            with suppress(Exception):  # a faulty lesson is reported when it is opened
+                import_module("tutor.course.written").bank_of(lesson)
+        self.post_message(Callback(self.home.reload))
+
+    def summary(self) -> Summary:
+        """At start-up, from the store alone; later, allowing for questions that have moved or gone."""
+        if "tutor.course.written" not in sys.modules or self._warming.is_alive():
+            return summarise(self.store)
+        from tutor.course.items import current_summary
+
+        return current_summary(self.store)
 
     def ready(self) -> None:
         """Waits for the warm-up, since two threads must not import one module."""
@@ -76,7 +94,17 @@ class Tutor(App[None]):
             self._warming.join()
 
     def open(self, page: Page) -> None:
-        self.push_screen(page)
+        self._opening = self.push_screen(page)
+
+    async def on_event(self, event: Event) -> None:
+        """Keys are acted on one at a time, so one typed ahead reaches the screen that the last one opened."""
+        if isinstance(event, KeyEvent) and not event.is_forwarded:
+            while opening := self._opening:
+                self._opening = None
+                await opening
+            if isinstance(self.screen, Page) and self.screen.handle(event):
+                return
+        await super().on_event(event)
 
     def back(self, then: Callable[[], object] | None = None) -> None:
         """Closes the top screen, and does something on the one that this uncovers."""

@@ -5,7 +5,8 @@ from functools import partial
 
 from tutor.course.contents import Chapter, Lesson, all_lessons, chapters
 from tutor.course.reading import finished, last_place
-from tutor.progress.summary import LessonProgress, summarise
+from tutor.exam.plan import todays_plan
+from tutor.progress.summary import LessonProgress
 from tutor.render.lines import Line, beside, block, meter, span, spread
 from tutor.render.palette import Palette
 from tutor.render.wrap import sentence
@@ -27,9 +28,36 @@ class Home(Page):
     def on_screen_resume(self) -> None:
         self._stale = True
 
+    def reload(self) -> None:
+        self._stale = True
+        self.redraw()
+
+    def _plan_rows(self) -> list[Row]:
+        tutor, plan = self.tutor, todays_plan(self.tutor.store, self._summary, self._read)
+        if plan is None:
+            if tutor.store.exam_date():
+                return []
+            return [
+                text_row(
+                    "Set your exam date", "to get a daily plan", partial(tutor.open_page, "practice", True)
+                )
+            ]
+        when = {0: "is today", 1: "is tomorrow"}.get(plan.days, f"is in {plan.days} days")
+        rows = [text_row(""), text_row(f"Today's plan: the exam {when}")]
+        today = {
+            state.lesson for state in tutor.store.items().values() if state.last_seen == tutor.store.today()
+        }
+        for lesson in (all_lessons()[name] for name in plan.read):
+            text = f"{'✓' if lesson.id in self._read else '·'} Read {lesson.section} {lesson.title}"
+            rows.append(text_row(text, "", partial(tutor.open_lesson, lesson)))
+        for lesson in (all_lessons()[name] for name in plan.revisit):
+            text = f"{'✓' if lesson.id in today else '·'} Quiz {lesson.section} {lesson.title}"
+            rows.append(text_row(text, "most marks to gain", partial(tutor.open_quiz, lesson.id)))
+        return rows + [text_row("· Sit a mock paper", "", partial(tutor.open_page, "paper"))] * plan.paper
+
     def _load(self) -> None:
         tutor, self._stale = self.tutor, False
-        self._summary, self._read = summarise(tutor.store), finished(tutor.store)
+        self._summary, self._read = tutor.summary(), finished(tutor.store)
         place = last_place(tutor.store)
         lesson, page = place or (next(iter(all_lessons().values())), 0)
         verb = "Resume" if place else "Start here"
@@ -40,6 +68,7 @@ class Home(Page):
         self._targets = {0: lesson}
         if self._summary.due:
             rows.append(text_row("Review", f"{self._summary.due} due", partial(tutor.open_page, "review")))
+        rows += self._plan_rows()
         for chapter in chapters():
             rows.append(text_row(""))
             self._targets[len(rows)] = chapter

@@ -37,12 +37,12 @@ class LabPage(SessionPage):
         state = f"playing {SPEEDS[self._speed]:,}/s" if self._playing else "paused"
         return lab_frame(self.session, width, height, self.palette, state=state, scroll=self._scroll)
 
-    def on_key(self, event: events.Key) -> None:
-        # Any key interrupts a long run, and does nothing else unless it is one for leaving.
+    def handle(self, event: events.Key) -> bool:
+        # Any key interrupts a long run, and does nothing else unless it moves or quits.
         if not self._playing and self.session.interrupt() and event.key not in ("q", "home", "right", "left"):
-            event.stop()
-            event.prevent_default()
             self.keep_working()
+            return True
+        return super().handle(event)
 
     def on_screen_suspend(self) -> None:
         self._pause()

@@ -115,24 +115,19 @@ class Page(Screen[None]):
             action()
         self.redraw()
 
-    def on_key(self, event: events.Key) -> None:
-        if not self.is_active:  # the key was typed before another screen took over
-            event.stop()
-            event.prevent_default()
-            self.app.screen.post_message(events.Key(event.key, event.character))
-            return
+    def handle(self, event: events.Key) -> bool:
+        """Acts on a key, and says whether it was one of this screen's."""
         for key in self.all_keys():
             if {event.key, event.character} & set(key.names.split()):
-                event.stop()
-                event.prevent_default()
                 self.perform(key.action)
-                return
+                return True
+        return False
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self._footer:
+        if event.screen_y == self.size.height - 1:
             key = next((key for end, key in self._buttons if event.screen_x < end), None)
             self.perform(key.action if key else lambda: None)
-        elif event.widget is self._body and "@click" not in event.style.meta:
+        elif event.screen_y < self._body.size.height and "@click" not in event.style.meta:
             self.perform(lambda: self.clicked(event.screen_x, event.screen_y, event.button))
 
     def on_mouse_scroll_down(self) -> None:

@@ -1,0 +1,102 @@
+"""The guarded adapter, and the drawing around it."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lessons.kit.charts import (
+    Axis,
+    Bars,
+    Contour,
+    Curve,
+    Grid,
+    Label,
+    Listing,
+    Plot,
+    Points,
+    Regions,
+    Rule,
+    Shade,
+    Tally,
+    Whiskers,
+)
+from tutor.render.chart import draw_chart
+from tutor.render.curves import draw, visible_segments
+from tutor.render.lines import text_of, width_of
+from tutor.render.palette import DARK, LIGHT
+from tutor.render.panels import arrange
+from tutor.render.scales import Scale, ticks
+
+number = st.floats() | st.floats(-3, 3)
+pairs = st.lists(st.tuples(number, number), max_size=12).map(lambda rows: np.array(rows).reshape(-1, 2).T)
+sizes = st.tuples(st.integers(0, 130), st.integers(0, 40))
+axes = st.builds(Axis, st.text(max_size=6), number, number, st.booleans(), st.booleans()) | st.just(
+    Axis("x", -2, 2)
+)
+
+
+def assert_exact(lines, width, height):
+    assert [width_of(line) for line in lines] == [width] * height
+    assert "\x1b" not in text_of(lines)
+
+
+@settings(max_examples=300)
+@given(axes, axes, pairs, number, sizes, st.booleans())
+def test_any_floats_draw_at_any_size(x, y, points, value, size, flag):
+    def field(plane):
+        return plane[:, 0] * value
+
+    marks = [
+        Curve(*points, "a"), Curve(*points[::-1], dotted=flag, low=points[0], high=points[1]), Points(*points),
+        Bars(*points), Whiskers(points[0], *points), Rule(value, value), Label(value, 0, "\x1b[2J"),
+        Contour(field, dotted=flag), Regions(field), Shade(field),
+    ]  # fmt: skip
+    assert_exact(draw_chart(Plot("t", x, y, marks, equal=flag), *size, DARK).lines, *size)
+
+
+@settings(max_examples=100)
+@given(pairs, sizes, st.text(max_size=8), st.integers(0, 5))
+def test_other_charts_take_any_floats_and_text(points, size, text, turn):
+    names = [text] * points.shape[1]
+    charts = [
+        Grid(text, points, -1, 1, rows=[text] * 2, columns=names, caption=text),
+        Tally(text, names, points[0], 1, [0]),
+        Listing(text, [text, text], [[text, "1"]] * 30, [20]),
+    ]
+    assert_exact(arrange(charts, *size, LIGHT, turn=turn).lines, *size)
+
+
+def test_a_far_point_keeps_the_direction_of_its_segment():
+    ends = visible_segments(np.array([0.0, 2e200]), np.array([0.0, 1e200]), 100, 100)
+    assert ends[0] == pytest.approx([0, 0, 100, 50], abs=0.02)
+
+
+def test_a_gap_stays_a_gap_and_each_curve_owns_its_cells():
+    broken = visible_segments(np.array([0, 5, np.nan, 15, 19.0]), np.array([1, 1, np.nan, 1, 1.0]), 20, 8)
+    upper = visible_segments(np.array([0, 19.0]), np.array([6, 6.0]), 20, 8)
+    bits, owners = draw([broken, upper], 10, 2)
+    assert (bits[1] > 0).tolist() == [True] * 3 + [False] * 4 + [True] * 3
+    assert owners.tolist() == [[1] * 10, [0] * 10]
+
+
+def test_thinning_keeps_a_spike():
+    y = np.ones(100_000)
+    y[54_321] = 30
+    ends = visible_segments(np.linspace(0, 100, len(y)), y, 100, 40)
+    assert len(ends) <= 110 and ends[:, 1::2].max() == 30
+
+
+def test_ticks_are_round_and_points_land_on_them():
+    assert [label for _, label in ticks(Scale(-0.13, 1.07, False), 6)] == [
+        "0",
+        "0.2",
+        "0.4",
+        "0.6",
+        "0.8",
+        "1",
+    ]
+    plot = Plot("t", Axis("x", 0, 10), Axis("y", 0, 4), [Points(5, 2)])
+    rows = text_of(draw_chart(plot, 30, 16, DARK).lines).split("\n")
+    row = next(row for row in rows if "●" in row)
+    assert row.startswith("│ 2┤") and rows[-2][row.index("●")] == "5"

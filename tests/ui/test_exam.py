@@ -1,0 +1,68 @@
+"""Essays and the mock paper, by keys."""
+
+from datetime import timedelta
+
+from tests.ui.test_study import NOON, answer
+from tutor.exam.paper import DURATION
+from tutor.ui.paper import ExercisePage
+
+
+def paper(tutor):
+    tutor.open_page("paper")
+
+
+async def test_a_paper_is_sat_interrupted_resumed_and_marked(launch):
+    async with launch(paper) as user:
+        await user.press("1", *"ridge q", "tab", "tab")
+        await answer(user)  # the snippet: 2 marks
+        for _ in range(4):  # two of the first four statements: 1 mark
+            await answer(user)
+        assert "Right" not in user.screen and not user.app.store.items()
+        await user.press("ctrl+c")
+    async with launch(paper) as user:
+        assert "2 words" in user.screen and "4/8 answered" in user.screen and "left" in user.screen
+        await user.press("8")
+        while isinstance(user.page, ExercisePage):  # the last computation: 4 marks
+            await answer(user)
+        await user.press("h", "enter")
+        assert "marked 7/16" in user.screen and "self-marked 0/14" in user.screen
+        await user.press("enter")
+        assert "Model answer" in user.screen
+        await user.press("1", "2", "5", "enter")
+        assert ": 10 of 30" in user.screen and "self-marked 3/14" in user.screen
+        await user.press("down", "b")
+        assert "page 1 of" in user.screen
+
+
+async def test_the_paper_is_handed_in_when_time_is_up_unless_the_clock_is_off(launch):
+    async with launch(paper) as user:
+        front = user.page
+        front.paper.script.seconds = DURATION
+        await user.press("c", "1", *"abc")
+        front._tick()
+        assert not front.paper.script.handed_in
+        front.paper.script.timed = True
+        front._tick()
+        await user.settle()
+        assert "0 of 30" in user.screen and "abc" in front.paper.script.answers.values()
+
+
+async def test_a_draft_survives_and_missed_points_come_back(launch):
+    async def open_first_essay(user):
+        await user.press("x")
+        await user.click(*user.find("Essays"))
+        await user.press("enter")
+
+    async with launch(clock=lambda: NOON) as user:
+        await open_first_essay(user)
+        await user.press(*"my draft")
+        while not user.app.store.keys("draft:"):  # saved while the screen is still open
+            await user.pilot.pause(0.05)
+    async with launch(clock=lambda: NOON) as user:
+        await open_first_essay(user)
+        assert "my draft" in user.screen
+        await user.press("tab", *"123456", "enter")
+        assert "6/7" in user.screen and user.app.summary().attempts == 0
+    async with launch(clock=lambda: NOON + timedelta(days=9)) as user:
+        await user.press("r", "tab")
+        assert "0 of 1" in user.screen

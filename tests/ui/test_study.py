@@ -1,0 +1,123 @@
+"""Home, lessons, quizzes, review, progress and search, by keys."""
+
+from datetime import datetime, timedelta
+from random import Random
+
+import pytest
+
+from lessons.kit.questions import Choose, Order
+from tutor.course.contents import find_lesson
+from tutor.quiz.marking import model_answer, right_picks, write_picks
+from tutor.quiz.picking import drawn
+from tutor.ui.quiz import QuizPage
+
+NOON = datetime(2027, 1, 4, 12).astimezone()
+
+
+def asking(lesson, *names):
+    questions = [drawn(name, find_lesson(lesson), Random(1)) for name in names]
+    return lambda tutor: tutor.open(QuizPage("Quiz", questions))
+
+
+async def answer(user):
+    part = user.page.part
+    if isinstance(part, Choose | Order):
+        single = isinstance(part, Choose) and not part.several
+        await user.press(*model_answer(part).split(), *["enter"] * (not single))
+    else:
+        user.page.box.value = model_answer(part)
+        await user.press("enter")
+
+
+async def test_home_lesson_lab_quiz_quit_and_resume(launch):
+    async with launch() as user:
+        assert "Start here" in user.screen
+        await user.press("enter", "c", "down", "enter")
+        page = user.screen
+        await user.press("l")
+        await user.press(*["enter"] * ("Labs" in user.screen), "right")
+        assert "step 1" in user.screen
+        await user.press("escape")
+        assert "page 2 of" in page and user.screen == page
+        await user.press("t")
+        while not user.page.sitting.done:
+            await answer(user)
+        assert "✓ Right" in user.screen
+        await user.press("q")
+    async with launch() as user:
+        assert "Resume" in user.screen and " right" in user.screen
+        await user.press("enter")
+        assert user.screen == page
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "gd-one-sgd-step",
+        "gd-which-schedules",
+        "gd-read-the-loss",
+        "gd-same-minimum",
+        "gd-order-an-epoch",
+        "gd-snippet-error-sign",
+    ],
+)
+async def test_each_kind_of_question_is_answered_by_keys(launch, name):
+    async with launch(asking("gradient-descent", name)) as user:
+        while not user.page.sitting.done:
+            await answer(user)
+        assert "✓ Right" in user.screen and user.app.store.items()[name].correct == 1
+
+
+async def test_a_verdict_scores_nothing_without_its_reason(launch):
+    async with launch(asking("gradient-descent", "gd-same-minimum")) as user:
+        await user.press("t")
+        assert "Right" not in user.screen
+        await user.press(write_picks([(right_picks(user.page.part)[0] + 1) % 4]))
+        assert user.app.store.items()["gd-same-minimum"].last_score == 0
+
+
+async def test_a_drill_names_the_mistake_and_opens_the_lab_on_its_numbers(launch):
+    async with launch(asking("gradient-descent", "gradient-step")) as user:
+        part = user.page.part
+        await user.press("tab")
+        assert "Find each error" in user.screen
+        await user.type(",".join(f"{value:.2f} " for value in part.mistakes[0].value))
+        assert "You added the gradient" in user.screen.replace("\n  ", " ")
+        await user.press("l", "right")
+        assert user.page.session.player.outcome(1).result["w"] == pytest.approx(part.answer)
+
+
+async def test_a_missed_question_comes_back_and_shows_in_progress(launch):
+    async with launch(asking("ucb", "ucb-halve-the-bonus"), clock=lambda: NOON) as user:
+        await user.type("24")
+    async with launch(clock=lambda: NOON + timedelta(days=1)) as user:
+        assert "1 due" in user.screen
+        await user.press("r")
+        await user.type("24")
+        await user.press("enter", "enter")
+        assert "Nothing is due" in user.screen
+        await user.press("p")
+        assert "Upper confidence bounds" in user.screen and "You left out the square root" in user.screen
+
+
+async def test_search_jumps_to_the_page_of_a_term(launch):
+    async with launch() as user:
+        await user.press("/")
+        await user.type("optimism")
+        assert "optimism in the face" in user.screen.replace("\n  ", " ")
+        await user.press("/", "enter")
+        assert "Formula sheet" in user.screen
+
+
+async def test_an_exam_date_gives_a_plan(launch):
+    async with launch(clock=lambda: NOON) as user:
+        await user.press("down", "enter")
+        await user.type("2027-01-25")
+        assert "the exam is in 21 days" in user.screen and "· Read" in user.screen
+
+
+async def test_the_theme_is_remembered(launch):
+    async with launch() as user:
+        await user.press("D")
+    async with launch() as user:
+        assert user.app.palette.name == "light"

@@ -1,0 +1,1 @@
+"""Mock papers, essays and the plan for an exam date."""

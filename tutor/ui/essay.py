@@ -1,0 +1,188 @@
+"""An essay: written from memory, then marked by the learner against a model answer."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.app import ComposeResult
+from textual.widgets import TextArea
+
+from tutor.course.written import Essay
+from tutor.exam.essays import SELF_MARKED, draft_of, record_points, save_draft
+from tutor.render.lines import Line, beside, block, indent, printable, span
+from tutor.render.question import markdown
+from tutor.render.wrap import sentence
+from tutor.ui.page import Key, Page
+from tutor.ui.scrolling import Scroll
+
+if TYPE_CHECKING:
+    from tutor.ui.app import Tutor
+
+SAVE_AFTER = 0.3  # seconds of typing that a crash can cost
+
+
+def _clean(text: str) -> str:
+    return "\n".join(printable(line.replace("\t", " ")) for line in text.splitlines()) + "\n" * text.endswith(
+        "\n"
+    )
+
+
+class WritingPage(Page):
+    leaving = "keep and leave"
+
+    def __init__(
+        self, heading: Callable[[], str], prompt: str, text: str, save: Callable[[str], object], done: Key
+    ) -> None:
+        super().__init__()
+        self.heading, self.prompt, self._save, self._done = heading, prompt, save, done
+        self._saved, self._waiting = _clean(text), False
+        self.area = TextArea(self._saved, placeholder="Write from memory. Plain text is fine for formulas.")
+        self.area.cursor_blink = False
+        self.add_class("writing")
+
+    def between(self) -> ComposeResult:
+        yield self.area
+
+    def on_mount(self) -> None:
+        self.set_focus(self.area)
+        self.area.move_cursor(self.area.document.end)
+
+    def handle(self, event: events.Key) -> bool:
+        # Typed here and now, so that leaving never overtakes the last letters.
+        if event.key == "backspace":
+            self.area.action_delete_left()
+        elif event.key == "enter" or (event.is_printable and event.character):
+            text = "\n" if event.key == "enter" else event.character or ""
+            self.area.replace(text, *self.area.selection, maintain_selection_offset=False)
+        else:
+            return super().handle(event)
+        return True
+
+    def on_text_area_changed(self) -> None:
+        if any(printable(line) != line for line in self.area.text.split("\n")):  # pasted control characters
+            self.area.replace(_clean(self.area.text), (0, 0), self.area.document.end)
+        if not self._waiting:
+            self._waiting = True
+            self.set_timer(SAVE_AFTER, self.save)
+
+    def on_unmount(self) -> None:
+        self.save()
+
+    def save(self) -> None:
+        self._waiting = False
+        if self.area.text != self._saved:
+            self._saved = self.area.text
+            self._save(self._saved)
+
+    def leave(self) -> None:
+        self.save()
+        super().leave()
+
+    def _finish(self) -> None:
+        self.save()
+        self.tutor.back(self._done.action)
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        prompt = indent(markdown(self.prompt, width - 2, self.palette), [span(" ", self.palette.ink())])
+        return [
+            self.title_bar(self.heading(), width, "saved as you type"),
+            *[[]] * (len(prompt) < 6),
+            *prompt,
+        ]
+
+    def keys(self) -> list[Key]:
+        return [self._done._replace(action=self._finish)]
+
+
+class RubricPage(Page):
+    def __init__(
+        self, essay: Essay, text: str, points: Sequence[int], done: Callable[[list[int]], object]
+    ) -> None:
+        super().__init__()
+        self.essay, self.text, self.points, self._done = essay, text, points, done
+        self.ticked: set[int] = set()
+        self.scroll = Scroll()
+        self._rows: list[int | None] = []
+
+    def _tick(self, point: int) -> None:
+        self.ticked ^= {point}
+
+    def _answers(self, width: int) -> list[Line]:
+        palette, side_by_side = self.palette, width >= 110
+        room = width // 2 - 3 if side_by_side else width - 3
+        model = [
+            [span("Model answer", palette.ink("accent", bold=True))],
+            *markdown(self.essay.answer, room, palette),
+        ]
+        mine = sentence(self.text.strip() or "(nothing written)", max(room, 1), palette)
+        mine.insert(0, [span("Your answer", palette.ink("accent", bold=True))])
+        if not side_by_side:
+            return [*model, [], *mine]
+        return beside(
+            *(block(lines, width // 2 - 1, max(len(model), len(mine)), palette) for lines in (model, mine))
+        )
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        palette = self.palette
+        rubric = sentence(f" Tick what your answer says. {SELF_MARKED}", width, palette, "warning")
+        owners: list[int | None] = [None] * len(rubric)
+        for point in self.points:
+            box = span(" ■ " if point in self.ticked else " □ ", palette.ink("good"))
+            lines = markdown(self.essay.rubric[point], width - 7, palette)
+            rubric += indent(
+                lines, [box, span(f"{point + 1} ", palette.ink("accent"))], [span(" " * 5, palette.ink())]
+            )
+            owners += [point] * len(lines)
+        above = max(height - 2 - len(rubric), 1)
+        self._rows = [*[None] * (above + 2), *owners]
+        answers = self.scroll.window(
+            indent(self._answers(width), [span(" ", palette.ink())]), width, above, palette
+        )
+        title = self.title_bar("Mark your essay", width, f"{len(self.ticked)} of {len(self.points)}")
+        return [title, *answers, [span("─" * width, palette.ink("faint"))], *rubric]
+
+    def keys(self) -> list[Key]:
+        ticks = [Key(str(point + 1), "", partial(self._tick, point)) for point in self.points]
+        return [
+            ticks[0]._replace(label="1–7", short="tick"),
+            *ticks[1:],
+            Key(
+                "enter",
+                "enter",
+                lambda: self.tutor.back(partial(self._done, sorted(self.ticked))),
+                "save the mark",
+            ),
+            *self.scroll.keys(),
+        ]
+
+    def clicked(self, x: int, y: int, button: int) -> None:
+        if y < len(self._rows) and (point := self._rows[y]) is not None:
+            self._tick(point)
+
+    def scrolled(self, rows: int) -> None:
+        self.scroll.move(rows)
+
+
+def practise(
+    tutor: "Tutor", essay: Essay, points: Sequence[int] = (), then: Callable[[], object] | None = None
+) -> None:
+    """A whole essay or, in review, the points of it that were missed."""
+    asked, store = points or range(len(essay.rubric)), tutor.store
+
+    def marked(ticked: list[int]) -> None:
+        record_points(store, essay, asked, ticked)
+        save_draft(store, essay, "")
+        if then:
+            then()
+
+    def compare() -> None:
+        tutor.open(RubricPage(essay, draft_of(store, essay), asked, marked))
+
+    prompt = essay.prompt
+    if points:
+        prompt += f"\n\n*You once missed {len(points)} of its points. Brief notes are enough.*"
+    done = Key("tab", "tab", compare, "see the model answer")
+    tutor.open(
+        WritingPage(lambda: "Essay", prompt, draft_of(store, essay), partial(save_draft, store, essay), done)
+    )

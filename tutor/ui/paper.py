@@ -1,0 +1,216 @@
+"""Sitting a mock paper: its front page with the clock, and its exercises. Nothing is marked here."""
+
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from lessons.kit.questions import Choose, Order
+from tutor.exam.paper import Exercise, Paper
+from tutor.exam.printing import save_markdown
+from tutor.quiz.arithmetic import Unreadable
+from tutor.render.lines import Line, span
+from tutor.render.question import given_answer, markdown
+from tutor.ui.answering import AnsweringPage
+from tutor.ui.essay import WritingPage
+from tutor.ui.lesson import text_width
+from tutor.ui.page import Key, Page
+from tutor.ui.report import ReportPage
+from tutor.ui.scrolling import Menu, text_row
+from tutor.ui.simple import MenuPage
+
+if TYPE_CHECKING:
+    from tutor.ui.app import Tutor
+
+TICK = 5  # seconds
+
+
+class PaperPage(Page):
+    leaving = "pause"
+
+    def __init__(self, paper: Paper) -> None:
+        super().__init__()
+        self.paper, self.menu, self._since = paper, Menu(), monotonic()
+
+    def on_mount(self) -> None:
+        self.tutor.store.put("paper", self.paper.script.seed)
+        self.save()
+        self.set_interval(TICK, self._tick)
+
+    def on_unmount(self) -> None:
+        self.save()
+
+    def save(self) -> None:
+        now, script = monotonic(), self.paper.script
+        if not script.handed_in:
+            # A long gap is a suspended machine, not time spent on the paper.
+            script.seconds += min(now - self._since, 4 * TICK) * script.timed
+            self._since = now
+            self.paper.save(self.tutor.store)
+
+    def _tick(self) -> None:
+        self.save()
+        if self.paper.script.timed and not self.paper.remaining and not self.paper.script.handed_in:
+            while self.app.screen is not self and isinstance(self.app.screen, Page):
+                self.app.screen.leave()
+            self._hand_in()
+        elif isinstance(self.app.screen, Page):
+            self.app.screen.redraw()
+
+    def _state(self, exercise: Exercise) -> str:
+        if exercise.essay:
+            return f"{len(self.paper.script.answers.get(exercise.essay.id, '').split())} words"
+        slots = [(question, part) for question in exercise.questions for part in range(len(question.parts))]
+        return f"{sum(bool(self.paper.answer_to(*slot)) for slot in slots)}/{len(slots)} answered"
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        rows = [
+            text_row(
+                f"{index + 1}  {each.title:<17}{each.marks} marks",
+                self._state(each),
+                partial(self.open, index),
+            )
+            for index, each in enumerate(self.paper.exercises)
+        ]
+        self.menu.replace(
+            [*rows, text_row(""), text_row("Hand in", "nothing is marked until then", self._confirm)]
+        )
+        title = self.title_bar(f"Mock paper {self.paper.script.seed}", width, self.paper.clock)
+        return [title, [], *self.menu.lines(min(width, 80), height - 2, self.palette)]
+
+    def heading(self, index: int) -> str:
+        exercise = self.paper.exercises[index]
+        return f"{index + 1}. {exercise.title} · {exercise.marks} marks · {self.paper.clock}"
+
+    def open(self, index: int) -> None:
+        """An exercise; past either end, the front page."""
+        self.menu.index = max(index, 0) + (index == len(self.paper.exercises))
+        if not 0 <= index < len(self.paper.exercises):
+            return
+        exercise, answers = self.paper.exercises[index], self.paper.script.answers
+        if essay := exercise.essay:
+
+            def keep(text: str) -> None:
+                answers[essay.id] = text
+                self.paper.save(store)
+
+            store, onward = (
+                self.tutor.store,
+                Key("tab", "tab", partial(self.open, index + 1), "next exercise"),
+            )
+            heading = partial(self.heading, index)
+            self.tutor.open(WritingPage(heading, essay.prompt, answers.get(essay.id, ""), keep, onward))
+        elif exercise.questions:
+            self.tutor.open(ExercisePage(self, index))
+
+    def _confirm(self) -> None:
+        entries = [
+            ("Hand in", "The answers can no longer be changed.", self._hand_in),
+            ("Go on", "", self.redraw),
+        ]
+        self.tutor.open(MenuPage("Hand in the paper?", entries))
+
+    def _hand_in(self) -> None:
+        self.save()
+        self.paper.hand_in(self.tutor.store)
+        self.tutor.back(partial(self.tutor.open, ReportPage(self.paper)))
+
+    def _switch_clock(self) -> None:
+        self.save()
+        self.paper.script.timed = not self.paper.script.timed
+        self.save()
+
+    def _print(self) -> None:
+        path = Path(f"mock-paper-{self.paper.script.seed}.md")
+        save_markdown(self.paper, path)
+        self.say(f"Saved the paper and its key as {path.resolve()}.", "good")
+
+    def keys(self) -> list[Key]:
+        return [
+            *self.menu.keys(),
+            Key("h", "h", self._confirm, "hand in"),
+            Key("c", "c", self._switch_clock, "clock on/off"),
+            Key("w", "w", self._print, "save", "Save the paper and its key as Markdown"),
+            *(
+                Key(str(index + 1), "", partial(self.open, index))
+                for index in range(len(self.paper.exercises))
+            ),
+        ]
+
+    def clicked(self, x: int, y: int, button: int) -> None:
+        self.menu.click(y - 2)
+
+
+class ExercisePage(AnsweringPage):
+    leaving = "all exercises"
+
+    def __init__(self, front: PaperPage, index: int) -> None:
+        super().__init__()
+        self.front, self.paper, self.index, self.slot = front, front.paper, index, 0
+        self.questions = self.paper.exercises[index].questions
+        self.slots = [(question, part) for question in self.questions for part in range(len(question.parts))]
+
+    def on_mount(self) -> None:
+        self._go(0)
+
+    def _go(self, slot: int) -> None:
+        if not 0 <= slot < len(self.slots):
+            self.tutor.back(partial(self.front.open, self.index + (1 if slot > 0 else -1)))
+            return
+        self.slot, (question, part) = slot, self.slots[slot]
+        self.ask(question.parts[part], self.paper.answer_to(question, part))
+        if part == 0:
+            self.scroll.top, self.follow = 0, False
+
+    def _keep(self, text: str) -> None:
+        self.paper.answer(*self.slots[self.slot], text)
+        self.front.save()
+
+    def answered(self, text: str) -> None:
+        self._keep(text)
+        self._go(self.slot + 1)
+
+    def _keep_typed(self) -> None:
+        """Moving away keeps a typed answer that can be read."""
+        try:
+            if not isinstance(self.part, Choose | Order):
+                self._keep(self.box.value)
+        except Unreadable:
+            return
+
+    def _skip(self, change: int) -> None:
+        self._keep_typed()
+        self._go(self.slot + change)
+
+    def leave(self) -> None:
+        self._keep_typed()
+        super().leave()
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        (question, part), room, palette = self.slots[self.slot], text_width(width), self.palette
+        lines = [*markdown(question.prompt, room, palette), []]
+        for index, earlier in enumerate(question.parts[:part]):
+            lines += markdown(earlier.prompt, room, palette)
+            lines += [*given_answer(earlier, self.paper.answer_to(question, index), room, palette), []]
+        focus = self.add_open_part(lines, room) if self.part else (0, 0)
+        if answer := self.paper.answer_to(question, part):
+            lines += [[], [span(f"Your answer so far: {answer}", palette.ink("muted"))]]
+        title = self.title_bar(
+            self.front.heading(self.index), width, f"part {self.slot + 1} of {len(self.slots)}"
+        )
+        return [title, [], *self.windowed(lines, focus, width, height - 2)]
+
+    def keys(self) -> list[Key]:
+        return [
+            *self.answer_keys(),
+            Key("tab", "tab", partial(self._skip, 1), "next", "The next part, answered or not"),
+            Key("shift+tab", "shift+tab", partial(self._skip, -1), "previous", "The previous part"),
+        ]
+
+
+def show(tutor: "Tutor", seed: int | None = None) -> None:
+    """Resumes the paper if it is under way. With no seed, that is the last one opened, or else the next."""
+    paper = Paper.load(tutor.store, seed)
+    if paper is None or paper.script.handed_in:
+        paper = Paper.following(tutor.store) if seed is None else Paper.draw(seed)
+    tutor.open(PaperPage(paper))

@@ -1,0 +1,94 @@
+"""A paper's marks, by exercise and by chapter, with the way to what lies behind each loss."""
+
+from functools import partial
+
+from lessons.kit.questions import Question
+from tutor.course.contents import all_lessons, chapters
+from tutor.course.written import Essay
+from tutor.exam.paper import Paper
+from tutor.render.lines import Line, meter, span, spread
+from tutor.render.palette import Palette
+from tutor.ui.essay import RubricPage
+from tutor.ui.page import Key, Page
+from tutor.ui.quiz import QuizPage
+from tutor.ui.scrolling import Menu, Row, text_row
+
+
+def _marks(text: str, earned: float, worth: float, width: int, palette: Palette) -> list[Line]:
+    sign, colour = ("✓", "good") if earned == worth else ("◐", "warning") if earned else ("✗", "bad")
+    figures = span(f"{earned:.3g}/{worth:.3g} ".rjust(11), palette.ink())
+    right = [*meter(earned / worth, 10, palette, colour), figures]
+    return [spread([span(f"{sign} ", palette.ink(colour)), span(text, palette.ink())], right, width, palette)]
+
+
+class ReportPage(Page):
+    def __init__(self, paper: Paper) -> None:
+        super().__init__()
+        self.paper, self.menu = paper, Menu()
+        self._items = [item for exercise in paper.exercises for item, _, _ in paper.shares(exercise)]
+        self._list()
+
+    def _list(self) -> None:
+        paper, rows = self.paper, []
+        for number, exercise in enumerate(paper.exercises, 1):
+            for item, earned, worth in paper.shares(exercise):
+                text = f"{number} {exercise.title} · {all_lessons()[item.lesson].title}"
+                if isinstance(item, Essay) and item.id not in paper.script.ticked:
+                    rows.append(text_row(f"? {text}", "enter: mark it yourself", partial(self._look, item)))
+                else:
+                    rows.append(Row(partial(_marks, text, earned, worth), partial(self._look, item)))
+        rows += [text_row(""), text_row("By chapter")]
+        marks = paper.by_chapter()
+        for chapter in (chapter for chapter in chapters() if chapter.id in marks):
+            draw = partial(
+                _marks, f"{chapter.number} {chapter.title}", marks[chapter.id][0], marks[chapter.id][1]
+            )
+            rows.append(Row(draw, partial(self._quiz, chapter.id)))
+        self.menu.replace(rows)
+
+    def _quiz(self, chapter: str) -> None:
+        self.tutor.open_quiz(chapter)
+
+    def _look(self, item: Question | Essay) -> None:
+        paper = self.paper
+        if isinstance(item, Essay):
+
+            def marked(ticked: list[int]) -> None:
+                paper.mark_essay(self.tutor.store, item, ticked)
+                self._list()
+
+            page = RubricPage(item, paper.script.answers.get(item.id, ""), range(len(item.rubric)), marked)
+            page.ticked = set(paper.script.ticked.get(item.id, []))
+            self.tutor.open(page)
+            return
+        quiz = QuizPage("Your answer", [item])
+        quiz.sitting.verdicts = paper.verdicts(item)
+        quiz.sitting.answers = [paper.answer_to(item, part) for part in range(len(item.parts))]
+        self.tutor.open(quiz)
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        (marked, possible), (essays, worth) = self.paper.total(essays=False), self.paper.total(essays=True)
+        title = f"Mock paper {self.paper.script.seed}: {marked + essays:.3g} of {possible + worth:g}"
+        split = f"marked {marked:.3g}/{possible:g} · self-marked {essays:.3g}/{worth:g}"
+        return [
+            self.title_bar(title, width, split),
+            [],
+            *self.menu.lines(min(width, 100), height - 2, self.palette),
+        ]
+
+    def keys(self) -> list[Key]:
+        if self.menu.index >= len(self._items):
+            return self.menu.keys("chapter quiz")
+        item, tutor = self._items[self.menu.index], self.tutor
+        lesson, link = all_lessons()[item.lesson], item.lab if isinstance(item, Question) else None
+        return [
+            *self.menu.keys("see the answer"),
+            Key("b", "b", partial(tutor.open_lesson, lesson, 0), "lesson"),
+            Key("l", "l", partial(tutor.open_lab, link) if link else partial(tutor.open_labs, lesson), "lab"),
+        ]
+
+    def clicked(self, x: int, y: int, button: int) -> None:
+        self.menu.click(y - 2)
+
+    def scrolled(self, rows: int) -> None:
+        self.menu.move(rows // 2)
