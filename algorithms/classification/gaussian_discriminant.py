@@ -1,0 +1,61 @@
+"""A generative classifier: a prior and a Gaussian for each class, inverted by Bayes' rule."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Array, Matrix, Vector
+from algorithms.classification.softmax_regression import log_softmax
+
+
+class Moments(NamedTuple):
+    """All that the model needs to know about the samples so far, for each class."""
+
+    counts: Vector
+    means: Matrix
+    scatters: Array  # Σ (x − μ)(x − μ)ᵀ
+
+    @classmethod
+    def empty(cls, K: int, M: int) -> "Moments":
+        return cls(np.zeros(K), np.zeros((K, M)), np.zeros((K, M, M)))
+
+
+def class_moments(X: Matrix, t: Vector, K: int) -> Iterator[Moments]:
+    """Maximum likelihood, one sample at a time."""
+    moments = Moments.empty(K, X.shape[1])
+    for x, k in zip(X, t.astype(int)):
+        N, mu, S = (each.copy() for each in moments)
+        surprise = x - mu[k]
+        N[k] += 1
+        mu[k] += surprise / N[k]
+        S[k] += np.outer(surprise, x - mu[k])
+        moments = Moments(N, mu, S)
+        yield moments
+
+
+def covariances(moments: Moments, kind: str) -> Array:
+    """Shared is LDA, separate is QDA and diagonal is naive Bayes."""
+    N, _, S = moments
+    if kind == "shared":
+        return np.broadcast_to(S.sum(axis=0) / max(N.sum(), 1), S.shape)
+    own = S / np.maximum(N, 1)[:, None, None]
+    return own if kind == "separate" else own * np.eye(S.shape[1])
+
+
+def log_density(X: Matrix, mu: Vector, Sigma: Matrix) -> Vector:
+    """ln N(x | μ, Σ) for each row x."""
+    L = np.linalg.cholesky(Sigma)
+    z = (X - mu) @ np.linalg.inv(L).T
+    return np.asarray(-(z**2).sum(axis=1) / 2 - np.log(np.diag(L)).sum() - len(mu) * np.log(2 * np.pi) / 2)
+
+
+def bayes_rule(priors: Vector, log_likelihoods: Matrix) -> Matrix:
+    """p(Cₖ | x) ∝ p(Cₖ) p(x | Cₖ), with one row for each x."""
+    with np.errstate(divide="ignore"):
+        return np.exp(log_softmax(np.log(priors) + log_likelihoods))
+
+
+def posteriors(X: Matrix, moments: Moments, Sigmas: Array) -> Matrix:
+    densities = [log_density(X, mu, Sigma) for mu, Sigma in zip(moments.means, Sigmas)]
+    return bayes_rule(moments.counts / moments.counts.sum(), np.column_stack(densities))

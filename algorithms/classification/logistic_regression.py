@@ -1,0 +1,95 @@
+"""Logistic regression. Targets are 0 or 1, and the loss is a sum over the samples.
+
+`penalty` is λ, or one λ a weight, so that a zero can exempt the intercept.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Array, Matrix, Vector
+
+Penalty = Vector | float
+FLAT = 1e-11  # a gradient this small, for each sample, has vanished
+
+
+class Update(NamedTuple):
+    gradient: Vector
+    direction: Vector  # the gradient, or for Newton's method H⁻¹ times it
+    rate: float
+    w: Vector  # after the update
+
+
+def sigmoid(a: Array) -> Array:
+    """1/(1 + exp(−a)), in a form that cannot overflow."""
+    small = np.exp(-np.abs(a))
+    return np.where(a >= 0, 1, small) / (1 + small)
+
+
+def cross_entropy(Phi: Matrix, t: Vector, w: Vector, penalty: Penalty = 0) -> float:
+    """−Σ [t ln y + (1 − t) ln(1 − y)], plus ½ Σ λⱼwⱼ²."""
+    against = (1 - 2 * t) * (Phi @ w)  # the log-odds of the wrong class
+    losses = np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against)))
+    return float(losses.sum() + (penalty * w) @ w / 2)
+
+
+def logistic_descent(
+    Phi: Matrix,
+    t: Vector,
+    w: Vector,
+    alpha: float,
+    penalty: Penalty = 0,
+) -> Iterator[Update]:
+    """Batch gradient descent on the cross-entropy."""
+    while True:
+        y = sigmoid(Phi @ w)
+        gradient = Phi.T @ (y - t) + penalty * w
+        if np.abs(gradient).max() < FLAT * len(t):
+            return
+        w = w - alpha * gradient
+        yield Update(gradient, gradient, alpha, w)
+
+
+def logistic_newton(
+    Phi: Matrix,
+    t: Vector,
+    w: Vector,
+    penalty: Penalty = 0,
+) -> Iterator[Update]:
+    """Newton's method (IRLS). A step that overshoots is halved."""
+    while True:
+        y = sigmoid(Phi @ w)
+        gradient = Phi.T @ (y - t) + penalty * w
+        if np.abs(gradient).max() < FLAT * len(t):
+            return
+        direction = newton_direction(Phi, y, gradient, penalty)
+        rate, ceiling = 1.0, cross_entropy(Phi, t, w, penalty) * (1 + 1e-12)
+        while cross_entropy(Phi, t, w - rate * direction, penalty) > ceiling:
+            rate /= 2
+        w = w - rate * direction
+        yield Update(gradient, direction, rate, w)
+
+
+def hessian(Phi: Matrix, y: Vector, penalty: Penalty = 0) -> Matrix:
+    """H = Σ y(1 − y) φφᵀ + λI."""
+    # The floor keeps some curvature where σ has rounded to 0 or 1.
+    slope = np.maximum(y * (1 - y), 1e-14)
+    return Phi.T * slope @ Phi + penalty * np.eye(Phi.shape[1])
+
+
+def newton_direction(Phi: Matrix, y: Vector, gradient: Vector, penalty: Penalty = 0) -> Vector:
+    """H⁻¹∇L, by least squares, since dependent features make H singular."""
+    H = hessian(Phi, y, penalty)
+    size = np.sqrt(np.diag(H))
+    size[size == 0] = 1
+    return np.asarray(np.linalg.lstsq(H / size / size[:, None], gradient / size, rcond=1e-14)[0] / size)
+
+
+def fit_logistic(Phi: Matrix, t: Vector, penalty: Penalty = 0) -> Vector:
+    """The best weights. Separable data with no penalty have none, and get large ones that separate them."""
+    w: Vector = np.zeros(Phi.shape[1])
+    for update in islice(logistic_newton(Phi, t, w, penalty), 100):
+        w = update.w
+    return w

@@ -1,0 +1,86 @@
+"""Rosenblatt's perceptron. Targets are −1 or +1, and a score of exactly 0 counts as a mistake."""
+
+from collections.abc import Iterator
+from itertools import cycle
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.errors import Unsolvable
+
+ROUNDING = 1e-12  # a sum this small, next to its terms, is zero
+
+
+class Visit(NamedTuple):
+    row: int
+    score: float  # wᵀφ before the update
+    mistake: bool
+    updates: int
+    w: Vector  # after the update
+
+
+def perceptron(
+    Phi: Matrix,
+    t: Vector,
+    w: Vector,
+    alpha: float = 1,
+) -> Iterator[Visit]:
+    """Visit the rows in turn, until all of them are right in a row."""
+    updates, streak, seen = 0, 0, set[bytes]()
+    for n in cycle(range(len(t))):
+        if n == 0:
+            refuse_a_repeat(w, seen)
+        score = score_of(w, Phi[n])
+        mistake = bool(t[n] * score <= 0)
+        if mistake:
+            w = add(w, alpha * t[n] * Phi[n])
+            updates, streak = updates + 1, 0
+        else:
+            streak += 1
+        yield Visit(n, score, mistake, updates, w)
+        if streak == len(t):
+            return
+
+
+def score_of(w: Vector, phi: Vector) -> float:
+    """wᵀφ. As on paper, 0.1 + 0.2 − 0.3 is exactly 0."""
+    score = float(w @ phi)
+    return score if abs(score) > ROUNDING * (np.abs(w) @ np.abs(phi)) else 0
+
+
+def add(w: Vector, change: Vector) -> Vector:
+    """w + change, with no rounding error left where they cancel."""
+    total = w + change
+    return np.where(np.abs(total) > ROUNDING * np.abs(change), total, 0.0)
+
+
+def refuse_a_repeat(w: Vector, seen: set[bytes]) -> None:
+    """Two passes that start from the same weights will go the same way for ever."""
+    digits, exponent = np.frexp(w)
+    key = np.ldexp(np.rint(digits * 2**40), exponent).tobytes()
+    if key in seen:
+        raise Unsolvable(
+            "It cycles: the next pass would start from the same weights as an earlier one, "
+            "so it never stops. No straight boundary separates these classes."
+        )
+    seen.add(key)
+
+
+def mistake_bound(Phi: Matrix, t: Vector, w: Vector, alpha: float = 1) -> float:
+    """Novikoff's limit on the updates from w, which is (R/γ)² from zero. Infinite if nothing separates."""
+    from scipy.optimize import nnls  # noqa: PLC0415 (slow to import, and nothing else here needs it)
+
+    # γ is the distance from the origin to the convex hull of the points tφ, scaled here to R = 1.
+    R = np.linalg.norm(Phi, axis=1).max()
+    points = t[:, None] * Phi / R
+    corner = np.append(np.zeros(Phi.shape[1]), 1)
+    shares = nnls(np.vstack([points.T, np.ones(len(t))]), corner, maxiter=30 * len(t) + 1000)[0]
+    closest = shares @ points / shares.sum()
+    if not (points @ closest).min() > 1e-15:
+        return np.inf
+    u = closest / np.linalg.norm(closest)
+    gamma, start = (points @ u).min(), w / (alpha * R)
+    # After k updates, uᵀw ≥ uᵀstart + kγ and ‖w‖² ≤ ‖start‖² + k. Both hold only up to this root.
+    b, c = 1 - 2 * gamma * (u @ start), max(start @ start - (u @ start) ** 2, 0)
+    return float((b + np.sqrt(b**2 + 4 * gamma**2 * c)) / (2 * gamma**2))

@@ -1,0 +1,47 @@
+"""Generative regression: one Gaussian over the pair (x, t), which is then conditioned on x."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from algorithms.arrays import Matrix, Vector
+
+
+class Joint(NamedTuple):
+    mean: Vector  # of x, then t
+    Sigma: Matrix
+
+
+class Conditional(NamedTuple):
+    """p(t | x) = N(w₀ + w₁x, variance)."""
+
+    w: Vector
+    variance: float
+
+
+def fit_joint(x: Vector, t: Vector) -> Iterator[Joint]:
+    """Maximum likelihood for p(x, t), one sample at a time."""
+    mean, scatter = np.zeros(2), np.zeros((2, 2))
+    for n, pair in enumerate(np.column_stack([x, t]), 1):
+        surprise = pair - mean
+        mean = mean + surprise / n
+        scatter = scatter + np.outer(surprise, pair - mean)
+        yield Joint(mean, scatter / n)
+
+
+def condition(joint: Joint) -> Conditional:
+    """p(t | x) = p(x, t) / p(x). While x has not varied, the line is flat."""
+    (mean_x, mean_t), ((var_x, cov), (_, var_t)) = joint
+    slope = cov / var_x if var_x > 0 else 0
+    w = np.array([mean_t - slope * mean_x, slope])
+    return Conditional(w, max(var_t - slope * cov, 0))
+
+
+def generate(joint: Joint, count: int, rng: Generator) -> Matrix:
+    """New pairs: draw x from p(x), then t from p(t | x)."""
+    w, variance = condition(joint)
+    x = rng.normal(joint.mean[0], np.sqrt(joint.Sigma[0, 0]), count)
+    t = rng.normal(w[0] + w[1] * x, np.sqrt(variance))
+    return np.column_stack([x, t])
