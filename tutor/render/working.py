@@ -66,7 +66,7 @@ def numbers(calc: Calc, digits: int) -> str:
             raised = calc.expression[match.end() :].lstrip().startswith("^")
             if (piece.startswith("−") and (previous not in "(," or raised)) or (raised and "e" in piece):
                 piece = f"({piece})"
-        elif sign in ("+", "-") and previous not in "(,*/^":
+        elif sign in ("+", "-") and previous not in "(,*/^+-":
             piece = f" {sign} ".replace("-", "−")
         elif sign:
             piece = {"*": " · ", "/": " / ", ",": ", ", "-": "−"}.get(sign, sign)

@@ -29,8 +29,10 @@ class Home(Page):
         self._stale = True
 
     def reload(self) -> None:
-        self._stale = True
-        self.redraw()
+        """Once the questions are loaded, it may turn out that some of those due are gone."""
+        if not self._stale and self.tutor.summary().due != self._summary.due:
+            self._stale = True
+            self.redraw()
 
     def _plan_rows(self) -> list[Row]:
         tutor, plan = self.tutor, todays_plan(self.tutor.store, self._summary, self._read)
