@@ -3,7 +3,6 @@
 import numpy as np
 
 from algorithms.arrays import Mask, Matrix, Vector
-from algorithms.errors import Unsolvable
 from algorithms.problems.mdp import MDP
 
 
@@ -12,34 +11,12 @@ def action_values(mdp: MDP, V: Vector, gamma: float) -> Matrix:
     return mdp.R + gamma * mdp.expected(V)
 
 
-def best_actions(Q: Matrix, allowed: Mask) -> Mask:
+def best_actions(Q: Matrix, allowed: Mask, slack: float = 1e-9) -> Mask:
     """Every action that ties for the highest value, to within rounding."""
     best = Q.max(axis=1, where=allowed, initial=-np.inf, keepdims=True)
-    return np.asarray(allowed & np.isclose(Q, best, rtol=1e-9, atol=1e-9))
+    return np.asarray(allowed & (best - Q <= slack * (1 + np.abs(best))))
 
 
 def evenly(actions: Mask) -> Matrix:
     """The policy that picks at random among these actions."""
     return np.asarray(actions / np.maximum(actions.sum(axis=1, keepdims=True), 1))
-
-
-def can_reach(mdp: MDP, policy: Matrix, targets: Mask) -> Mask:
-    """The states from which the policy has some chance of getting to a target."""
-    while True:
-        grown = targets | ((policy * mdp.expected(targets.astype(float))).sum(axis=1) > 0)
-        if (grown == targets).all():
-            return targets
-        targets = grown
-
-
-def require_values(mdp: MDP, policy: Matrix, gamma: float) -> None:
-    """Without a discount, returns are finite only if the rewards are sure to stop."""
-    if gamma < 1:
-        return
-    quiet = ~can_reach(mdp, policy, (policy * mdp.R).sum(axis=1) != 0)
-    endless = np.flatnonzero(~can_reach(mdp, policy, quiet))
-    if len(endless):
-        raise Unsolvable(
-            f"From state {mdp.states[endless[0]]} this policy never ends, so with γ = 1 its rewards "
-            "add up for ever and it has no value; use γ below 1."
-        )

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from algorithms.arrays import Array, Indices, Mask, Matrix
+from algorithms.arrays import Array, Indices, Mask, Matrix, Vector
 
 Outcome = tuple[str, str, str, float, float]  # state, action, next state, probability, reward
 
@@ -24,7 +25,7 @@ class MDP:
     @cached_property
     def allowed(self) -> Mask:
         """S×A: the actions that each state has."""
-        return np.asarray(self.probability.sum(axis=2) > 0)
+        return np.asfortranarray(self.probability.sum(axis=2) > 0)
 
     @cached_property
     def terminal(self) -> Mask:
@@ -33,11 +34,38 @@ class MDP:
     @cached_property
     def R(self) -> Matrix:
         """S×A: the expected reward."""
-        return np.asarray((self.probability * self.reward).sum(axis=2))
+        return np.asfortranarray((self.probability * self.reward).sum(axis=2))
+
+    @cached_property
+    def barred(self) -> Matrix:
+        """S×A: −∞ for the actions that a live state lacks, and 0 elsewhere. Add it before a max."""
+        return np.asfortranarray(np.where(self.allowed | self.terminal[:, None], 0, -np.inf))
+
+    @cached_property
+    def P(self) -> csr_array:
+        """AS×S. Row aS + s is P(·|s,a): with each action's rows together, a max over actions is quick."""
+        S, A, K = self.probability.shape
+        columns = self.successor.swapaxes(0, 1).astype(np.int32).ravel()
+        starts = np.arange(0, A * S * K + 1, K, dtype=np.int32)
+        P = csr_array((self.probability.swapaxes(0, 1).flatten(), columns, starts), shape=(A * S, S))
+        P.sum_duplicates()
+        P.eliminate_zeros()
+        return P
 
     def expected(self, V: Array) -> Matrix:
         """S×A: the sum over s′ of P(s′|s,a) V(s′)."""
-        return np.asarray(np.einsum("sak,sak->sa", self.probability, V[self.successor]))
+        return np.asarray(self.P @ V).reshape(-1, len(V)).T
+
+    def under(self, policy: Matrix) -> tuple[csr_array, Vector]:
+        """The Markov chain that a policy makes of it, S×S, and each state's expected reward."""
+        s, a = np.nonzero(policy)
+        S, A = policy.shape
+        choice = csr_array((policy[s, a], (s, a * S + s)), shape=(S, A * S))
+        return csr_array(choice @ self.P), (policy * self.R).sum(axis=1)
+
+    def always(self, actions: Indices) -> Matrix:
+        """The deterministic policy that takes one given action in each state."""
+        return np.asarray(self.allowed & (np.arange(len(self.actions)) == actions[:, None]), dtype=float)
 
     def uniform_policy(self) -> Matrix:
         return np.asarray(self.allowed / np.maximum(self.allowed.sum(axis=1, keepdims=True), 1))
