@@ -76,7 +76,12 @@ def lab_steps(names=()):
             times[name] = _lab_step(home, name)
     ranked = sorted(times, key=times.get, reverse=True)
     print("Steps, ms: " + ", ".join(f"{name} {1000 * times[name]:.0f}" for name in ranked), file=sys.stderr)
-    yield f"A step, the median of {len(times)} labs", median(times.values()), "a textual-plotext chart", median(stock)
+    yield (
+        f"A step, the median of {len(times)} labs",
+        median(times.values()),
+        "a textual-plotext chart",
+        median(stock),
+    )
     yield f"A step, the slowest lab ({ranked[0]})", times[ranked[0]], "the same", median(stock)
 
 
@@ -88,14 +93,19 @@ def lesson_opening():
             with Store(Path(home)) as store:
                 store.put("place", [lesson.id, 0])
             with tutor(home) as terminal:
-                time.sleep(2)
+                time.sleep(3)
                 ours.append(terminal.press(b"\r", 0.3))
                 terminal.press(b"/", 0.3)
                 letters += [terminal.press(bytes([letter])) for letter in b"margin"]
         with peer("stock_markdown", lesson.path(".md")) as terminal:
-            time.sleep(2)
+            time.sleep(3)
             stock.append(terminal.press(b"x", 1))
-    yield f"Opening the longest lesson ({lesson.id})", median(ours), "Textual's Markdown widget", median(stock)
+    yield (
+        f"Opening the longest lesson ({lesson.id})",
+        median(ours),
+        "Textual's Markdown widget",
+        median(stock),
+    )
     yield "A letter in search", median(letters), "one frame at 60 Hz", 1 / 60
 
 

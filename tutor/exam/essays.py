@@ -6,7 +6,7 @@ from tutor.course.contents import all_lessons
 from tutor.course.written import Essay, bank_of
 from tutor.progress.store import Attempt, Store
 
-SELF_MARKED = "You mark this yourself, so it is kept apart from your other marks."
+SELF_MARKED = "Essays are self-marked, and kept apart from other marks."
 
 
 def all_essays() -> list[Essay]:

@@ -27,7 +27,7 @@ def _charts(summary: Summary) -> list[Chart]:
 
     names = [f"{chapter.number:>2} {chapter.title}" for chapter in chapters()]
     shares = [mastery([lesson.id for lesson in chapter.lessons]) for chapter in chapters()]
-    days, counts = [f"{day:%a}" for day, _ in summary.week], [count for _, count in summary.week]
+    days, counts = [f"{day:%a}"[:2] for day, _ in summary.week], [count for _, count in summary.week]
     top = max(*counts, 4) * 1.25
     bars: list[Mark] = [Bars(range(len(days)), counts, "reviews")]
     bars += [Label(day, count + top / 8, str(count)) for day, count in enumerate(counts) if count]

@@ -53,7 +53,7 @@ class Tutor(App[None]):
         self.store, self.strict, self._first = store, strict, first
         self.palette = LIGHT if store.get("theme") == "light" else DARK
         self._opening: Awaitable[None] | None = None
-        self._warm = False
+        self.warm = False
         self._warming = Thread(target=self._warm_up, daemon=True)
         for palette in (DARK, LIGHT):
             self.register_theme(_theme(palette))
@@ -65,7 +65,7 @@ class Tutor(App[None]):
 
     def on_mount(self) -> None:
         if first := self._first:
-            self._warm = True
+            self.warm = True
             self.home.perform(lambda: first(self))
         else:
             self.set_timer(0.25, self._warming.start)
@@ -79,12 +79,12 @@ class Tutor(App[None]):
         for lesson in all_lessons().values():
             with suppress(Exception):  # a faulty lesson is reported when it is opened
                 import_module("tutor.course.written").bank_of(lesson)
-        self._warm = True
+        self.warm = True
         self.post_message(Callback(self.home.reload))
 
     def summary(self) -> Summary:
         """At start-up, from the store alone; later, allowing for questions that have moved or gone."""
-        if not self._warm:
+        if not self.warm:
             return summarise(self.store)
         from tutor.course.items import current_summary
 

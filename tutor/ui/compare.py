@@ -10,7 +10,6 @@ from tutor.course.modules import find_lab
 from tutor.playback.session import Session
 from tutor.render.lab_frame import shown_value
 from tutor.render.lines import Line
-from tutor.render.wrap import sentence
 from tutor.ui.page import Key
 from tutor.ui.scrolling import Menu, text_row
 from tutor.ui.typing_page import TypingPage
@@ -66,8 +65,8 @@ class ComparePage(TypingPage):
     def paint(self, width: int, height: int) -> list[Line]:
         about = []
         if self.typing and self._param:
-            text = f" {self._param.name}: {self._param.help}. The second run takes {self._param.allowed()}."
-            about = sentence(text, width, self.palette, "warning")
+            text = f"{self._param.name}: {self._param.help}. The second run takes {self._param.allowed()}."
+            about = self.note(text, width, "warning")
         body = self.menu.lines(min(width, 80), height - 2 - len(about), self.palette)
         return [self.title_bar("Compare, on the same problem and seed, with…", width), [], *body, *about]
 

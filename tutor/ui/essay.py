@@ -125,7 +125,7 @@ class RubricPage(Page):
 
     def paint(self, width: int, height: int) -> list[Line]:
         palette = self.palette
-        rubric = sentence(f" Tick what your answer says. {SELF_MARKED}", width, palette, "warning")
+        rubric = self.note(f"Tick what you said. {SELF_MARKED}", width, "warning")
         owners: list[int | None] = [None] * len(rubric)
         for point in self.points:
             box = span(" ■ " if point in self.ticked else " □ ", palette.ink("good"))

@@ -12,7 +12,6 @@ from lessons.kit.errors import InputError
 from tutor.playback.session import Session
 from tutor.render.chart import draw_chart
 from tutor.render.lines import Line, shorten
-from tutor.render.wrap import sentence
 from tutor.ui.page import Key, Page
 from tutor.ui.scrolling import Menu, text_row
 from tutor.ui.typing_page import TypingPage
@@ -94,10 +93,10 @@ class FilePage(TypingPage):
             if path is None or not path.is_file():
                 return []
             if path.stat().st_size > PREVIEW_BYTES:
-                return sentence(" A large file: enter opens it.", width, self.palette, "muted")
+                return self.note("A large file: enter opens it.", width, "muted")
             return draw_chart(_preview(read_sheet(path)), width, height, self.palette).lines
         except (InputError, OSError) as error:
-            return sentence(f" {error}", width, self.palette, "bad")
+            return self.note(str(error), width, "bad")
 
     def paint(self, width: int, height: int) -> list[Line]:
         room = min(PREVIEW_ROWS + 3, height // 2)
@@ -146,9 +145,9 @@ class ColumnsPage(Page):
 
         self.menu.replace([text_row(f"{role(name)}  {name}", "", self._toggle) for name in self.sheet.header])
         usual = (
-            " Unless you choose, any target is the last column and the features are the other numeric ones."
+            "Unless you choose, any target is the last column and the features are the other numeric ones."
         )
-        note, room = sentence(usual, width, self.palette, "muted"), min(PREVIEW_ROWS + 3, height // 2)
+        note, room = self.note(usual, width, "muted"), min(PREVIEW_ROWS + 3, height // 2)
         return [
             self.title_bar("Choose the columns", width),
             [],

@@ -33,6 +33,19 @@ class Home(Page):
         if not self._stale and self.tutor.summary().due != self._summary.due:
             self._stale = True
             self.redraw()
+        self.when_idle(self._prepare)
+
+    def _prepare(self) -> None:
+        """Lays out the page that enter would open."""
+        lesson, place = self._targets.get(self.menu.index), last_place(self.tutor.store)
+        if self.tutor.warm and self.is_active and isinstance(lesson, Lesson):
+            from tutor.ui.lesson import page_lines
+
+            page_lines(lesson, place[1] if place and place[0] == lesson else 0, self.size.width, self.palette)
+
+    def perform(self, action: Callable[[], object]) -> None:
+        super().perform(action)
+        self.when_idle(self._prepare)
 
     def _plan_rows(self) -> list[Row]:
         tutor, plan = self.tutor, todays_plan(self.tutor.store, self._summary, self._read)
@@ -167,7 +180,7 @@ class Home(Page):
             tutor.open_quiz((self._targets.get(self.menu.index) or self._targets[0]).id)
 
         return [
-            *self.menu.keys(),
+            *(key if key.label == "enter" else key._replace(short="") for key in self.menu.keys()),
             Key("right", "←→", partial(self._chapter, 1), help="The previous or the next chapter"),
             Key("left", "", partial(self._chapter, -1)),
             Key("l", "l", partial(self._with_lesson, tutor.open_labs), "lab", "Open the lesson's lab"),
@@ -176,8 +189,8 @@ class Home(Page):
             Key("x", "x", partial(tutor.open_page, "practice"), "exam", "Mock papers, essays and your plan"),
             Key("p", "p", partial(tutor.open_page, "progress"), "progress", "Your progress"),
             Key("d", "d", partial(self._with_lesson, tutor.open_drills), help="Practise its drills"),
-            Key("/", "/", tutor.open_search, "search"),
             Key("q", "q", tutor.exit, "quit"),
+            Key("/", "/", tutor.open_search, "search"),
         ]
 
     def leave(self) -> None:

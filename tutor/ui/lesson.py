@@ -23,6 +23,13 @@ def text_width(width: int) -> int:
     return max(min(width - 4, WIDEST), 1)
 
 
+def page_lines(lesson: Lesson, number: int, width: int, palette: Palette) -> list[Line]:
+    """A page for a window of this width. It is cached, so asking early makes it instant later."""
+    pages = pages_of(lesson)
+    page = pages[max(min(number, len(pages) - 1), 0)]
+    return markdown(f"## {page.title}\n{page.markdown}", text_width(width), palette)
+
+
 class LessonPage(Page):
     def __init__(self, lesson: Lesson, page: int | None = None) -> None:
         super().__init__()
@@ -37,14 +44,14 @@ class LessonPage(Page):
     def _turn_to(self, page: int) -> None:
         self.page, self.scroll = max(min(page, len(self.pages) - 1), 0), Scroll()
         self.call_after_refresh(remember_place, self.tutor.store, self.lesson, self.page, self._on_last)
+        self.when_idle(lambda: page_lines(self.lesson, self.page + 1, self.size.width, self.palette))
 
     @property
     def _on_last(self) -> bool:
         return self.page == len(self.pages) - 1
 
     def paint(self, width: int, height: int) -> list[Line]:
-        page = self.pages[self.page]
-        lines = markdown(f"## {page.title}\n{page.markdown}", text_width(width), self.palette)
+        lines = page_lines(self.lesson, self.page, width, self.palette)
         dots = "".join("●" if index == self.page else "·" for index in range(len(self.pages)))
         place = f"{dots}  page {self.page + 1} of {len(self.pages)}"
         title = self.title_bar(f"{self.lesson.section} {self.lesson.title}", width, place)
@@ -77,7 +84,13 @@ class LessonPage(Page):
     def keys(self) -> list[Key]:
         tutor, lesson = self.tutor, self.lesson
         return [
-            Key("right space enter", "→", self._forward, "next", "The rest of this page, then the next"),
+            Key(
+                "right space enter",
+                "→",
+                self._forward,
+                "next" if self.scroll.at_end else "more",
+                "The rest of this page, then the next",
+            ),
             Key("left", "←", lambda: self._turn_to(self.page - 1), "back", "The previous page"),
             Key("l", "l", partial(tutor.open_labs, lesson), "lab", "Open the lab"),
             Key("t", "t", partial(tutor.open_quiz, lesson.id), "quiz", "Take the quiz"),

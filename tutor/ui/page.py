@@ -1,12 +1,13 @@
 """What every screen shares: a body of lines, a row of keys, an optional answer box, and messages."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
+from textual.timer import Timer
 
 from lessons.kit.errors import InputError
 from tutor.render.lines import Line, block, indent, span, spread, width_of
@@ -34,6 +35,7 @@ class Page(Screen[None]):
         super().__init__()
         self._body, self._footer = Surface(self._paint_body, "body"), Surface(self._paint_footer, "footer")
         self._message = "", "warning"
+        self._idle: Timer | None = None
         self._buttons: list[tuple[int, Key]] = []
 
     @property
@@ -84,6 +86,17 @@ class Page(Screen[None]):
     def show_help(self) -> None:
         self.tutor.open_help(self.all_keys())
 
+    def when_idle(self, prepare: Callable[[], object]) -> None:
+        """Does some work ahead of need, unless other work is asked for within a moment."""
+
+        def quietly() -> None:
+            with suppress(Exception):  # a failure is reported if and when the result is needed
+                prepare()
+
+        if self._idle:
+            self._idle.stop()
+        self._idle = self.set_timer(0.4, quietly)
+
     def redraw(self) -> None:
         self._body.redraw()
         self._footer.redraw()
@@ -96,6 +109,12 @@ class Page(Screen[None]):
     def title_bar(self, title: str, width: int, right: str = "") -> Line:
         left = [span(f" {title}", self.palette.ink("accent", bold=True))]
         return spread(left, [span(f" {right} ", self.palette.ink("muted"))], width, self.palette)
+
+    def note(self, text: str, width: int, colour: str = "text") -> list[Line]:
+        """Literal text, wrapped inside the margins."""
+        return indent(
+            sentence(text, max(width - 2, 1), self.palette, colour), [span(" ", self.palette.ink())]
+        )
 
     @contextmanager
     def guarded(self) -> Iterator[None]:

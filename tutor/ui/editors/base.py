@@ -11,7 +11,6 @@ from tutor.render.chart import draw_chart
 from tutor.render.grid import Cells
 from tutor.render.lines import Line, shorten
 from tutor.render.plot import Area
-from tutor.render.wrap import sentence
 from tutor.ui.page import Key, Page
 
 T = TypeVar("T")
@@ -52,7 +51,7 @@ class Editor(Page, Generic[T]):
 
     def paint(self, width: int, height: int) -> list[Line]:
         lines, self.place = draw_chart(self.chart(), width, height - 3, self.palette)
-        status = sentence(f" {self.status()}", width, self.palette)
+        status = self.note(self.status(), width)
         title = self.title_bar(f"Modify the problem · {self.session.recipe.lab.title}", width)
         return [title, *lines, *status]
 

@@ -31,7 +31,6 @@ class GridEditor(Editor[list[str]]):
         marked[self.cursor] = True
         brackets = np.where(marked, "◂", "")
         title = f"{tags.shape[0]} rows × {tags.shape[1]} columns"
-        tags[self.cursor] = tags[self.cursor].replace("#", "░")
         return Grid(title, np.full(tags.shape, np.nan), 0, 1, 0, brackets, tags, marked)
 
     def written(self) -> str:
