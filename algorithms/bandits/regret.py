@@ -1,13 +1,23 @@
-"""Pseudo-regret, and its bounds for stochastic bandits."""
+"""Regret, and its bounds."""
 
 import numpy as np
 
-from algorithms.arrays import Array, Matrix, Vector
+from algorithms.arrays import Array, Mask, Vector
 
 
-def pseudo_regret(counts: Matrix, means: Vector) -> Vector:
-    """Σ Nᵢ Δᵢ for each run, where Δᵢ is how far arm i's mean falls short of the best."""
-    return np.asarray(counts @ (means.max() - means))
+def gaps_of(means: Array) -> Array:
+    """Δᵢ: how far each arm's mean falls short of the best."""
+    return np.asarray(means.max(axis=-1, keepdims=True) - means)
+
+
+def pseudo_regret(counts: Array, gaps: Array) -> Array:
+    """Σ Nᵢ Δᵢ for each run."""
+    return np.asarray(np.einsum("...i,...i", counts, gaps))
+
+
+def best_in_hindsight(wins: Mask) -> Vector:
+    """What the best single arm has paid after 0, 1, 2, … rounds. Weak regret is the shortfall from it."""
+    return np.append(0.0, wins.cumsum(axis=0, dtype=np.int32).max(axis=1))
 
 
 def bernoulli_divergence(p: Array, q: float) -> Array:
@@ -27,3 +37,8 @@ def lai_robbins(means: Vector, T: Array | float) -> Array:
     """ln T Σ Δᵢ/KL(μᵢ, μ*) for Bernoulli arms: the least regret of a sound strategy, as T → ∞."""
     best, worse = means.max(), means[means < means.max()]
     return np.asarray(np.log(T) * ((best - worse) / bernoulli_divergence(worse, best)).sum())
+
+
+def exp3_bound(N: int, beta: float, T: Array | float) -> Array:
+    """With η = β/N, EXP3's expected weak regret is at most (e − 1) β T + N ln N / β."""
+    return np.asarray((np.e - 1) * beta * T + N * np.log(N) / beta)

@@ -1,19 +1,21 @@
 """The UCB1 lab, and its drills."""
 
 import math
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 
-from algorithms.bandits.regret import lai_robbins, pseudo_regret, ucb1_bound
+from algorithms.bandits.regret import lai_robbins, ucb1_bound
 from algorithms.bandits.ucb1 import Pull, confidence, ucb1
 from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Whiskers
 from lessons.kit.drill import Drill, Redraw, csv, table
+from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import Choice, Number
 from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
 from lessons.kit.working import Calc, Pick, count, num, tex
-from lessons.views.arms import MANY_RUNS, MEANS, PULLS, chosen_arms, regret_plot
+from lessons.views.arms import BANDIT, MANY_RUNS, MEANS, PULLS, chosen_arms, rivals_of
 
 C = Number("c", 2, "The bonus is √(c ln t / N); UCB1 has c = 2, and 0 is greedy", 0, 20)
 BOUNDS = Choice("bounds", "hidden", "Draw the UCB1 and Lai–Robbins bounds on regret", ("hidden", "shown"))
@@ -21,12 +23,14 @@ BOUNDS = Choice("bounds", "hidden", "Draw the UCB1 and Lai–Robbins bounds on r
 
 def start(setup: Setup) -> Run[Pull]:
     arms, c, horizon = chosen_arms(setup), setup[C], setup[PULLS]
-    played, places = int(arms.counts[0].sum()), np.arange(len(arms.means))
+    if setup[BOUNDS] == "shown" and not (arms.binary and arms.stochastic):
+        raise InputError("The bounds are drawn only for Bernoulli arms; set bounds to hidden.")
+    played, places = arms.played, np.arange(len(arms.means))
     nothing = np.zeros(len(arms.counts))
     bounds = confidence(arms.counts, arms.totals, played + 1, c)
     first = Pull(played, *bounds, nothing.astype(np.intp), nothing, arms.counts, arms.totals)
     rule = rf"U_i = \hat R_i + \sqrt{{{tex(c)} \ln t / N_i}}"
-    value = Axis("reward", min(arms.means.min(), 0), max(arms.means.max(), 1) + 1)
+    value = replace(arms.reward_axis, high=arms.reward_axis.high + 1)
 
     def estimates(step: Pull, chosen: int | None) -> Plot:
         mean, bonus = step.mean[0], step.bonus[0]
@@ -35,8 +39,7 @@ def start(setup: Setup) -> Run[Pull]:
             Whiskers(places, np.where(tried, mean, value.low), mean + bonus, "bonus", 0),
             Points(places[tried], mean[tried], "estimate", 0),
         ]
-        if arms.known:
-            marks.append(Points(places + 0.2, arms.means, "true mean", 2, "◂"))
+        marks += arms.true_means()
         if chosen is not None:
             marks.append(
                 Points(chosen, min(mean[chosen] + bonus[chosen], value.high), "pulled", "warning", "▼")
@@ -45,16 +48,16 @@ def start(setup: Setup) -> Run[Pull]:
 
     def regret(moment: Moment[Pull]) -> Plot:
         if setup[BOUNDS] == "hidden":
-            return regret_plot(moment, horizon)
+            return arms.regret_plot(moment)
         T = np.maximum(Axis.steps(moment.n, horizon).across(), 1)
         upper = Curve(T, ucb1_bound(arms.means, T), "UCB1 bound", 1, dotted=True)
         lower = Curve(T, lai_robbins(arms.means, T), "Lai–Robbins", 2, dotted=True)
-        return regret_plot(moment, horizon, upper, lower, reach=float(np.max(upper.y)))
+        return arms.regret_plot(moment, upper, lower, reach=float(np.max(upper.y)))
 
     def show(moment: Moment[Pull]) -> View:
         now = moment.now
         arm = int(now.arm[0]) if moment.n else None
-        charts = (estimates(now, arm), regret(moment), arms.pulls_chart(now.counts[0], arm))
+        charts = (estimates(now, arm), regret(moment), *arms.more_charts(moment))
         if arm is None:
             text = f"After {count(played, 'recorded pull')}." if played else "No arm has been tried."
             return View(charts, [rule], f"{text} Each round pulls the arm with the highest bound.")
@@ -81,20 +84,11 @@ def start(setup: Setup) -> Run[Pull]:
     def result(end: Moment[Pull]) -> dict[str, object]:
         upper = end.now.mean[0] + end.now.bonus[0]
         last = {"arm": arms.names[int(upper.argmax())], "bounds": dict(zip(arms.names, upper))}
-        return {**last, **arms.result(end.now.counts, end.now.totals, end)}
+        return {**last, **arms.result(end)}
 
-    outside = arms.means.min() < 0 or arms.means.max() > 1
-    return Run(
-        first=first,
-        steps=lambda rng: ucb1(arms.bandit(rng), arms.counts, arms.totals, c),
-        limit=horizon,
-        show=show,
-        result=result,
-        track=lambda step: {"regret": pseudo_regret(step.counts, arms.means)},
-        subject=arms.name,
-        notes=[*arms.notes, *["UCB1's guarantee needs rewards from 0 to 1."] * bool(outside)],
-        editable=arms.editable,
-        batched=True,
+    run = arms.run(first, lambda rng: ucb1(arms.bandit(rng), arms.counts, arms.totals, c), show, result)
+    return replace(
+        run, notes=[*run.notes, *["UCB1's guarantee needs rewards from 0 to 1."] * (not arms.bounded)]
     )
 
 
@@ -102,7 +96,7 @@ LABS = [
     Lab(
         "ucb1",
         "UCB1",
-        [MEANS, C, PULLS, MANY_RUNS, BOUNDS],
+        [BANDIT, MEANS, C, PULLS, MANY_RUNS, BOUNDS],
         start,
         [ucb1, confidence],
         [
@@ -129,8 +123,17 @@ LABS = [
                 {"means": "0.5,0.52", "runs": 50},
                 lambda run: run.result["pulls"]["1"] > 1000 / 3,
             ),
+            Preset(
+                "Against Thompson",
+                "Both curves bend like ln t, but Thompson sampling gives up on poor arms sooner, "
+                "and loses under half as much.",
+                {"runs": 100, "pulls": 2000},
+                lambda run: run.other.result["regret"] < run.result["regret"] / 2,
+                Versus(lab="thompson-sampling"),
+            ),
         ],
         file="pulls",
+        rivals=rivals_of("ucb1"),
     )
 ]
 

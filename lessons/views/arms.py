@@ -1,91 +1,217 @@
-"""Bandit problems, and the pictures of pulls and regret."""
+"""Bandit problems, and the pictures of pulls and regret. A step has t, arm, reward, counts and totals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from algorithms.arrays import Matrix, Vector
-from algorithms.problems.bandit import Bandit, bernoulli, recorded
+from algorithms.bandits.exploration import estimates
+from algorithms.bandits.regret import best_in_hindsight, gaps_of, pseudo_regret
+from algorithms.problems.bandit import Bandit, against_ucb1, bernoulli, gaussian, recorded, scripted
 from lessons.data.records import read_pulls
-from lessons.kit.charts import Axis, Mark, Plot, Tally
+from lessons.kit.charts import Axis, Chart, Mark, Plot, Points, Tally
 from lessons.kit.editing import EditArms
 from lessons.kit.errors import InputError
-from lessons.kit.lab import Moment, Setup
-from lessons.kit.params import RUNS, Integer, Numbers
+from lessons.kit.lab import Moment, Result, Run, Setup, View
+from lessons.kit.params import RUNS, Choice, Integer, Numbers
 
+S = TypeVar("S")
 MOST_ARMS = 50
-MEANS = Numbers("means", (0.3, 0.5, 0.7, 0.45), "Each arm's chance of paying 1", "0.2,0.8", 0, 1, MOST_ARMS)
+RUNS_FOR_AVERAGES = 10  # with fewer, the averages of a single round are only noise
+BANDIT = Choice(
+    "bandit",
+    "bernoulli",
+    "Rewards of 0 or 1; with noise of variance 1; ten Gaussian arms drawn for each run; or rigged against UCB1",
+    ("bernoulli", "gaussian", "testbed", "adversary"),
+)
+MEANS = Numbers(
+    "means",
+    (0.3, 0.5, 0.7, 0.45),
+    "Each arm's mean reward; the testbed draws its own",
+    "0.2,0.8",
+    0,
+    1,
+    MOST_ARMS,
+)
 PULLS = Integer("pulls", 1000, "The horizon T", 1, 100_000, with_file="1")
 MANY_RUNS = replace(RUNS, high=2000)
+
+
+def rivals_of(lab: str) -> list[str]:
+    return [
+        name
+        for name in ("ucb1", "thompson-sampling", "epsilon-greedy", "softmax-exploration", "exp3")
+        if name != lab
+    ]
 
 
 @dataclass(frozen=True, eq=False)
 class Arms:
     name: str
     names: Sequence[str]
-    means: Vector
+    horizon: int
+    every_mean: Matrix  # runs × arms
     bandit: Callable[[Generator], Bandit]
     counts: Matrix  # runs × arms, before the first pull
     totals: Matrix
-    known: bool = True  # the means are the true ones, not estimates from a file
+    binary: bool = True  # every reward is 0 or 1
+    bounded: bool = True  # every reward is from 0 to 1
+    editable: EditArms | None = None
+    history: Sequence[tuple[int, float]] = ()  # a file's pulls; the means are then only estimates
+    hindsight: Vector | None = None  # against an adversary, the best arm's total after each round
     notes: tuple[str, ...] = ()
 
     @property
-    def editable(self) -> EditArms | None:
-        return EditArms(self.means.tolist()) if self.known else None
+    def means(self) -> Vector:
+        """Those of the first run, which is the one that is drawn."""
+        return np.asarray(self.every_mean[0])
 
-    def pulls_chart(self, counts: Vector, arm: int | None) -> Tally:
-        return Tally(
-            "Pulls of each arm", self.names, counts, max(counts.sum(), 10), () if arm is None else [arm]
-        )
+    @property
+    def played(self) -> int:
+        return len(self.history)
 
-    def result(self, counts: Matrix, totals: Matrix, moment: Moment[Any]) -> dict[str, Any]:
+    @property
+    def stochastic(self) -> bool:
+        return self.hindsight is None
+
+    @cached_property
+    def gaps(self) -> Matrix:
+        return gaps_of(self.every_mean)
+
+    @cached_property
+    def reward_axis(self) -> Axis:
+        if self.bounded:
+            return Axis("reward", 0, 1)
+        return Axis.around("reward", self.means - 1, self.means + 1, 0, margin=0.1)
+
+    def true_means(self) -> list[Mark]:
+        if self.history or not self.stochastic:
+            return []
+        return [Points(np.arange(len(self.names)) + 0.2, self.means, "true mean", 2, "◂")]
+
+    def track(self, step: Any) -> Mapping[str, ArrayLike]:
+        if self.hindsight is None:
+            regret = pseudo_regret(step.counts, self.gaps)
+        else:
+            regret = self.hindsight[step.t] - step.totals.sum(axis=1)
+        runs = len(step.arm)
+        if step.t == self.played or runs < RUNS_FOR_AVERAGES:
+            return {"regret": regret}
+        best = runs - np.count_nonzero(self.gaps[np.arange(runs), step.arm])
+        return {"regret": regret, "reward": step.reward.sum() / runs, "best": 100 * best / runs}
+
+    def regret_plot(self, moment: Moment[Any], *bounds: Mark, reach: float = 0) -> Plot:
+        """Its axis doubles whenever the curve, or `reach`, outgrows it. Weak regret can be negative."""
+        curve = moment.curve("regret", "regret")
+        top = max(float(np.max(curve.y if curve.high is None else curve.high)), reach, 4)
+        foot = 0 if self.stochastic else -float(np.min(curve.y))
+        low = -(2 ** np.ceil(np.log2(foot))) if foot > 0 else 0
+        y = Axis("pseudo-regret" if self.stochastic else "weak regret", low, 2 ** np.ceil(np.log2(top)))
+        return Plot("Regret", Axis.steps(moment.n, self.horizon, "pulls"), y, [*bounds, curve])
+
+    def more_charts(self, moment: Moment[Any]) -> list[Chart]:
+        """The pulls of each arm and, over many runs, the averages of each round."""
+        counts, pulled = moment.now.counts[0], [int(moment.now.arm[0])] if moment.n else []
+        charts: list[Chart] = [Tally("Pulls of each arm", self.names, counts, max(counts.sum(), 10), pulled)]
+        if len(self.counts) >= RUNS_FOR_AVERAGES:
+            x = Axis.steps(moment.n, self.horizon, "pulls")
+            y = Axis.around(
+                "reward", 0, self.every_mean.mean(), 1.1 * self.every_mean.max(axis=1).mean(), margin=0
+            )
+            charts += [
+                Plot("Runs that pull the best arm", x, Axis("%", 0, 100), [moment.curve("best")]),
+                Plot("Average reward", x, y, [moment.curve("reward")]),
+            ]
+        return charts
+
+    def result(self, end: Moment[Any]) -> dict[str, Any]:
+        counts, totals = end.now.counts, end.now.totals
         return {
             "pulls": dict(zip(self.names, counts.mean(axis=0))),
-            "estimates": dict(zip(self.names, (totals / np.maximum(counts, 1)).mean(axis=0))),
-            "regret": moment.values("regret")[-1],
+            "estimates": dict(zip(self.names, estimates(counts, totals).mean(axis=0))),
+            "reward": totals.sum(axis=1).mean(),
+            "regret": end.values("regret")[-1],
         }
+
+    def run(
+        self,
+        first: S,
+        steps: Callable[[Generator], Iterable[S]],
+        show: Callable[[Moment[S]], View],
+        result: Callable[[Moment[S]], Result],
+    ) -> Run[S]:
+        return Run(
+            first,
+            steps,
+            self.horizon,
+            show,
+            result,
+            self.track,
+            subject=self.name,
+            notes=self.notes,
+            editable=self.editable,
+            batched=True,
+        )
 
 
 def chosen_arms(setup: Setup) -> Arms:
-    """Bernoulli arms with the chosen means, or the arms of a recorded history, to continue from."""
-    runs = setup[MANY_RUNS]
-    if setup.data is None:
-        means = np.array(setup[MEANS])
-        if len(means) < 2:
-            raise InputError("means needs at least two arms, such as 0.2,0.8.")
-        names, nothing = [str(arm + 1) for arm in range(len(means))], np.zeros((runs, len(means)))
-        return Arms("Bernoulli arms", names, means, lambda rng: bernoulli(means, rng), nothing, nothing)
-    history = read_pulls(setup.data)
+    """The chosen kind of arms, or those of a recorded history, to continue from."""
+    runs, kind, horizon = setup[MANY_RUNS], setup[BANDIT], setup[PULLS]
+    if setup.data:
+        return _recorded_arms(setup.data, runs, horizon)
+    every = setup.rng().standard_normal((runs, 10)) if kind == "testbed" else np.tile(setup[MEANS], (runs, 1))
+    means, nothing = every[0], np.zeros(every.shape)
+    if len(means) < 2:
+        raise InputError("means needs at least two arms, such as 0.2,0.8.")
+    names, editable = [str(arm + 1) for arm in range(len(means))], EditArms(means.tolist())
+    arms = Arms(
+        "Bernoulli arms",
+        names,
+        horizon,
+        every,
+        partial(bernoulli, means),
+        nothing,
+        nothing,
+        editable=editable,
+    )
+    if kind == "bernoulli":
+        return arms
+    if kind == "adversary":
+        wins = against_ucb1(means, horizon + 1, setup.rng())  # the player looks one step ahead
+        return replace(
+            arms, name="an adversary", bandit=lambda rng: scripted(wins), hindsight=best_in_hindsight(wins)
+        )
+    arms = replace(arms, name="Gaussian arms", bandit=partial(gaussian, every), binary=False, bounded=False)
+    return replace(arms, name="ten-armed testbed", editable=None) if kind == "testbed" else arms
+
+
+def _recorded_arms(path: Path, runs: int, horizon: int) -> Arms:
+    history = read_pulls(path)
     if len(history.arms) > MOST_ARMS:
         raise InputError(
             f"A bandit may have at most {MOST_ARMS} arms; {history.name} has {len(history.arms)}."
         )
-    pulls = np.array(history.pulls)
-    paid = [pulls[pulls[:, 0] == arm, 1] for arm in range(len(history.arms))]
-    counts, totals = (
-        np.array([len(each) for each in paid], dtype=float),
-        np.array([each.sum() for each in paid]),
-    )
+    pulled, rewards = np.array(history.pulls).T
+    paid = [rewards[pulled == arm] for arm in range(len(history.arms))]
+    counts = np.tile([float(len(each)) for each in paid], (runs, 1))
+    totals = np.tile([each.sum() for each in paid], (runs, 1))
     note = "The true means are unknown, so each new reward is drawn from those that the arm has paid."
     return Arms(
         history.name,
         history.arms,
+        horizon,
         totals / counts,
-        lambda rng: recorded(paid, rng),
-        np.tile(counts, (runs, 1)),
-        np.tile(totals, (runs, 1)),
-        known=False,
+        partial(recorded, paid),
+        counts,
+        totals,
+        binary=bool(np.isin(rewards, (0, 1)).all()),
+        bounded=bool(rewards.min() >= 0 and rewards.max() <= 1),
+        history=history.pulls,
         notes=(*history.notes, note),
     )
-
-
-def regret_plot(moment: Moment[Any], horizon: int, *bounds: Mark, reach: float = 0) -> Plot:
-    """The tracked 'regret'. Its axis doubles whenever the curve, or `reach`, outgrows it."""
-    curve = moment.curve("regret", "regret")
-    top = max(float(np.max(curve.y if curve.high is None else curve.high)), reach, 4)
-    y = Axis("pseudo-regret", 0, 2 ** np.ceil(np.log2(top)))
-    return Plot("Regret", Axis.steps(moment.n, horizon, "pulls"), y, [*bounds, curve])
