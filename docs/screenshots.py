@@ -1,6 +1,7 @@
 """Regenerates the screenshots from the running app: python docs/screenshots.py"""
 
 import asyncio
+import os
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -58,5 +59,6 @@ async def shoot(first, keys, size):
 
 
 if __name__ == "__main__":
+    os.environ["COLORTERM"] = "truecolor"
     for name, shot in SHOTS.items():
         (Path(__file__).parent / "images" / f"{name}.svg").write_text(asyncio.run(shoot(*shot)), "utf-8")

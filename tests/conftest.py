@@ -24,6 +24,8 @@ settings.load_profile("quick")
 def home(tmp_path, monkeypatch):
     """Keeps every test away from the real progress."""
     monkeypatch.setenv("MLTUTOR_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    monkeypatch.delenv("NO_COLOR", raising=False)
     return tmp_path / "home"
 
 

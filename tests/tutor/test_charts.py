@@ -100,3 +100,14 @@ def test_ticks_are_round_and_points_land_on_them():
     rows = text_of(draw_chart(plot, 30, 16, DARK).lines).split("\n")
     row = next(row for row in rows if "●" in row)
     assert row.startswith("│ 2┤") and rows[-2][row.index("●")] == "5"
+
+
+def test_without_colour_regions_and_curves_still_differ():
+    x = np.linspace(0, 1, 30)
+    marks = [Regions(lambda plane: plane[:, 0] > 0.5), Curve(x, x, "up", 0), Curve(x, 1 - x, "down", 1)]
+    text = text_of(
+        draw_chart(
+            Plot("t", Axis("x", 0, 1), Axis("y", 0, 1), marks), 40, 14, DARK._replace(depth="none")
+        ).lines
+    )
+    assert "⠒o up" in text and "⠒* down" in text and min(map(text.count, "-/*")) > 2

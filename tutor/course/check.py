@@ -31,6 +31,17 @@ class Fault(NamedTuple):
         return f"{self.path.relative_to(ROOT.parent).as_posix()}:{self.line}: {self.message}"
 
 
+def _targets(kind: str) -> list[str]:
+    import tomllib
+
+    every = [
+        each
+        for c in tomllib.loads((ROOT / "course.toml").read_text("utf-8"))["chapter"]
+        for each in c["lessons"]
+    ]
+    return [name for each in every for name in (each["labs"] if kind == "lab" else [each["id"]])]
+
+
 def text_faults(text: str) -> Iterator[tuple[int, str]]:
     """Broken maths, links and figures in some Markdown, by line."""
     for line, latex, is_display in maths_in(text):
@@ -41,7 +52,7 @@ def text_faults(text: str) -> Iterator[tuple[int, str]]:
         except MathsError as error:
             yield line, f"the maths does not render: {error}"
     for match in re.finditer(r"\]\((lab|lesson):([^)]*)\)", text):
-        if f'"{match[2]}"' not in (ROOT / "course.toml").read_text("utf-8"):
+        if match[2] not in _targets(match[1]):
             yield text.count("\n", 0, match.start()) + 1, f"the link to the {match[1]} '{match[2]}' is broken"
     for match in re.finditer(r"```figure\n(.*?)```", text, re.DOTALL):
         try:
@@ -104,11 +115,11 @@ def _bank_faults(lesson: Lesson, seen: set[str]) -> Iterator[Fault]:
         found.append((essay.id, [message for text in texts for _, message in text_faults(text)]))
         if len(essay.rubric) != RUBRIC_POINTS:
             found[-1][1].append(f"a rubric has {RUBRIC_POINTS} points")
-    for name, messages in found:
+    for (name, messages), line in zip(found, bank.lines.get("question", []) + bank.lines.get("essay", [])):
         messages += ["this id is used twice"] * (name in seen)
         messages += ["an id holds only a-z, 0-9 and '-'"] * (not re.fullmatch("[a-z0-9-]+", name))
         seen.add(name)
-        yield from (Fault(path, bank.lines[name], f"{name}: {message}") for message in messages)
+        yield from (Fault(path, line, f"{name}: {message}") for message in messages)
 
 
 class Guessing(NamedTuple):

@@ -86,7 +86,7 @@ class Bank(NamedTuple):
     written: list[Written]
     questions: list[Question]
     essays: list[Essay]
-    lines: dict[str, int]  # where each id is in the file
+    lines: dict[str, list[int]]  # where each question and each essay starts in the file
 
 
 def _part(part: WrittenPart, prompt: str, several: bool = False) -> Part:
@@ -159,7 +159,7 @@ def _bank(name: str) -> Bank:
                     bank.questions.append(_question(bank.written[-1], name))
             except (msgspec.ValidationError, ValueError) as error:
                 raise ContentError(line, str(error)) from error
-            bank.lines[entry["id"]] = line
+        bank.lines[key] = starts
     return bank
 
 

@@ -46,7 +46,7 @@ class Canvas:
         glyphs = self.glyphs.ravel().tolist()
         lines: list[Line] = [[] for _ in range(self.height)]
         for start, end, key in zip(positions, [*positions[1:], len(glyphs)], keys[starts].tolist()):
-            ink = style(key >> 24 & 0xFFFFFF, key & 0xFFFFFF, key >= BOLD << 24)
+            ink = style(key >> 24 & 0xFFFFFF, key & 0xFFFFFF, key >= BOLD << 24, self.palette.depth == "256")
             lines[start // self.width].append(Segment("".join(glyphs[start:end]), ink))
         return lines
 

@@ -24,17 +24,24 @@ from lessons.kit.charts import (
 )
 from tutor.render import curves
 from tutor.render.canvas import BOLD, Canvas
-from tutor.render.palette import blend
+from tutor.render.palette import Palette, blend
 from tutor.render.scales import Scale
 
 BRAILLE = np.array([chr(0x2800 + bits) for bits in range(256)])
 DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], dtype=np.uint8)
 EIGHTHS = np.array(list(" ▁▂▃▄▅▆▇█"))
+HATCHES = np.array(list("-/'\\:=,~"))
 MOST_POINTS = 4000
 
 
 def glyph_of(points: Points) -> str:
     return points.glyph or ("•" if isinstance(points.colour, str) else GLYPHS[points.colour % len(GLYPHS)])
+
+
+def badge_of(curve: Curve, palette: Palette) -> str:
+    """Without colour, a named curve wears a glyph at a few of its points."""
+    needed = palette.depth == "none" and curve.label and not isinstance(curve.colour, str)
+    return "o*x#%@&$"[int(curve.colour) % 8] if needed else ""
 
 
 @lru_cache(maxsize=16)
@@ -74,6 +81,10 @@ class Painter:
         self._lines([mark for mark in marks if isinstance(mark, Curve | Contour)])
         for mark in marks:
             match mark:
+                case Curve() if badge := badge_of(mark, self.palette):
+                    rows, columns = self._cells(mark.x, mark.y)
+                    spots = np.s_[len(rows) * (2 + ord(badge) % 5) // 20 :: len(rows) // 3 + 1]
+                    self.canvas.glyphs[rows[spots], columns[spots]] = badge
                 case Whiskers():
                     self._whiskers(mark)
                 case Points() if glyph_of(mark) != "·":
@@ -94,12 +105,20 @@ class Painter:
             tints = [blend(base, colour, 0.17) for colour in self.palette.series]
             shown = np.isfinite(values) & (values >= 0)
             index = values[shown] % len(tints)
+            if self.palette.depth != "full":
+                self._hatch(np.where(shown, values % len(tints), -1).astype(int))
         else:
             colour = self.palette.colour(mark.colour)
             tints = [blend(base, colour, 0.42 * band / max(mark.bands - 1, 1)) for band in range(mark.bands)]
             shown = values * mark.bands >= 1
             index = np.minimum(values[shown] * mark.bands, mark.bands - 1)
         self.canvas.paper[shown] = np.array(tints)[index.astype(int)]
+
+    def _hatch(self, classes: Indices) -> None:
+        row, column = np.indices(classes.shape)
+        lit = (classes >= 0) & ((column + 2 * row) % 4 == 0)
+        tints = np.array([blend(self.palette.background, colour, 0.5) for colour in self.palette.series])
+        self.canvas.glyphs[lit], self.canvas.ink[lit] = HATCHES[classes[lit]], tints[classes[lit]]
 
     def _band(self, curve: Curve, low: ArrayLike, high: ArrayLike) -> None:
         across = self.x.share(curve.x)

@@ -1,7 +1,8 @@
 """The colours of the two themes, as 0xRRGGBB."""
 
+import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rich.color import Color
 from rich.style import Style
@@ -20,13 +21,14 @@ class Palette(NamedTuple):
     bad: int
     warning: int
     series: tuple[int, ...]
+    depth: Literal["full", "256", "none"] = "full"  # with less than full colour, charts add texture
 
     def colour(self, name: int | str) -> int:
         """A series by its number, or a role such as 'muted' by its name."""
         return int(getattr(self, name)) if isinstance(name, str) else self.series[name % len(self.series)]
 
     def ink(self, name: int | str = "text", *, on: str = "background", bold: bool = False) -> Style:
-        return style(self.colour(name), self.colour(on), bold)
+        return style(self.colour(name), self.colour(on), bold, self.depth == "256")
 
 
 DARK = Palette(
@@ -39,10 +41,17 @@ LIGHT = Palette(
 )  # fmt: skip
 
 
+@lru_cache(maxsize=1024)
+def _nearest_of_256(rgb: tuple[int, int, int]) -> int:
+    return min(range(16, 256), key=lambda number: math.dist(rgb, Color.from_ansi(number).get_truecolor()))
+
+
 @lru_cache(maxsize=8192)
-def style(foreground: int, background: int, bold: bool = False) -> Style:
+def style(foreground: int, background: int, bold: bool = False, coarse: bool = False) -> Style:
     def colour(value: int) -> Color:
-        return Color.from_rgb(value >> 16, value >> 8 & 255, value & 255)
+        rgb = value >> 16, value >> 8 & 255, value & 255
+        # Rich's own reduction rounds each channel alone, which turns a faint tint into a loud one.
+        return Color.from_ansi(_nearest_of_256(rgb)) if coarse else Color.from_rgb(*rgb)
 
     return Style(color=colour(foreground), bgcolor=colour(background), bold=bold or None)
 

@@ -8,7 +8,8 @@ from rich.cells import cell_len
 from lessons.kit.charts import Bars, Contour, Curve, Mark, Plot, Points, Rule, Whiskers
 from tutor.render.canvas import Canvas
 from tutor.render.lines import shorten
-from tutor.render.marks import Painter, cell_of, glyph_of
+from tutor.render.marks import Painter, badge_of, cell_of, glyph_of
+from tutor.render.palette import Palette
 from tutor.render.scales import Scale, ticks
 
 
@@ -23,11 +24,13 @@ class Area(NamedTuple):
     y: Scale
 
 
-def _key(mark: Mark) -> tuple[str, str, int | str] | None:
+def _key(mark: Mark, palette: Palette) -> tuple[str, str, int | str] | None:
     """A mark's entry in the legend: its sample, its name and its colour."""
     match mark:
         case Points():
             sample = glyph_of(mark)
+        case Curve() if badge_of(mark, palette):
+            sample = f"⠒{badge_of(mark, palette)}"
         case Curve() | Contour():
             sample = "⠂⠂" if mark.dotted else "⠒⠒"
         case Bars():
@@ -47,7 +50,7 @@ def _legend(plot: Plot, canvas: Canvas) -> int:
     name = shorten(f"↑ {plot.y.label}", canvas.width) if plot.y.label and not plot.bare else ""
     canvas.write(0, 0, name, palette.muted)
     row, column = 0, cell_len(name) + 2 * bool(name)
-    for sample, label, colour in dict.fromkeys(filter(None, map(_key, plot.marks))):
+    for sample, label, colour in dict.fromkeys(filter(None, (_key(mark, palette) for mark in plot.marks))):
         label = shorten(label, canvas.width - 3)
         size = len(sample) + 1 + cell_len(label)
         if column + size > canvas.width:

@@ -51,13 +51,17 @@ class Tutor(App[None]):
         """`first` opens a screen over the home screen. With `strict`, an unexpected error ends the app."""
         super().__init__()
         self.store, self.strict, self._first = store, strict, first
-        self.palette = LIGHT if store.get("theme") == "light" else DARK
         self._opening: Awaitable[None] | None = None
         self.warm = False
         self._warming = Thread(target=self._warm_up, daemon=True)
         for palette in (DARK, LIGHT):
             self.register_theme(_theme(palette))
-        self.theme = self.palette.name
+        self._use(LIGHT if store.get("theme") == "light" else DARK)
+
+    def _use(self, palette: Palette) -> None:
+        coarse = self.console.color_system in ("256", "standard")
+        self.palette = palette._replace(depth="none" if self.no_color else "256" if coarse else "full")
+        self.theme = palette.name
 
     def get_default_screen(self) -> Home:
         self.home = Home()
@@ -100,7 +104,7 @@ class Tutor(App[None]):
 
     async def on_event(self, event: Event) -> None:
         """Keys are acted on one at a time, so one typed ahead reaches the screen that the last one opened."""
-        if isinstance(event, KeyEvent) and not event.is_forwarded:
+        if isinstance(event, KeyEvent) and not event.is_forwarded and event.key != "ctrl+c":
             while opening := self._opening:
                 self._opening = None
                 await opening
@@ -116,8 +120,7 @@ class Tutor(App[None]):
             self.screen.perform(then)
 
     def switch_theme(self) -> None:
-        self.palette = LIGHT if self.palette is DARK else DARK
-        self.theme = self.palette.name
+        self._use(LIGHT if self.palette.name == DARK.name else DARK)
         self.store.put("theme", self.palette.name)
 
     def follow(self, link: str) -> None:
