@@ -1,5 +1,8 @@
 """Least squares, solved without forming ΦᵀΦ, which would lose twice as many digits."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
@@ -28,3 +31,29 @@ def least_squares(Phi: Matrix, t: Vector) -> Vector:
     """w = Φ†t, the shortest w that minimises ‖t − Φw‖². A matrix t gives a column of weights a target."""
     U, B = factorise(Phi)
     return B @ (U.T @ t)
+
+
+def compress(Phi: Matrix, t: Vector) -> tuple[Matrix, Vector]:
+    """A long problem rotated into M + 1 rows. Every w, on any of the columns, keeps its RSS."""
+    if len(t) <= max(Phi.shape[1], 200):
+        return Phi, t
+    R = np.linalg.qr(np.column_stack([Phi, t]), mode="r")
+    return R[:, :-1], R[:, -1]
+
+
+class Fit(NamedTuple):
+    w: Vector
+    rss: float
+
+
+def fit(Phi: Matrix, t: Vector) -> Fit:
+    w = least_squares(Phi, t)
+    residual = t - Phi @ w
+    rss = float(residual @ residual)
+    return Fit(w, rss if rss > NEGLIGIBLE**2 * (t @ t) else 0.0)
+
+
+def growing_fits(Phi: Matrix, t: Vector) -> Iterator[Fit]:
+    """Refit every weight as each column after the ones joins the model."""
+    for M in range(2, Phi.shape[1] + 1):
+        yield fit(Phi[:, :M], t)

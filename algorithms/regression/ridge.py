@@ -1,5 +1,8 @@
 """Ridge regression: least squares with a price on large weights."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
@@ -17,3 +20,15 @@ def ridge(Phi: Matrix, t: Vector, penalty: Vector | float) -> Vector:
 def sparing_intercept(lam: float, M: int) -> Vector:
     """The penalty of each of M weights, when the first goes free."""
     return lam * (np.arange(M) > 0).astype(float)
+
+
+class Shrunk(NamedTuple):
+    lam: float
+    w: Vector
+
+
+def ridge_path(X: Matrix, t: Vector, lambdas: Vector) -> Iterator[Shrunk]:
+    """Minimise ½RSS + (λ/2)‖w‖² for each λ. X and t are centred."""
+    for lam in lambdas:
+        w = ridge(X, t, lam)
+        yield Shrunk(lam, w)

@@ -1,0 +1,74 @@
+"""The indices of a least-squares fit, and the tests of its weights."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import fdtrc, stdtr
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.regression.least_squares import factorise, fit
+from algorithms.regression.projection import independent_columns
+
+
+class Scores(NamedTuple):
+    """An index that would divide by zero is NaN."""
+
+    rss: float
+    dfe: int
+    variance: float  # the unbiased estimate of σ²
+    r2: float
+    adjusted_r2: float
+    F: float
+    p: float
+
+
+class Summary(NamedTuple):
+    kept: list[int]  # the other columns depend on these; their weight is 0, with no standard error
+    w: Vector
+    std_err: Vector
+    t: Vector
+    p: Vector
+    scores: Scores
+
+
+def summaries(
+    Phi: Matrix,
+    t: Vector,
+    N: int,
+    to_raw: Matrix,
+) -> Iterator[Summary]:
+    """Fit and test the intercept alone, then one more feature at a time."""
+    tss = fit(Phi[:, :1], t).rss
+    independent = independent_columns(Phi)
+    for m in range(1, Phi.shape[1] + 1):
+        kept = [j for j in independent if j < m]
+        w, rss = fit(Phi[:, kept], t)
+        scores = score(rss, tss, N, M=len(kept) - 1)
+        units = to_raw[:m, kept]  # back to the data's own units
+        B = units @ factorise(Phi[:, kept])[1]  # BBᵀ = (ΦᵀΦ)⁻¹
+        w, v = units @ w, (B**2).sum(axis=1)
+        std_err = np.full(m, np.nan)
+        std_err[kept] = np.sqrt(scores.variance * v[kept])
+        statistic = w / np.where(std_err > 0, std_err, np.nan)
+        p = two_sided(statistic, scores.dfe)
+        yield Summary(kept, w, std_err, statistic, p, scores)
+
+
+def score(rss: float, tss: float, N: int, M: int) -> Scores:
+    """For N samples and M features besides the intercept."""
+    dfe = N - M - 1
+    variance = ratio(rss, dfe)
+    r2 = 1 - ratio(rss, tss)
+    adjusted = 1 - (1 - r2) * ratio(N - 1, dfe)
+    F = ratio(ratio(max(tss - rss, 0), M), variance)
+    return Scores(rss, dfe, variance, r2, adjusted, F, fdtrc(M, dfe, F))
+
+
+def ratio(a: float, b: float) -> float:
+    return a / b if b else np.nan
+
+
+def two_sided(statistic: Vector, dfe: int) -> Vector:
+    """The chance of a t statistic at least this far from 0, if w = 0."""
+    return np.asarray(2 * stdtr(dfe, -np.abs(statistic)))

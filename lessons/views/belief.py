@@ -1,0 +1,50 @@
+"""A Gaussian hill over the weights, and the samples that have shaped it so far."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.regression.least_squares import fit, least_squares
+from algorithms.regression.projection import independent_columns
+from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Shade
+from lessons.views.fit import FitView
+
+
+def noise_level(Phi: Matrix, t: Vector) -> float:
+    """σ from the residuals, to two digits; or, when none is left, a tenth of the targets' spread."""
+    rss, dfe = fit(Phi, t).rss, len(t) - len(independent_columns(Phi))
+    return float(f"{np.sqrt(rss / dfe) if rss and dfe else t.std() / 10 or 1:.2g}")
+
+
+def weight_axes(centre: Vector, reach: ArrayLike) -> tuple[Axis, Axis]:
+    low, high = centre[:2] - reach, centre[:2] + reach
+    return Axis("w₀", low[0], high[0]), Axis("w₁", low[1], high[1])
+
+
+def hill(title: str, axes: tuple[Axis, Axis], top: Vector, R: Matrix, marks: Sequence[Mark]) -> Plot:
+    """exp(−½‖R(w − top)‖²) over the first two weights, with any others at their best."""
+    pair, others = R[:, :2], R[:, 2:]
+    if others.size:
+        pair = pair - others @ least_squares(others, pair)
+    pair = np.linalg.qr(pair, mode="r")
+
+    def height(points: Matrix) -> Vector:
+        # The root of the height, so that the foot of a sharp hill still fills a few cells.
+        return np.asarray(np.exp(-(((points - top[:2]) @ pair.T) ** 2).sum(axis=1) / 4))
+
+    return Plot(title, *axes, [Shade(height, bands=6), *marks])
+
+
+def seen_so_far(
+    view: FitView, title: str, N: int, predict: Callable[[Matrix], ArrayLike], marks: Sequence[Mark]
+) -> Plot:
+    """The first N rows, the newest picked out. `marks` are drawn only over a single feature."""
+    rows = np.unique(np.linspace(0, N - 1, min(N, 500)).astype(int))
+    X, t = view.table.X[rows], view.table.t[rows]
+    x = X[:, 0] if view.simple else np.asarray(predict(X))
+    if not view.simple:
+        marks = [Curve(view.x.across(2), view.x.across(2), "perfect", "muted", dotted=True)]
+    points = Points(x, t, "", "text", "●" if N <= 40 else "·"), Points(x[-1:], t[-1:], "", "warning", "◆")
+    return Plot(title, view.x, view.y, [*marks, *points])
