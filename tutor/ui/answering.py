@@ -23,7 +23,7 @@ class AnsweringPage(TypingPage):
         self.part: Part | None = None
         self.follow = True  # keep the place where things are happening in view
         self._cursor = 0
-        self._picks: list[int] = []
+        self.picks: list[int] = []
         self._rows: list[tuple[int, int]] = []  # where each option is
 
     def answered(self, text: str) -> None:
@@ -31,12 +31,12 @@ class AnsweringPage(TypingPage):
         raise NotImplementedError
 
     def ask(self, part: Part | None, earlier: str = "") -> None:
-        self.part, self._cursor, self._picks, self._rows, self.follow = part, 0, [], [], True
+        self.part, self._cursor, self.picks, self._rows, self.follow = part, 0, [], [], True
         if part is None or isinstance(part, Choose | Order):
             self.stop_typing()
             if part is not None and earlier:
-                self._picks = read_picks(part, earlier)
-                self._cursor = self._picks[0]
+                self.picks = read_picks(part, earlier)
+                self._cursor = self.picks[0]
         else:
             self.start_typing(earlier, "A number, a fraction or an expression such as sqrt(2)/3")
 
@@ -58,7 +58,7 @@ class AnsweringPage(TypingPage):
             lines += sentence(reading or "Type your answer below.", width, self.palette, "warning")
             return first, len(lines) - 1
         self._rows = []
-        for option in open_options(self.part, self._cursor, self._picks, width, self.palette):
+        for option in open_options(self.part, self._cursor, self.picks, width, self.palette):
             self._rows.append((len(lines), len(lines) + len(option) - 1))
             lines += option
         return self._rows[self._cursor] if self._cursor else (first, self._rows[0][1])
@@ -72,19 +72,19 @@ class AnsweringPage(TypingPage):
         self._cursor, self.follow = index, True
         if isinstance(part, Choose) and not part.several:
             self.submitted(write_picks([index]))
-        elif index in self._picks:
-            self._picks.remove(index)
+        elif index in self.picks:
+            self.picks.remove(index)
         else:
-            self._picks.append(index)
+            self.picks.append(index)
 
     def _enter(self, part: Choose | Order) -> None:
-        unfinished = len(self._picks) < len(part.steps) if isinstance(part, Order) else not part.several
+        unfinished = len(self.picks) < len(part.steps) if isinstance(part, Order) else not part.several
         if unfinished:
             self._pick(part, self._cursor)
-        elif not self._picks:
+        elif not self.picks:
             raise InputError("Tick options with space or their letters, then press enter.")
         else:
-            self.submitted(write_picks(self._picks))
+            self.submitted(write_picks(self.picks))
 
     def _move(self, count: int, change: int) -> None:
         if 0 <= self._cursor + change < count:

@@ -1,14 +1,15 @@
 """Sitting a mock paper: its front page with the clock, and its exercises. Nothing is marked here."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from lessons.kit.questions import Choose, Order
 from tutor.exam.paper import Exercise, Paper
 from tutor.exam.printing import save_markdown
 from tutor.quiz.arithmetic import Unreadable
+from tutor.quiz.marking import write_picks
 from tutor.render.lines import Line, span
 from tutor.render.question import given_answer, markdown
 from tutor.ui.answering import AnsweringPage
@@ -51,8 +52,8 @@ class PaperPage(Page):
     def _tick(self) -> None:
         self.save()
         if self.paper.script.timed and not self.paper.remaining and not self.paper.script.handed_in:
-            while self.app.screen is not self and isinstance(self.app.screen, Page):
-                self.app.screen.leave()
+            while (page := self.app.screen) is not self:
+                (page.leave if isinstance(page, WritingPage | ExercisePage) else self.tutor.back)()
             self._hand_in()
         elif isinstance(self.app.screen, Page):
             self.app.screen.redraw()
@@ -171,12 +172,9 @@ class ExercisePage(AnsweringPage):
         self._go(self.slot + 1)
 
     def _keep_typed(self) -> None:
-        """Moving away keeps a typed answer that can be read."""
-        try:
-            if not isinstance(self.part, Choose | Order):
-                self._keep(self.box.value)
-        except Unreadable:
-            return
+        """Moving away keeps what has been typed or ticked, if it can be read."""
+        with suppress(Unreadable):
+            self._keep(self.box.value if self.typing else write_picks(self.picks))
 
     def _skip(self, change: int) -> None:
         self._keep_typed()
