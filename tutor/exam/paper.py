@@ -1,6 +1,7 @@
 """A mock paper being sat: its exercises, the answers so far, the clock and the marks."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -40,6 +41,13 @@ class Script(msgspec.Struct):
     ticked: dict[str, list[int]] = {}  # the rubric points of each essay that has been marked
 
 
+def scripts(store: Store) -> Iterator[Script]:
+    """Every paper that has been started."""
+    for key in store.keys("paper:"):
+        with suppress(msgspec.ValidationError):
+            yield msgspec.convert(store.get(key), Script)
+
+
 class Exercise(NamedTuple):
     kind: str
     marks: int
@@ -75,11 +83,8 @@ class Paper:
     @classmethod
     def load(cls, store: Store, seed: int | None = None) -> "Paper | None":
         """The paper with this seed, or else the one last opened."""
-        with suppress(msgspec.ValidationError):
-            return cls(
-                msgspec.convert(store.get(f"paper:{store.get('paper') if seed is None else seed}"), Script)
-            )
-        return None
+        wanted = store.get("paper") if seed is None else seed
+        return next((cls(script) for script in scripts(store) if script.seed == wanted), None)
 
     @classmethod
     def following(cls, store: Store) -> "Paper":

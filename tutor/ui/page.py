@@ -178,6 +178,7 @@ class Page(Screen[None]):
         return lines
 
     def _paint_footer(self, width: int, height: int) -> list[Line]:
+        self._body.render_line(0)  # the keys on offer depend on how the body is laid out
         bar = self.palette._replace(background=self.palette.panel)
         shown = [key for key in self.all_keys() if key.short]
         if len(shown) > 9 and _row_width(shown) > width:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from tutor.course.contents import all_lessons
 from tutor.exam.essays import SELF_MARKED, all_essays
-from tutor.exam.paper import Paper
+from tutor.exam.paper import Paper, Script, scripts
 from tutor.exam.plan import set_exam_date
 from tutor.quiz.picking import of_kind
 from tutor.render.lines import Line, span
@@ -46,17 +46,14 @@ class PracticePage(TypingPage):
         self._list()
 
     def _list(self) -> None:
-        tutor, last = self.tutor, Paper.load(self.tutor.store)
-        rows = []
-        if last and not last.script.handed_in:
-            rows.append(
-                text_row(f"Resume paper {last.script.seed}", last.clock, lambda: tutor.open(PaperPage(last)))
+        tutor = self.tutor
+        rows = [text_row("New mock paper", "eight exercises, 30 marks, two hours", self._new_paper)]
+        for script in sorted(scripts(tutor.store), key=lambda each: (each.handed_in, -each.seed)):
+            name, state = f"paper {script.seed}", "" if script.handed_in else "not handed in"
+            row = text_row(
+                f"{'Report on' if script.handed_in else 'Resume'} {name}", state, partial(self._open, script)
             )
-        rows.append(text_row("New mock paper", "eight exercises, 30 marks, two hours", self._new_paper))
-        if last and last.script.handed_in:
-            rows.append(
-                text_row(f"Report on paper {last.script.seed}", "", lambda: tutor.open(ReportPage(last)))
-            )
+            rows.insert(len(rows) if script.handed_in else 0, row)
         rows += [
             text_row(""),
             text_row("Essays", "nearly half of the marks", lambda: tutor.open(EssaysPage())),
@@ -67,6 +64,9 @@ class PracticePage(TypingPage):
         rows += [text_row(""), *(text_row(title, "", partial(open_sheet, tutor, title)) for title in SHEETS)]
         day = str(tutor.store.exam_date() or "set it, to get a daily plan")
         self.menu.replace([*rows, text_row(""), text_row("Exam date", day, self._ask_for_date)])
+
+    def _open(self, script: Script) -> None:
+        self.tutor.open(ReportPage(Paper(script)) if script.handed_in else PaperPage(Paper(script)))
 
     def _new_paper(self) -> None:
         self.tutor.open(PaperPage(Paper.following(self.tutor.store)))

@@ -25,7 +25,7 @@ class Surface(Widget):
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        if self._painted_for != self.size:
+        if self._painted_for != self.size and self.size.area:
             self._painted_for = width, height = self.size
             self._strips = [Strip(line, width) for line in self._paint(width, height)]
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
