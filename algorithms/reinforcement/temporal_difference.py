@@ -1,0 +1,122 @@
+"""Temporal-difference prediction: one step, in a batch, n steps, and with eligibility traces."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Vector
+from algorithms.problems.experience import TERMINAL, Ending, Transition
+from algorithms.reinforcement.tables import Row, changed
+
+
+class Backup(NamedTuple):
+    moves: Sequence[Transition]  # those in the target; the first one's state is updated
+    ahead: float  # the value of the state that they led to
+    target: float
+    old: float
+    V: Row
+    end: Ending | None  # set on an episode's last update
+
+
+class Sweep(NamedTuple):
+    targets: Vector  # the mean TD target of each state
+    old: Vector
+    V: Vector
+
+
+class Credit(NamedTuple):
+    move: Transition
+    here: float  # the two values in δ
+    ahead: float
+    delta: float
+    e: Vector
+    V: Vector
+
+
+def td0(
+    moves: Iterable[Transition],
+    V: Row,
+    alpha: float,
+    gamma: float,
+) -> Iterator[Backup]:
+    for move in moves:
+        s, _, r, s_next, end = move
+        ahead = 0.0 if s_next == TERMINAL else V[s_next]
+        target, old = r + gamma * ahead, V[s]
+        V = changed(V, s, old + alpha * (target - old))
+        yield Backup((move,), ahead, target, old, V, end)
+
+
+def batch_td(
+    moves: Iterable[Transition],
+    V: Vector,
+    alpha: float,
+    gamma: float,
+) -> Iterator[Sweep]:
+    """Moves each state towards its mean TD target, until they all agree."""
+    s, _, r, s_next = map(np.array, zip(*(move[:4] for move in moves)))
+    N = np.bincount(s, minlength=len(V))
+    while True:
+        each = r + gamma * np.where(s_next == TERMINAL, 0, V[s_next])
+        targets = np.bincount(s, each, len(V)) / np.maximum(N, 1)
+        delta = np.where(N > 0, targets - V, 0)
+        old, V = V, V + alpha * delta
+        yield Sweep(targets, old, V)
+        if np.abs(delta).max() <= 1e-8 * np.abs(V).max():
+            return
+
+
+def n_step_return(rewards: Sequence[float], ahead: float, gamma: float) -> float:
+    G = ahead
+    for r in reversed(rewards):
+        G = r + gamma * G
+    return G
+
+
+def n_step_td(
+    moves: Iterable[Transition],
+    V: Row,
+    n: int,
+    alpha: float,
+    gamma: float,
+) -> Iterator[Backup]:
+    """A state waits for n rewards, or for the episode to stop."""
+    waiting: deque[Transition] = deque()
+    for move in moves:
+        waiting.append(move)
+        while len(waiting) == n or (move.end and waiting):
+            used = tuple(waiting)
+            ahead = 0.0 if move.s_next == TERMINAL else V[move.s_next]
+            target = n_step_return([m.r for m in used], ahead, gamma)
+            s = waiting.popleft().s
+            old = V[s]
+            V = changed(V, s, old + alpha * (target - old))
+            end = None if waiting else move.end
+            yield Backup(used, ahead, target, old, V, end)
+
+
+def td_lambda(
+    moves: Iterable[Transition],
+    V: Vector,
+    lam: float,
+    alpha: float,
+    gamma: float,
+    replacing: bool = False,
+    online: bool = True,
+) -> Iterator[Credit]:
+    """Offline, δ uses the values from the start of the episode."""
+    e, used = np.zeros(len(V)), V
+    for move in moves:
+        s, _, r, s_next, end = move
+        here, ahead = used[s], 0.0 if s_next == TERMINAL else used[s_next]
+        delta = r + gamma * ahead - here
+        e = gamma * lam * e
+        e[s] = 1 if replacing else e[s] + 1
+        V = V + alpha * delta * e
+        yield Credit(move, here, ahead, delta, e, V)
+        if online or end:
+            used = V
+        if end:
+            e = np.zeros(len(V))

@@ -1,0 +1,197 @@
+"""The n-step TD and TD(λ) labs."""
+
+import numpy as np
+
+from algorithms.problems.experience import TERMINAL, Transition
+from algorithms.reinforcement.temporal_difference import Backup, Credit, n_step_return, n_step_td, td_lambda
+from lessons.kit.charts import Axis, Bars, Chart, Plot, Points
+from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
+from lessons.kit.params import RUNS, Choice, Integer
+from lessons.kit.working import Calc, Predict, count, numbered
+from lessons.model_free.n_step_drills import DRILLS
+from lessons.views.experience import ALPHA, EPISODES, GAMMA, LAMBDA, TRACES
+from lessons.views.prediction import INITIAL, PROBLEM, evaluation
+
+__all__ = ["DRILLS", "LABS"]
+
+N = Integer("n", 3, "Rewards in the target before it falls back on an estimate", 1, 200)
+UPDATES = Choice(
+    "updates", "online", "Changes reach δ at once, or only in the next episode", ("online", "offline")
+)
+RETURN = r"v_t^{(n)} = r_{t+1} + \dots + \gamma^{n-1} r_{t+n} + \gamma^n V(s_{t+n})"
+ERROR = r"\delta = r + \gamma V(s') - V(s)"
+SPREAD = r"e \leftarrow \gamma\lambda e, \quad V \leftarrow V + \alpha\delta e"
+WRITTEN_OUT = 4  # rewards
+LONG_WALK = {"problem": "long-walk", "episodes": 10, "runs": 20}
+
+
+def start_n_step(setup: Setup) -> Run[Backup]:
+    task, n, alpha, gamma = evaluation(setup), setup[N], setup[ALPHA], setup[GAMMA]
+
+    def target(now: Backup) -> Calc:
+        rewards = [move.r for move in now.moves]
+        if len(rewards) > WRITTEN_OUT:
+            values, terms = {"rewards": n_step_return(rewards, 0, gamma)}, ["rewards"]
+        else:
+            values = numbered("r", rewards)
+            terms = ["r0", "gamma*r1", "gamma^2*r2", "gamma^3*r3"][: len(rewards)]
+        terms.append(f"gamma^{len(rewards)}*ahead")
+        return Calc(
+            RETURN, " + ".join(terms), now.target, {**values, "gamma": gamma, "ahead": now.ahead}, "target"
+        )
+
+    def show(moment: Moment[Backup]) -> View:
+        now = moment.now
+        if not now.moves:
+            text = (
+                f"Each step updates one state, once {count(n, 'more reward')} or the episode's end has come."
+            )
+            return View([task.chart(now.V), *task.progress(moment, now.V)], [RETURN], text)
+        s, last, k = now.moves[0].s, now.moves[-1].s_next, len(now.moves)
+        source = [] if last == TERMINAL else [Points(last, now.ahead, "looked at", 3, "○")]
+        charts = [task.chart(now.V, [s], *source), *task.progress(moment, now.V)]
+        here, there = task.place(s), task.place(last)
+        values = {"V": now.old, "alpha": alpha, "G": now.target}
+        update = Calc("", "V + alpha*(G - V)", now.V[s], values, f"V({here})")
+        route = " → ".join(
+            [task.place(move.s) for move in now.moves[:WRITTEN_OUT]] + ["…"] * (k > WRITTEN_OUT)
+        )
+        ending = "and nothing after the end" if last == TERMINAL else f"then the estimate of {there}"
+        calc = target(now)
+        paid = (
+            f"rewards @{', @'.join(f'r{i}' for i in range(k))}"
+            if "r0" in calc.values
+            else "a discounted @rewards"
+        )
+        ask = (
+            f"From {here}, the next {count(k, 'move')} paid {paid} and reached {there} (V = @ahead). "
+            "With γ = @gamma, what is the target?"
+        )
+        text = f"{route} → {there}. The target uses {count(k, 'real reward')}, {ending}."
+        return View(charts, [calc, update], text, Predict(ask, calc))
+
+    return task.run(
+        Backup((), 0, 0, 0, task.V, None),
+        lambda rng: n_step_td(task.transitions(rng), task.V, n, alpha, gamma),
+        show,
+        lambda step: (step.V, step.end),
+    )
+
+
+def start_lambda(setup: Setup) -> Run[Credit]:
+    task, lam, alpha, gamma = evaluation(setup), setup[LAMBDA], setup[ALPHA], setup[GAMMA]
+    V, replacing, online = np.array(task.V), setup[TRACES] == "replacing", setup[UPDATES] == "online"
+    first = Credit(Transition(0, 0, 0, 0, None), 0, 0, 0, np.zeros(len(V)), V)
+
+    def traces(now: Credit) -> Chart:
+        if task.truth is None or "walk" not in task.name:
+            return task.by_state("Eligibility traces", "e", now.e, [] if now is first else [now.move.s])
+        x = np.flatnonzero(task.live)
+        y = Axis("e", 0, max(1 if replacing else 3, np.ceil(now.e.max())))
+        return Plot(
+            "Eligibility traces", Axis.of("state", task.states[: len(x)]), y, [Bars(x, now.e[x], colour=1)]
+        )
+
+    def show(moment: Moment[Credit]) -> View:
+        now = moment.now
+        credited = np.flatnonzero(now.e * now.delta).tolist()
+        charts = [task.chart(now.V, credited), traces(now), *task.progress(moment, now.V)]
+        if now is first:
+            text = f"Each step is one transition. Its error is shared out by {setup[TRACES]} traces."
+            return View(charts, [ERROR, SPREAD], text)
+        s, _, r, s_next, end = now.move
+        others = np.where(np.arange(len(V)) == s, 0, now.e)
+        shown = int(others.argmax()) if others.any() else s
+        values = {"r": r, "gamma": gamma, "ahead": now.ahead, "V": now.here}
+        error = Calc(ERROR, "r + gamma*ahead - V", now.delta, values, "δ")
+        # A run that has finished before the others shows its last step again, so `before` may be `now`.
+        old = (
+            now.V[shown] - alpha * now.delta * now.e[shown]
+            if moment.before is now
+            else moment.before.V[shown]
+        )
+        label, values = (
+            f"V({task.place(shown)})",
+            {"V": old, "alpha": alpha, "delta": now.delta, "e": now.e[shown]},
+        )
+        update = Calc(SPREAD, "V + alpha*delta*e", now.V[shown], values, label)
+        shared = (
+            f"{count(len(credited), 'state')} shared the error"
+            if credited
+            else "No surprise, so no value moves"
+        )
+        text = f"From {task.place(s)} to {task.place(s_next)}. {shared}."
+        ask = f"The next TD error is @delta. {label} is @V, its trace will be @e and α = @alpha. What does it become?"
+        text += " The traces now return to 0." if end else ""
+        return View(charts, [error, update], text, Predict(ask, update, old))
+
+    return task.run(
+        first,
+        lambda rng: td_lambda(task.transitions(rng), V, lam, alpha, gamma, replacing, online),
+        show,
+        lambda step: (step.V, step.move.end),
+    )
+
+
+LABS = [
+    Lab(
+        "n-step-td",
+        "n-step TD",
+        [PROBLEM, N, ALPHA, GAMMA, EPISODES, INITIAL, RUNS],
+        start_n_step,
+        [n_step_td, n_step_return],
+        [
+            Preset(
+                "Four beats one",
+                "In ten long walks, n = 4 carries the end's reward inwards much sooner than TD(0) does.",
+                {**LONG_WALK, "n": 4, "alpha": 0.4},
+                lambda run: run.result["error"] < 0.7 * run.other.result["error"],
+                Versus({"n": 1}),
+            ),
+            Preset(
+                "Too far ahead",
+                "With n = 100 the targets are nearly whole returns, and their noise undoes the learning.",
+                {**LONG_WALK, "n": 100, "alpha": 0.4},
+                lambda run: run.result["error"] > 2 * run.other.result["error"],
+                Versus({"n": 4}),
+            ),
+        ],
+        file="episodes",
+        rivals=["td-prediction", "mc-prediction", "td-lambda"],
+    ),
+    Lab(
+        "td-lambda",
+        "TD(λ)",
+        [PROBLEM, LAMBDA, ALPHA, GAMMA, TRACES, UPDATES, EPISODES, INITIAL, RUNS],
+        start_lambda,
+        [td_lambda],
+        [
+            Preset(
+                "One reward, shared",
+                "After a single walk TD(0) has changed one state. With traces, every state on the way has learnt.",
+                {"problem": "long-walk", "episodes": 1, "lambda": 0.9, "alpha": 0.3},
+                lambda run: (
+                    sum(map(bool, run.result["v"].values())) >= 10
+                    and sum(map(bool, run.other.result["v"].values())) == 1
+                ),
+                Versus({"lambda": 0}),
+            ),
+            Preset(
+                "Against TD(0)",
+                "Over ten long walks, λ = 0.8 ends with far less error than λ = 0 at the same step size.",
+                {**LONG_WALK, "alpha": 0.2},
+                lambda run: run.result["error"] < 0.6 * run.other.result["error"],
+                Versus({"lambda": 0}),
+            ),
+            Preset(
+                "Traces pile up",
+                "With λ = 1, revisits push αe far above 1 and the values overshoot. Replacing traces stay in bounds.",
+                {"problem": "long-walk", "episodes": 10, "lambda": 1, "alpha": 0.5},
+                lambda run: run.end.values("error").max() > 2 > run.other.end.values("error").max(),
+                Versus({"traces": "replacing"}),
+            ),
+        ],
+        file="episodes",
+        rivals=["td-prediction", "mc-prediction", "n-step-td"],
+    ),
+]

@@ -1,0 +1,182 @@
+"""The problems on which a policy is learnt, and the pictures of its action values."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.random import Generator
+
+from algorithms.arrays import Mask, Matrix
+from algorithms.planning.bellman import best_actions
+from algorithms.problems.blackjack import blackjack, deal
+from algorithms.problems.experience import Dynamics, Ending, Environment, Replay, Simulator, scalar_random
+from algorithms.reinforcement.epsilon_greedy import Behaviour, epsilon_greedy
+from algorithms.reinforcement.tables import Table
+from lessons.data.records import read_episodes
+from lessons.kit.charts import Axis, Chart, Listing, Plot, Tally
+from lessons.kit.lab import Moment, Run, Setup, View
+from lessons.kit.params import RUNS, Number
+from lessons.kit.working import num
+from lessons.views import worlds
+from lessons.views.experience import EPISODES, LIMIT, Recorded, card_table, episode_axis, nearby, recorded
+
+S = TypeVar("S")
+WORLD = replace(worlds.WORLD, default="cliff", options=(*worlds.WORLD.options, "blackjack"))
+EPSILON = Number("epsilon", 0.1, "The chance of an action drawn evenly from all of them, the best too", 0, 1)
+DECAY = Number("decay", 0, "Episode k explores with chance ε/k^decay; 0 keeps ε fixed", 0, 1)
+MANY_EPISODES = replace(EPISODES, default=500)
+MEAN_RUNS = replace(RUNS, help="Independent runs; the curve shows their mean")
+RETURNS = {  # the part of the axis on which policies differ
+    "maze": (-30, 10),
+    "slippery": (-2, 1),
+    "corners": (-20, 0),
+    "jumps": (-200, 2200),
+    "frozen-lake": (0, 1),
+    "cliff": (-120, 0),
+    "windy": (-120, 0),
+    "blackjack": (-0.6, 0.2),
+}
+
+
+class Control:
+    """A world to act in, or the learner's recorded episodes, in which every state has every action."""
+
+    def __init__(self, setup: Setup, needs_next_action: bool = False) -> None:
+        self._setup = setup
+        self.record: Recorded | None = None
+        self.world: worlds.World | None = None
+        self.start: int | None = None  # set when every episode begins in the same cell
+        if setup.data:
+            file = read_episodes(setup.data)
+            self.record = recorded(file, True, needs_next_action)
+            self.name, self.length = file.name, len(self.record.episodes)
+            self.states, self.actions = self.record.states, self.record.actions
+            self.largest_reward = self.record.largest_reward
+        else:
+            cards = setup[WORLD] == "blackjack"
+            self.world = worlds.World("blackjack", blackjack()) if cards else worlds.grid_world(setup)
+            mdp, grid = self.world.mdp, self.world.grid
+            if grid is None:
+                start = deal()
+            elif "S" in "".join(grid.rows):
+                self.start = grid.start
+                start = np.asarray(np.arange(len(mdp.states)) == grid.start, dtype=float)
+            else:
+                start = np.asarray(~mdp.terminal, dtype=float)
+            self._dynamics = Dynamics(mdp, start)
+            self.name, self.length = self.world.name, setup[MANY_EPISODES]
+            self.states, self.actions = mdp.states, mdp.actions
+            self.largest_reward = float(np.abs(mdp.reward).max())
+        self.Q: Table = [(0.0,) * len(self.actions)] * len(self.states)
+
+    def experience(self, rng: Generator) -> tuple[Environment, Behaviour]:
+        if self.record:
+            replay = Replay(self.record.episodes)
+            return replay, replay.action
+        random, setup = scalar_random(rng), self._setup
+        return Simulator(self._dynamics, self.length, random), epsilon_greedy(
+            setup[EPSILON], setup[DECAY], random
+        )
+
+    def pair(self, s: int, a: int) -> str:
+        return f"Q({self.states[s]}; {self.actions[a]})"
+
+    def greedy_path(self, Q: Matrix) -> list[int]:
+        """The cells from the start to an exit, by the best action's likeliest outcome; none if it loops."""
+        if self.world is None or self.world.grid is None:
+            return []
+        mdp, s = self.world.mdp, self.world.grid.start
+        path: dict[int, None] = {}
+        while s not in path and not mdp.terminal[s]:
+            path[s], a = None, Q[s].argmax()
+            s = int(mdp.successor[s, a, mdp.probability[s, a].argmax()])
+        return list(path) if mdp.terminal[s] else []
+
+    def _best(self, Q: Matrix) -> Mask:
+        return best_actions(Q, self.world.mdp.allowed if self.world else np.ones(Q.shape, dtype=bool))
+
+    def tables(
+        self, values: Table | Matrix, updated: Collection[int] = (), agent: int | None = None
+    ) -> list[Chart]:
+        """The main chart and, for blackjack, its other half. A state whose actions all tie has no arrow."""
+        Q = np.asarray(values)
+        if self.world is None:
+            rows = nearby(len(Q), min(updated, default=0))
+            cells = [[self.states[s], *(num(q, 4) for q in Q[s])] for s in rows]
+            marks = [s - rows[0] for s in rows if s in updated]
+            return [Listing("Action values Q", ["state", *self.actions], cells, marks)]
+        best, marked = self._best(Q), np.zeros(len(Q), dtype=bool)
+        best &= ~best.all(axis=1, keepdims=True)
+        if self.world.grid is None:
+            marked[list(updated)] = True
+            letters = np.select([best[:, 0], best[:, 1]], ["S", "h"], "").tolist()
+            return [
+                card_table("Stick or hit", Q.max(axis=1), soft, marked, letters) for soft in (False, True)
+            ]
+        marked[self.greedy_path(Q)] = True
+        title = "Greedy path and max Q" if marked.any() else "Best actions and max Q"
+        return [self.world.chart(title, Q.max(axis=1), best, marked, agent)]
+
+    def choices(self, values: Table | Matrix, s: int, marked: Collection[int]) -> Tally:
+        row = np.asarray(values[s])
+        reach = max(np.abs(row).max(), 1e-9)
+        return Tally(f"Q at {self.states[s]}", self.actions, row, reach, marked, signed=True)
+
+    def progress(self, moment: Moment[Any]) -> list[Chart]:
+        """Rewards per episode, smoothed. Those off the axis are drawn at its edge."""
+        if self.record:
+            return []
+        curve, window = moment.curve("return"), max(self.length // 20, 1)
+        sums = np.cumsum(np.append(0, curve.y))
+        k = np.unique(np.linspace(1, len(sums) - 1, min(len(sums) - 1, 150)).astype(int))
+        y = Axis(f"mean of last {window}", *RETURNS[self._setup[WORLD]])
+        means = (sums[k] - sums[np.maximum(k - window, 0)]) / np.minimum(k, window)
+        smooth = replace(curve, x=k, y=np.clip(means, y.low, y.high), low=None, high=None)
+        return [Plot("Reward per episode", episode_axis(len(sums) - 1, self.length), y, [smooth])]
+
+    def result(self, values: Table | Matrix, end: Moment[Any]) -> dict[str, Any]:
+        Q, totals = np.asarray(values), end.values("return")
+        best = self._best(Q)
+        if self.world:
+            learnt = self.world.result(Q.max(axis=1), Q, best)
+        else:
+            learnt = {
+                "v": dict(zip(self.states, Q.max(axis=1))),
+                "q": {state: dict(zip(self.actions, row)) for state, row in zip(self.states, Q)},
+                "policy": {
+                    state: [action for action, top in zip(self.actions, row) if top]
+                    for state, row in zip(self.states, best)
+                },
+            }
+        learnt["episodes"] = len(totals)
+        if len(totals):
+            learnt["mean_of_last_100"] = totals[-100:].mean()
+        if path := self.greedy_path(Q):
+            learnt["greedy_steps"] = len(path)
+        return learnt
+
+    def run(
+        self,
+        first: S,
+        steps: Callable[[Environment, Behaviour], Iterator[S]],
+        show: Callable[[Moment[S]], View],
+        table: Callable[[S], Table | Matrix],
+        ending: Callable[[S], Ending | None],
+        notes: Sequence[str] = (),
+    ) -> Run[S]:
+        if self.record:
+            notes = [*self.record.notes, *notes, "Every state has every action, and Q starts at 0."]
+        return Run(
+            first=first,
+            steps=lambda rng: steps(*self.experience(rng)),
+            limit=LIMIT,
+            show=show,
+            result=lambda end: self.result(table(end.now), end),
+            track=lambda step: {"return": end.total} if (end := ending(step)) else {},
+            subject=self.name,
+            notes=notes,
+            adjusted={"episodes": self.length, **(self.world.adjusted if self.world else {})},
+            milestone=("episode", "return"),
+            editable=self.world.editable if self.world else None,
+        )

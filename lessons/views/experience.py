@@ -1,0 +1,152 @@
+"""What the model-free labs share: their settings, recorded episodes, and the pictures of both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.arrays import Mask, Vector
+from algorithms.problems.experience import TERMINAL, Episode, Recording
+from algorithms.reinforcement.monte_carlo import Sample
+from lessons.data.columns import in_order
+from lessons.data.records import Episodes
+from lessons.kit.charts import Axis, Grid, Listing
+from lessons.kit.errors import InputError
+from lessons.kit.params import Choice, Integer, Number
+from lessons.kit.working import Calc, Predict, count, num
+
+MOST_STATES = 2000
+MOST_ACTIONS = 20
+MOST_ROWS = 60  # of a listing, around its marked row
+
+
+@dataclass(frozen=True)
+class StepSize(Number):
+    """A constant, or 1/N for the plain mean, which is held as 0."""
+
+    def parse(self, text: str) -> float:
+        return 0 if text.replace(" ", "").lower() == "1/n" else super().parse(text)
+
+    def write(self, value: float) -> str:
+        return super().write(value) if value else "1/N"
+
+    def allowed(self) -> str:
+        return f"1/N or {super().allowed()}"
+
+    def nudge(self, value: float, direction: int) -> float:
+        return 0 if direction < 0 and value <= self.low else max(super().nudge(value, direction), self.low)
+
+
+ALPHA = Number("alpha", 0.1, "The step size α", 0.001, 1)
+MEAN_OR_ALPHA = StepSize("alpha", 0, "The step size α; 1/N gives the plain mean of the returns", 0.001, 1)
+GAMMA = Number("gamma", 1, "The discount γ", 0, 1)
+LAMBDA = Number("lambda", 0.8, "Traces fade by γλ at each step", 0, 1)
+TRACES = Choice("traces", "accumulating", "A visit adds 1, or resets to 1", ("accumulating", "replacing"))
+VISITS = Choice("visits", "first", "Which of an episode's visits give a return", ("first", "every"))
+EPISODES = Integer("episodes", 100, "Episodes to simulate, each cut short at 1,000 steps", 1, 500_000)
+LIMIT = 10**9  # steps; a run ends with its episodes
+
+
+@dataclass(frozen=True)
+class Recorded:
+    states: Sequence[str]
+    actions: Sequence[str]
+    episodes: Sequence[Recording]
+    notes: tuple[str, ...]
+
+    @property
+    def largest_reward(self) -> float:
+        return max(abs(r) for episode in self.episodes for r in episode.rewards)
+
+
+def recorded(file: Episodes, needs_actions: bool = False, needs_next_action: bool = False) -> Recorded:
+    """Numbers the states and actions of a file, each in the order of their names."""
+    if needs_actions and not file.has_actions:
+        raise InputError(f"This lab needs the actions, and {file.name} has none; add an 'action' column.")
+    rows = [visit for episode in file.episodes for visit in episode]
+    states = in_order([visit.state for visit in rows])
+    actions = in_order([visit.action for visit in rows if visit.action]) if needs_actions else ()
+    for noun, names, most in (("states", states, MOST_STATES), ("actions", actions, MOST_ACTIONS)):
+        if len(names) > most:
+            raise InputError(f"Episodes may have at most {most:,} {noun}; {file.name} has {len(names):,}.")
+    state, action = ({name: place for place, name in enumerate(names)} for names in (states, actions))
+    episodes, trimmed = [], 0
+    for visits in file.episodes:
+        rewards = [visit.reward for visit in visits if visit.reward is not None]
+        if needs_next_action and rewards and visits[-1].action is None:
+            visits, rewards, trimmed = visits[:-1], rewards[:-1], trimmed + 1
+        if rewards:
+            taken = [action.get(visit.action or "", 0) for visit in visits]
+            episodes.append(Recording([state[visit.state] for visit in visits], taken, rewards))
+    notes = file.notes
+    if trimmed:
+        notes += (f"Left out {count(trimmed, 'transition')} with no next action, which SARSA needs.",)
+    if not episodes:
+        lacking = "a reward and then a next action" if trimmed else "a reward"
+        raise InputError(f"No row of {file.name} has {lacking}, so there is nothing to learn from.")
+    return Recorded(states, actions, episodes, notes)
+
+
+def unfinished(record: Recorded | None) -> list[str]:
+    """The note for a method that needs complete returns."""
+    cut = sum(len(each.states) > len(each.rewards) for each in record.episodes) if record else 0
+    return [f"Left out {count(cut, 'episode')} cut short: Monte Carlo needs complete returns."] * bool(cut)
+
+
+def episode_axis(reached: int, episodes: int) -> Axis:
+    return (
+        Axis.steps(reached, episodes, "episode")
+        if episodes > 20
+        else Axis("episode", 0, episodes, whole=True)
+    )
+
+
+def nearby(length: int, marked: int) -> range:
+    """The rows of a long listing that are worth building."""
+    first = max(min(marked - MOST_ROWS // 2, length - MOST_ROWS), 0)
+    return range(first, min(first + MOST_ROWS, length))
+
+
+def card_table(title: str, V: Vector, soft: bool, marked: Mask, letters: Sequence[str] = ()) -> Grid:
+    """Half of blackjack's states: the player's total against the dealer's card."""
+    half = slice(100 * soft, 100 * soft + 100)
+    grid = Grid(
+        f"{title}, {'soft' if soft else 'hard'} totals v dealer",
+        V[half].reshape(10, 10),
+        -1,
+        1,
+        marked=marked[half].reshape(10, 10),
+        rows=[str(total) for total in range(21, 11, -1)],
+        columns=["A", *map(str, range(2, 11))],
+    )
+    return replace(grid, arrows=np.array(letters[half]).reshape(10, 10)) if letters else grid
+
+
+def returns_listing(episode: Episode, samples: Sequence[Sample], names: Sequence[str]) -> Listing:
+    """An episode's first rows, with the returns that counted. `names` has one entry for each row."""
+    counted = {sample.t: num(sample.G) for sample in samples[:MOST_ROWS]}
+    rows = [[name, num(move.r), counted.get(t, "–")] for t, (name, move) in enumerate(zip(names, episode))]
+    return Listing("This episode", ["visit", "reward", "return used"], rows, [0] * bool(rows))
+
+
+def mc_working(symbol: str, label: str, sample: Sample, alpha: float) -> tuple[list[Calc | str], Predict]:
+    """The update of one value towards one return."""
+    values = {"old": sample.old, "G": sample.G, "alpha": alpha, "N": sample.N}
+    if alpha:
+        rule, sums = rf"{symbol} \leftarrow {symbol} + \alpha (v_t - {symbol})", "old + alpha*(G - old)"
+        given = "with α = @alpha"
+    else:
+        rule, sums = rf"{symbol} \leftarrow {symbol} + (v_t - {symbol})/N", "old + (G - old)/N"
+        given = "which is its return number @N"
+    calc = Calc(rule, sums, sample.new, values, label)
+    prompt = f"{label} is @old. The next episode gives it the return @G, {given}. What does that make it?"
+    return [calc], Predict(prompt, calc, sample.old)
+
+
+def cut_short(episode: Episode) -> str:
+    """Why Monte Carlo learnt nothing from this episode, or '' if it was complete."""
+    if episode[-1].s_next == TERMINAL:
+        return ""
+    return (
+        f"This episode was cut short after {count(len(episode), 'step')}. With no return, nothing is learnt."
+    )
