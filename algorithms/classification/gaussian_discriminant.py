@@ -56,6 +56,13 @@ def bayes_rule(priors: Vector, log_likelihoods: Matrix) -> Matrix:
         return np.exp(log_softmax(np.log(priors) + log_likelihoods))
 
 
+def linear_weights(moments: Moments, Sigma: Matrix) -> Vector:
+    """With two classes and a shared Σ, p(C₁ | x) = σ(w₀ + wᵀx)."""
+    N, mu, _ = moments
+    w = np.linalg.solve(Sigma, mu[1] - mu[0])
+    return np.append(np.log(N[1] / N[0]) - w @ (mu[0] + mu[1]) / 2, w)
+
+
 def posteriors(X: Matrix, moments: Moments, Sigmas: Array) -> Matrix:
     densities = [log_density(X, mu, Sigma) for mu, Sigma in zip(moments.means, Sigmas)]
     return bayes_rule(moments.counts / moments.counts.sum(), np.column_stack(densities))

@@ -87,6 +87,16 @@ def newton_direction(Phi: Matrix, y: Vector, gradient: Vector, penalty: Penalty 
     return np.asarray(np.linalg.lstsq(H / size / size[:, None], gradient / size, rcond=1e-14)[0] / size)
 
 
+def runs_away(Phi: Matrix, t: Vector, w: Vector) -> bool:
+    """Whether a w with no gradient left is on an endless downhill slope, not at a minimum.
+
+    That happens when a boundary has no sample on its wrong side, even if some lie on it.
+    """
+    y = sigmoid(Phi @ w)
+    next_step = Phi @ newton_direction(Phi, y, Phi.T @ (y - t))
+    return bool(((2 * t - 1) * (Phi @ w) > 0).all() or np.abs(next_step).max() > 0.3)
+
+
 def fit_logistic(Phi: Matrix, t: Vector, penalty: Penalty = 0) -> Vector:
     """The best weights. Separable data with no penalty have none, and get large ones that separate them."""
     w: Vector = np.zeros(Phi.shape[1])

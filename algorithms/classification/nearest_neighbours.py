@@ -54,10 +54,14 @@ def vote(labels: Matrix) -> Vector:
 
 def nearest(X: Matrix, queries: Matrix, k: int, metric: str = "euclidean") -> Indices:
     """For each query, its k nearest rows of X, the nearest first."""
-    blocks = np.array_split(queries, len(queries) * len(X) // 1_000_000 + 1)
-    return np.vstack(
-        [np.argsort(distances(X, block, metric), kind="stable")[:, :k].copy() for block in blocks]
-    )
+    k, found = min(k, len(X)), []
+    for block in np.array_split(queries, len(queries) * len(X) // 100_000 + 1):
+        distance = distances(X, block, metric)
+        # Only the rows within the k-th distance need sorting.
+        query, row = np.nonzero(distance <= np.partition(distance, k - 1)[:, k - 1, None])
+        ranked = row[np.lexsort((distance[query, row], query))]
+        found.append(ranked[np.searchsorted(query, np.arange(len(block)))[:, None] + np.arange(k)])
+    return np.vstack(found)
 
 
 def knn_classify(X: Matrix, t: Vector, queries: Matrix, k: int, metric: str = "euclidean") -> Vector:

@@ -65,22 +65,3 @@ def refuse_a_repeat(w: Vector, seen: set[bytes]) -> None:
             "so it never stops. No straight boundary separates these classes."
         )
     seen.add(key)
-
-
-def mistake_bound(Phi: Matrix, t: Vector, w: Vector, alpha: float = 1) -> float:
-    """Novikoff's limit on the updates from w, which is (R/γ)² from zero. Infinite if nothing separates."""
-    from scipy.optimize import nnls  # noqa: PLC0415 (slow to import, and nothing else here needs it)
-
-    # γ is the distance from the origin to the convex hull of the points tφ, scaled here to R = 1.
-    R = np.linalg.norm(Phi, axis=1).max()
-    points = t[:, None] * Phi / R
-    corner = np.append(np.zeros(Phi.shape[1]), 1)
-    shares = nnls(np.vstack([points.T, np.ones(len(t))]), corner, maxiter=30 * len(t) + 1000)[0]
-    closest = shares @ points / shares.sum()
-    if not (points @ closest).min() > 1e-15:
-        return np.inf
-    u = closest / np.linalg.norm(closest)
-    gamma, start = (points @ u).min(), w / (alpha * R)
-    # After k updates, uᵀw ≥ uᵀstart + kγ and ‖w‖² ≤ ‖start‖² + k. Both hold only up to this root.
-    b, c = 1 - 2 * gamma * (u @ start), max(start @ start - (u @ start) ** 2, 0)
-    return float((b + np.sqrt(b**2 + 4 * gamma**2 * c)) / (2 * gamma**2))

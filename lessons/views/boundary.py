@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,9 +14,16 @@ from lessons.data.table import Table, read_table
 from lessons.kit.charts import Axis, Contour, Field, Mark, Plot, Points, Regions
 from lessons.kit.editing import MOST_POINTS, EditPoints, read_points
 from lessons.kit.errors import InputError
-from lessons.kit.lab import Setup
+from lessons.kit.lab import Moment, Setup
 from lessons.kit.params import Choice, Integer
 from lessons.views.fit import MOST_DRAWN
+
+
+def _slanted(N: int, rng: np.random.Generator) -> tuple[Matrix, Vector]:
+    """Two long, thin clouds side by side, whose features are strongly correlated."""
+    X, t = clouds.blobs(N, [[0, 0], [0, 0]], 1, rng)
+    return X @ [[1.1, 0.9], [-0.15, 0.18]] + np.outer(2 * t - 1, [0.9, 0]), t
+
 
 MADE_UP: dict[str, Callable[[int, np.random.Generator], tuple[Matrix, Vector]]] = {
     "separable": clouds.separable,
@@ -24,6 +32,8 @@ MADE_UP: dict[str, Callable[[int, np.random.Generator], tuple[Matrix, Vector]]] 
     "rings": clouds.rings,
     "moons": clouds.moons,
     "three": lambda N, rng: clouds.blobs(N, [[-1.8, -1], [1.8, -0.8], [0, 1.6]], 0.7, rng),
+    "in-a-row": lambda N, rng: clouds.blobs(N, [[-2.4, -1.2], [0, 0], [2.4, 1.2]], 0.4, rng),
+    "slanted": _slanted,
 }
 TWO_CLASSES = ("separable", "overlap", "xor", "rings", "moons", "two-irises", "tumours")
 DATASET = Choice("dataset", "separable", "The points to classify", TWO_CLASSES)
@@ -125,6 +135,11 @@ class BoundaryView:
         if len(self._means) > 2:
             title += f" (2 of {len(self._means)} features)"
         return Plot(title, self.x, self.y, [*marks, *self.points, *extra], equal=self._similar)
+
+
+def error_plot(moment: Moment[Any], limit: int, title: str = "Share misclassified") -> Plot:
+    """The value tracked as 'error', by step."""
+    return Plot(title, Axis.steps(moment.n, limit), Axis("error", 0, 1), [moment.curve("error", "training")])
 
 
 def _side(score: ArrayLike) -> ArrayLike:

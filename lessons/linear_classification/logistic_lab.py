@@ -1,0 +1,196 @@
+"""The logistic-regression lab."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Vector
+from algorithms.classification.logistic_regression import (
+    Update,
+    cross_entropy,
+    logistic_descent,
+    logistic_newton,
+    runs_away,
+    sigmoid,
+)
+from algorithms.errors import Unsolvable
+from lessons.kit.charts import Axis, Contour, Curve, Mark, Plot, Points, Rule
+from lessons.kit.editing import LABELLED_POINTS
+from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
+from lessons.kit.params import Choice, Numbers
+from lessons.kit.working import Calc, Predict, count, num, subscript
+from lessons.linear_classification.design import ALPHA, LAMBDA, SCALING, STEPS, Design
+from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, error_plot, labelled_table
+from lessons.views.fit import MOST_DRAWN, starting_weights
+
+SOLVER = Choice(
+    "solver", "gradient", "Gradient descent, or Newton's method", ("gradient", "newton"), with_file="newton"
+)
+W0 = Numbers("w0", (), "Starting weights in the data's units, the intercept first", "1,-2,1")
+MOST_NEWTON_STEPS = 200
+NO_MAXIMUM = (
+    "A boundary has no point on its wrong side, so larger weights always lower the loss "
+    "and there is no maximum-likelihood w. Set lambda above 0 to get one."
+)
+
+
+def start(setup: Setup) -> Run[Update]:
+    data = labelled_table(setup)
+    design, view = Design(setup, data, 1 / 4), BoundaryView(data)
+    Phi, t, penalty, raw = design.Phi, data.t, design.penalty, design.scaling.raw_weights
+    w0 = design.scaling.scaled_weights(starting_weights(setup[W0], Phi.shape[1]))
+    # Someone who gives a step size wants gradient steps.
+    solver = "gradient" if "alpha" in setup.given and "solver" not in setup.given else setup[SOLVER]
+    newton = solver == "newton"
+    limit = min(setup[STEPS], MOST_NEWTON_STEPS) if newton else setup[STEPS]
+    rule = r"w \leftarrow w - " + (r"\alpha H^{-1} \nabla L" if newton else r"\alpha \nabla L")
+    slope = r"\nabla L = \sum_n (y_n - t_n) \phi_n" + r" + \lambda w" * bool(setup[LAMBDA])
+    slope += r", \quad H = \nabla^2 L" if newton else r", \quad y_n = \sigma(w^\top \phi_n)"
+    drawn = np.concatenate([np.flatnonzero(t == k)[:: len(t) // MOST_DRAWN + 1] for k in (0, 1)])
+
+    def loss(w: Vector) -> float:
+        return cross_entropy(Phi, t, w, penalty)
+
+    def wrong(w: Vector) -> int:
+        return int(np.count_nonzero((Phi @ w > 0) != t))
+
+    def steps(rng: np.random.Generator) -> Iterator[Update]:
+        w = w0
+        for step in (
+            logistic_newton(Phi, t, w, penalty)
+            if newton
+            else logistic_descent(Phi, t, w, design.alpha, penalty)
+        ):
+            w = step.w
+            yield step
+        if not setup[LAMBDA] and runs_away(Phi, t, w):
+            raise Unsolvable(NO_MAXIMUM)
+
+    def narrate(moment: Moment[Update]) -> str:
+        before, after = (moment.values("loss")[max(n, 0)] for n in (moment.n - 1, moment.n))
+        mistakes = wrong(moment.now.w)
+        errors = f"{count(mistakes, 'point is', 'points are')} misclassified."
+        if moment.stopped == "diverged":
+            return f"It diverged: the steps overshoot. The loss always falls while α < {num(design.safe)}."
+        if moment.stopped == "finished":
+            return f"The gradient has vanished: this is the minimum, with loss {num(after)}. {errors}"
+        if moment.n == 0:
+            return f"The cross-entropy starts at {num(after)}. The weights act on {design.units}."
+        if after > before * (1 + 1e-9):
+            return (
+                f"The loss rose from {num(before, 4)} to {num(after, 4)}: "
+                f"the step overshot. It always falls while α < {num(design.safe)}."
+            )
+        if not mistakes and not setup[LAMBDA]:
+            size = num(np.linalg.norm(raw(moment.now.w)[1:]))
+            return (
+                f"Every point is right, yet a steeper σ always lowers the loss ({num(after)}), "
+                f"so ‖w‖ = {size} grows without bound. A penalty λ would stop it."
+            )
+        same = num(before, 5) == num(after, 5)
+        text = (
+            f"The loss is steady at {num(after, 5)}."
+            if same
+            else f"The loss fell from {num(before, 5)} to {num(after, 5)}."
+        )
+        return f"{text} {errors}" + " The step limit came before the gradient vanished." * bool(
+            moment.stopped
+        )
+
+    def boundary(w: Vector) -> Plot:
+        score = view.field(lambda X: w[0] + X @ w[1:])
+        extra: list[Mark] = [
+            Contour(score, side * np.log(9), "y = 0.1, 0.9", "muted", True) for side in (-1, 1)
+        ]
+        if len(w) == 2:
+            across = view.x.across(60)
+            extra = [Curve(across, sigmoid(w[0] + w[1] * across), "y", 2)]
+        return view.plot(*extra, score=lambda X: w[0] + X @ w[1:])
+
+    def curve(w: Vector) -> Plot:
+        scores = Phi[drawn] @ w
+        reach = 6 * 2 ** np.ceil(np.log2(max(np.abs(scores).max() / 6, 1)))
+        axis = Axis("wᵀφ", -reach, reach)
+        marks: list[Mark] = [Rule(x=0), Curve(axis.across(61), sigmoid(axis.across(61)), "y = σ(wᵀφ)", 2)]
+        marks += [Points(scores[t[drawn] == k], k, "", k) for k in (0, 1)]
+        return Plot("Targets against scores", axis, Axis("t", -0.05, 1.05), marks)
+
+    def show(moment: Moment[Update]) -> View:
+        now, time = moment.now, Axis.steps(moment.n, limit)
+        charts = [boundary(raw(now.w)), curve(now.w)]
+        for name, title, label in (("loss", "Cross-entropy", "L"), ("norm", "Size of the weights", "‖w‖")):
+            line = moment.curve(name, name)
+            top = 2 ** np.ceil(np.log2(max(1.05 * np.max(line.y), 1)))
+            charts.append(Plot(title, time, Axis(label, 0, top), [line]))
+        charts.append(error_plot(moment, limit))
+        if moment.n == 0:
+            return View(charts, [slope, rule], narrate(moment))
+        old, j = moment.before.w, int(np.abs(now.direction).argmax())
+        update = Calc(rule, "w - alpha*g", now.w, {"w": old, "alpha": now.rate, "g": now.direction})
+        one = Calc("", "w - alpha*g", now.w[j], {"w": old[j], "alpha": now.rate, "g": now.direction[j]})
+        name = f"w{subscript(j)}"
+        part = "its entry of H⁻¹∇L is" if newton else f"∂L/∂{name} ="
+        ask = f"{name} = @w, α = @alpha and {part} @g. What is the new {name}?"
+        return View(charts, [slope, update], narrate(moment), Predict(ask, one, old[j]))
+
+    return Run(
+        first=Update(0 * w0, 0 * w0, 0, w0),
+        steps=steps,
+        limit=limit,
+        show=show,
+        result=lambda end: {"w": raw(end.now.w), "loss": loss(end.now.w), "error": wrong(end.now.w) / len(t)},
+        track=lambda step: {
+            "loss": loss(step.w),
+            "norm": np.linalg.norm(step.w[1:] / design.scaling.spread),
+            "error": wrong(step.w) / len(t),
+        },
+        diverged=lambda step: not np.abs(step.w).max() < 1e9 * (1 + np.abs(w0).max()),
+        subject=data.name,
+        notes=design.notes,
+        adjusted={"alpha": design.alpha, "solver": solver},
+        editable=view.editable,
+    )
+
+
+LAB = Lab(
+    "logistic-regression",
+    "Logistic regression",
+    [
+        replace(DATASET, default="overlap"),
+        SOLVER,
+        ALPHA,
+        LAMBDA,
+        SCALING,
+        W0,
+        STEPS,
+        SAMPLES,
+        LABELLED_POINTS,
+    ],
+    start,
+    [logistic_descent, logistic_newton],
+    [
+        Preset(
+            "Separable",
+            "With no penalty the weights grow for ever and the dotted band closes. With λ = 1 they settle.",
+            {"dataset": "separable", "steps": 500},
+            lambda run: (np.diff(run.end.values("norm")) > 0).all() and run.other.end.stopped == "finished",
+            Versus({"lambda": 1}),
+        ),
+        Preset(
+            "Newton",
+            "Newton's method uses the curvature too, and reaches the minimum in under ten steps.",
+            {"solver": "newton"},
+            lambda run: run.end.stopped == "finished" and run.other.end.n > 100,
+            Versus({"solver": "gradient"}),
+        ),
+        Preset(
+            "XOR",
+            "The sigmoid bends the output, not the boundary. On XOR the best fit says about ½ everywhere.",
+            {"dataset": "xor"},
+            lambda run: run.result["loss"] > 0.95 * 40 * np.log(2),
+        ),
+    ],
+    file="table",
+    rivals=["perceptron", "svm", "soft-margin"],
+)

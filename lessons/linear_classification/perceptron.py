@@ -1,0 +1,260 @@
+"""The perceptron lab, and its drill."""
+
+import math
+from itertools import islice
+from random import Random
+
+import numpy as np
+
+from algorithms.arrays import Vector
+from algorithms.classification.mistake_bound import mistake_bound
+from algorithms.classification.perceptron import Visit, perceptron
+from algorithms.problems.scaling import Scaling, with_intercept
+from lessons.kit.charts import Axis, Contour, Mark, Plot, Rule
+from lessons.kit.drill import Drill, Redraw, csv, table
+from lessons.kit.editing import LABELLED_POINTS
+from lessons.kit.errors import InputError
+from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
+from lessons.kit.params import Integer, Number, Numbers
+from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
+from lessons.kit.working import Calc, Pick, Predict, count, num, numbered, tex
+from lessons.linear_classification.drill_parts import score_sum, which_class
+from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, error_plot, labelled_table
+from lessons.views.fit import MOST_DRAWN, starting_weights
+
+ALPHA = Number("alpha", 1, "The step size α", 0.001, 100)
+W0 = Numbers("w0", (), "Starting weights, the intercept first", "1,-2,1")
+PASSES = Integer("passes", 20, "The most passes over the rows", 1, 10_000, with_file="1000")
+USUAL_VISITS = 100_000  # unless more passes are asked for
+MOST_FEATURES = 200
+RULE = r"w \leftarrow w + \alpha t \phi"
+CHECK = r"\text{If } t\, w^\top \phi \le 0 \text{, then } " + RULE
+
+
+def start(setup: Setup) -> Run[Visit]:
+    data = labelled_table(setup)
+    if len(data.features) > MOST_FEATURES:
+        raise InputError(f"This lab takes at most {MOST_FEATURES} features; choose some with --features.")
+    Phi, t, view = with_intercept(data.X), 2 * data.t - 1, BoundaryView(data)
+    N, alpha, w0 = len(t), setup[ALPHA], starting_weights(setup[W0], Phi.shape[1])
+    passes = setup[PASSES] if "passes" in setup.given else min(setup[PASSES], math.ceil(USUAL_VISITS / N))
+    bound = float(np.floor(mistake_bound(Phi, t, w0, alpha) * (1 + 1e-9)))
+    # On badly scaled features the margin can be too thin to measure, and yet be there.
+    even = with_intercept(Scaling.standard(data.X).apply(data.X))
+    separable = math.isfinite(bound) or math.isfinite(mistake_bound(even, t, 0 * w0))
+    signed = t[:, None] * Phi
+    stride = N // MOST_DRAWN + 1
+    watched = signed[np.sort(setup.rng(1).permutation(N)[::stride])]
+    promise = "No straight boundary separates these classes, so the updates will never stop."
+    if separable:
+        promise = "The classes are separable, so the updates will stop"
+        promise += (
+            f" after at most {num(bound)}." if math.isfinite(bound) else ", though it may take very long."
+        )
+
+    def narrate(moment: Moment[Visit]) -> str:
+        now = moment.now
+        if moment.n == 0:
+            return f"{data.classes[1][:20]} has t = +1 and {data.classes[0][:20]} has t = −1. {promise}"
+        updates = count(now.updates, "update")
+        if moment.stopped == "finished":
+            allowed = f"; the mistake bound allowed {num(bound)}" * math.isfinite(bound)
+            return f"Every row is right, so it stops. It made {updates}{allowed}."
+        if moment.stopped == "limit":
+            return f"Cut off after {count(passes, 'pass', 'passes')} and {updates}. {promise}"
+        text = (
+            f"Pass {(moment.n - 1) // N + 1}, row {now.row + 1}: t = {'+1' if t[now.row] > 0 else '−1'} and "
+        )
+        if not now.mistake:
+            return f"{text}the score {num(now.score)} has the same sign, so w does not change."
+        fault = (
+            "a score of 0 counts as a mistake"
+            if now.score == 0
+            else f"the score {num(now.score)} has the wrong sign"
+        )
+        return f"{text}{fault}. Update {now.updates:,} moves this row's score to {num(Phi[now.row] @ now.w)}."
+
+    def show(moment: Moment[Visit]) -> View:
+        now, old = moment.now, moment.before.w
+        extra: list[Mark] = []
+        if moment.n and moment.stopped != "finished":
+            extra.append(
+                view.picked(
+                    now.row, "wrong" if now.mistake else "right", colour="bad" if now.mistake else "good"
+                )
+            )
+            if now.mistake:
+                extra.append(Contour(view.field(lambda X: old[0] + X @ old[1:]), 0, "", "muted", dotted=True))
+        top = bound if 0 < bound <= 200 else Axis.steps(now.updates, 10**12).high
+        rules = [Rule(y=bound, label=f"bound {num(bound)}", colour="warning")] * math.isfinite(bound)
+        charts = [
+            view.plot(*extra, score=lambda X: now.w[0] + X @ now.w[1:]),
+            error_plot(moment, passes * N, "Share misclassified" + " (of a sample)" * (stride > 1)),
+            Plot(
+                "Updates so far",
+                Axis.steps(moment.n, passes * N),
+                Axis("updates", 0, 1.1 * top, whole=True),
+                [*rules, moment.curve("updates", "made")],
+            ),
+        ]
+        if moment.n == 0:
+            return View(charts, [CHECK], narrate(moment))
+        phi, target = Phi[now.row], t[now.row]
+        working: list[Calc | str] = [CHECK]
+        if len(phi) <= 4:
+            terms = " + ".join(["w0", *(f"w{j}*x{j}" for j in range(1, len(phi)))])
+            working = [Calc(r"w^\top \phi", terms, now.score, numbered("w", old) | numbered("x", phi))]
+        if not now.mistake:
+            prompt = f"The next row has t = {num(target)} and φ = {num(phi, 4)}, and w = {num(old, 4)}. Is w updated?"
+            if len(phi) > 4:
+                prompt = f"The next row has t = {num(target)} and scores {num(now.score)}. Is w updated?"
+            return View(charts, working, narrate(moment), Pick(prompt, ["Yes", "No"], [1]))
+        update = Calc(RULE, "w + alpha*t*phi", now.w, {"w": old, "alpha": alpha, "t": target, "phi": phi})
+        ask = "w = @w, α = @alpha, and the next row has φ = @phi and t = @t. What is w after visiting it?"
+        return View(charts, [*working, update], narrate(moment), Predict(ask, update))
+
+    return Run(
+        first=Visit(0, 0, False, 0, w0),
+        steps=lambda rng: perceptron(Phi, t, w0, alpha),
+        limit=passes * N,
+        show=show,
+        result=lambda end: {
+            "w": end.now.w,
+            "updates": end.now.updates,
+            "error": np.mean(signed @ end.now.w <= 0),
+            "separable": separable,
+            "mistake_bound": bound,
+        },
+        track=lambda step: {
+            "error": np.count_nonzero(watched @ step.w <= 0) / len(watched),
+            "updates": step.updates,
+        },
+        subject=data.name,
+        notes=data.notes,
+        adjusted={"passes": passes},
+        editable=view.editable,
+    )
+
+
+LABS = [
+    Lab(
+        "perceptron",
+        "The perceptron",
+        [DATASET, ALPHA, W0, PASSES, SAMPLES, LABELLED_POINTS],
+        start,
+        [perceptron],
+        [
+            Preset(
+                "Another start",
+                "Two starting points, two different boundaries. "
+                "Both make no mistakes, and the perceptron prefers neither.",
+                {"w0": "4,-3,5"},
+                lambda run: (
+                    run.result["error"] == run.other.result["error"] == 0
+                    and np.linalg.matrix_rank([run.result["w"], run.other.result["w"]], 0.1) == 2
+                ),
+                Versus({"w0": ""}),
+            ),
+            Preset(
+                "XOR cycles",
+                "No line separates the corners of XOR. After one pass the weights are back where they began.",
+                {"points": "0,0,0;0,1,1;1,0,1;1,1,0"},
+                lambda run: run.end.stopped == "diverged" and not run.result["w"].any(),
+            ),
+            Preset(
+                "Overlap",
+                "When the classes overlap it never settles, and its last boundary is worse than its best.",
+                {"dataset": "overlap"},
+                lambda run: (
+                    run.end.stopped == "limit" and run.result["error"] > run.end.values("error").min()
+                ),
+            ),
+        ],
+        file="table",
+        rivals=["logistic-regression", "svm", "soft-margin"],
+    )
+]
+
+
+def perceptron_pass(random: Random) -> Question:
+    X = np.array(random.sample([(a, b) for a in range(-2, 4) for b in range(-2, 4)], 4), dtype=float)
+    t = np.array(random.sample([1, 1, -1, -1], 4), dtype=float)
+    w = np.array([random.randint(-2, 2) for _ in range(3)], dtype=float)
+    alpha, Phi = random.choice([1, 1, 0.5, 2]), with_intercept(X)
+    new = np.array([random.randint(-3, 3) for _ in range(2)], dtype=float)
+    visits = list(islice(perceptron(Phi, t, w, alpha), 4))
+    end, wrong = visits[-1].w, t * (Phi @ w) <= 0
+    new_score = float(end[0] + end[1:] @ new)
+    if visits[-1].updates < 2 or new_score == 0 or not (Phi @ w).all() or np.equal(X, new).all(axis=1).any():
+        raise Redraw
+    loss = -(t * (Phi @ w))[wrong].sum()
+
+    def plus(rows: list[bool]) -> Vector:
+        return np.asarray(w + alpha * t[rows] @ Phi[rows])
+
+    updated = [visit.mistake for visit in visits]
+    mistakes = [
+        Mistake(
+            "updated on every sample",
+            plus([True] * 4),
+            "A sample that is classified correctly changes nothing.",
+        ),
+        Mistake(
+            "scored every sample with the first weights",
+            plus(wrong.tolist()),
+            "Each update takes effect at once.",
+        ),
+        Mistake(
+            "left the intercept alone",
+            [w[0], *end[1:]],
+            r"$\phi$ starts with a 1, so $w_0$ moves by $\alpha t$.",
+        ),
+    ]
+    options = [
+        Option(
+            f"Sample {n + 1}",
+            bool(wrong[n]),
+            rf"Sample {n + 1} has $t\, w^\top \phi = {tex(t[n] * Phi[n] @ w)} > 0$.",
+        )
+        for n in range(4)
+    ]
+    trace = [
+        [visit.row + 1, visit.score, t[visit.row], "yes" if visit.mistake else "no", f"${tex(visit.w)}$"]
+        for visit in visits
+    ]
+    return Question(
+        rf"A perceptron has $\phi = (1, x_1, x_2)$ and starts from $w = {tex(w)}$, with $\alpha = {alpha}$. "
+        r"A sample is misclassified when $t\, w^\top \phi \le 0$."
+        + table(["Sample", 1, 2, 3, 4], [["$x_1$", *X[:, 0]], ["$x_2$", *X[:, 1]], ["$t$", *t]]),
+        [
+            Choose(
+                "Which samples do the starting weights misclassify?", options, several=True, shuffle=False
+            ),
+            Compute(
+                "What is the perceptron loss, summed over the samples, at the starting weights?",
+                loss,
+                None,
+                [
+                    Mistake(
+                        "counted the mistakes", wrong.sum(), r"Each mistake costs $-t\, w^\top \phi$, not 1."
+                    )
+                ],
+            ),
+            Compute("Visit each sample once, in order, updating as you go. What is $w$?", end, 1, mistakes),
+            which_class(f"Which class do those new weights give to $x = {tex(new)}$?", new_score),
+        ],
+        rf"At the start, $t\, w^\top \phi$ is ${tex(t * (Phi @ w))}$. The negative entries are the mistakes, and "
+        rf"their sizes add up to the loss, ${tex(loss)}$. In the pass, "
+        rf"each of the {sum(updated)} mistakes adds $\alpha t \phi$:"
+        + table(["Sample", "Score", "$t$", "Update?", "$w$ after"], trace)
+        + f"The new point scores ${score_sum(end, new)} = {tex(new_score)}$.",
+        r"On a mistake, $w \leftarrow w + \alpha t \phi$. Score the next sample with the new $w$.",
+        LabLink(
+            "perceptron",
+            {"alpha": alpha, "w0": w.tolist(), "passes": 1},
+            csv(["x1", "x2", "t"], np.column_stack([X, t]).astype(int).tolist()),
+        ),
+    )
+
+
+DRILLS = [Drill("perceptron-pass", "One pass of the perceptron", perceptron_pass)]

@@ -1,0 +1,185 @@
+"""The threshold-sweep lab: a confusion matrix for every threshold, and the curves that they trace."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.classification.logistic_regression import fit_logistic, sigmoid
+from algorithms.classification.performance import Confusion, Cut, threshold_sweep
+from algorithms.problems.scaling import Scaling, with_intercept
+from lessons.data.table import Table
+from lessons.kit.charts import Axis, Curve, Grid, Label, Mark, Plot, Points, Rule
+from lessons.kit.errors import InputError
+from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
+from lessons.kit.params import Integer, Number
+from lessons.kit.working import Calc, Predict, count, num
+from lessons.linear_classification.design import MOST_FEATURES
+from lessons.views.boundary import labelled_table
+from lessons.views.fit import MOST_DRAWN
+
+SAMPLES = Integer("samples", 30, "How many scores to make up", 4, 2000)
+POSITIVES = Number("positives", 0.5, "The share of them that are truly positive", 0.01, 0.99)
+SEPARATION = Number("separation", 1.5, "The gap between the classes' scores, in standard deviations", 0, 6)
+RATIOS = r"\text{precision} = TP/(TP + FP), \quad \text{recall} = TP/(TP + FN)"
+
+
+def _scores(setup: Setup) -> Table:
+    """One column of scores, with the true classes."""
+    if not setup.data:
+        N = setup[SAMPLES]
+        t = (np.arange(N) < np.clip(round(setup[POSITIVES] * N), 1, N - 1)).astype(float)
+        scores = sigmoid(setup.rng().normal(setup[SEPARATION] * (t - 0.5)))
+        return Table("made-up scores", scores.round(3)[:, None], t, ("score",), "class")
+    data = labelled_table(setup)
+    positive = f"The positive class is '{data.classes[1]}'."
+    if len(data.features) == 1:
+        return replace(data, notes=(*data.notes, f"The one feature is used as the score. {positive}"))
+    if len(data.features) > MOST_FEATURES:
+        raise InputError(f"This lab takes at most {MOST_FEATURES} features; choose some with --features.")
+    Phi = with_intercept(Scaling.standard(data.X).apply(data.X))
+    log_odds = Phi @ fit_logistic(Phi, data.t, np.sign(np.arange(Phi.shape[1], dtype=float)))
+    note = (
+        f"The scores are the log-odds of a logistic regression (λ = 1) fitted to these same rows. {positive}"
+    )
+    return replace(data, X=log_odds[:, None], features=("log-odds",), notes=(*data.notes, note))
+
+
+def start(setup: Setup) -> Run[Cut]:
+    data = _scores(setup)
+    scores, t = data.X[:, 0], data.t
+    P, N = int(t.sum()), int((1 - t).sum())
+    axis = Axis.around(data.features[0], scores, margin=0.08)
+    first = Cut(np.inf, Confusion(0, 0, P, N), 0)
+    clouds: list[Mark] = []
+    for k in (0, 1):
+        own = np.sort(scores[t == k])[:: (N, P)[k] // MOST_DRAWN + 1]
+        clouds.append(Points(own, k - 0.22 + 0.2 * (np.arange(len(own)) % 2), "", k))
+
+    def best(moment: Moment[Cut]) -> tuple[float, float]:
+        accuracies = moment.values("accuracy")
+        n = int(accuracies.argmax())
+        return float(np.unique(scores)[-n]) if n else np.inf, float(accuracies[n])
+
+    def narrate(moment: Moment[Cut]) -> str:
+        now, before = moment.now.matrix, moment.before.matrix
+        if moment.n == 0:
+            return (
+                "The threshold is above every score, so nothing is called positive. "
+                f"Accuracy is already {now.accuracy:.0%}."
+            )
+        if moment.stopped:
+            threshold, accuracy = best(moment)
+            where = (
+                f"at threshold {num(threshold)}" if np.isfinite(threshold) else "with nothing called positive"
+            )
+            return (
+                f"Everything is called positive. The area under the ROC curve is {num(moment.now.area)}; "
+                f"accuracy peaked at {accuracy:.0%}, {where}."
+            )
+        hits, alarms = now.TP - before.TP, now.FP - before.FP
+        passed = [count(n, noun) for n, noun in ((hits, "positive"), (alarms, "negative")) if n]
+        move = "diagonally" if hits and alarms else "up" if hits else "right"
+        text = (
+            f"At {num(moment.now.threshold)} the threshold takes in {' and '.join(passed)}, "
+            f"so the ROC curve moves {move}."
+        )
+        return f"{text} Accuracy is {now.accuracy:.0%} and F1 is {now.f1:.2f}."
+
+    def show(moment: Moment[Cut]) -> View:
+        matrix, at = moment.now.matrix, min(moment.now.threshold, float(axis.across(40)[-2]))
+        left, right = axis.across(8)[[1, -2]]
+        corners = [
+            Label(x, k + 0.3, f"{name} {getattr(matrix, name):,}", "good" if name[0] == "T" else "bad")
+            for name, x, k in (("FN", left, 1), ("TP", right, 1), ("TN", left, 0), ("FP", right, 0))
+        ]
+        strip = [Rule(x=at, label="threshold: right of it is called +", colour="warning"), *clouds, *corners]
+        fpr, tpr = matrix.false_positive_rate, matrix.recall
+        recalls = moment.values("recall")
+        roc = [
+            Curve([0, 1], [0, 1], "", "muted", dotted=True),
+            moment.curve("recall", "", 2, "false_positive_rate"),
+            Points(fpr, tpr, "", "warning", "●"),
+        ]
+        tradeoff = [
+            Rule(y=P / (P + N), label="chance"),
+            Curve(recalls[1:], moment.values("precision") if moment.n else [], "", 2),
+        ]
+        charts = [
+            Plot("Scores by true class", axis, Axis.of("", ["−", "+"]), strip),
+            Plot("ROC curve", Axis("false positive rate", 0, 1), Axis("recall", 0, 1), roc),
+            Grid(
+                "Confusion matrix",
+                np.reshape(matrix, (2, 2)).astype(float),
+                0,
+                max(P, N),
+                0,
+                rows=["called +", "called −"],
+                columns=["truly +", "truly −"],
+            ),
+            Plot("Precision and recall", Axis("recall", 0, 1), Axis("precision", 0, 1), tradeoff),
+        ]
+        if moment.n == 0:
+            return View(charts, [RATIOS], narrate(moment))
+        cells = matrix._asdict()
+        precision = Calc(r"\text{precision} = TP/(TP + FP)", "TP/(TP + FP)", matrix.precision, cells)
+        recall = Calc(r"\text{recall} = TP/(TP + FN)", "TP/(TP + FN)", tpr, cells)
+        word, asked = ("precision", precision) if moment.n % 2 else ("recall", recall)
+        ask = f"Next, TP = @TP, FP = @FP, FN = @FN and TN = @TN. What is the {word}?"
+        return View(charts, [precision, recall], narrate(moment), Predict(ask, asked))
+
+    def track(step: Cut) -> dict[str, float]:
+        names = ["accuracy", "recall", "false_positive_rate"] + ["precision"] * (step is not first)
+        return {name: getattr(step.matrix, name) for name in names}
+
+    def result(end: Moment[Cut]) -> dict[str, object]:
+        threshold, accuracy = best(end)
+        found = {
+            "threshold": end.now.threshold,
+            **end.now.matrix._asdict(),
+            **track(end.now),
+            "f1": end.now.matrix.f1,
+        }
+        if end.stopped:
+            found |= {"auc": end.now.area, "best_threshold": threshold, "best_accuracy": accuracy}
+        return found
+
+    return Run(
+        first=first,
+        steps=lambda rng: threshold_sweep(scores, t),
+        limit=len(np.unique(scores)),
+        show=show,
+        result=result,
+        track=track,
+        subject=data.name,
+        notes=data.notes,
+    )
+
+
+LAB = Lab(
+    "threshold-sweep",
+    "Sweeping the threshold",
+    [SAMPLES, POSITIVES, SEPARATION],
+    start,
+    [threshold_sweep],
+    [
+        Preset(
+            "Rare positives",
+            "With 5% positives, calling everything negative is 95% accurate. Watch precision, not accuracy.",
+            {"samples": 200, "positives": 0.05},
+            lambda run: run.end.values("accuracy")[0] == 0.95 and run.result["best_accuracy"] < 0.98,
+        ),
+        Preset(
+            "No signal",
+            "Scores that ignore the class give an ROC curve along the diagonal, with an area near ½.",
+            {"samples": 200, "separation": 0},
+            lambda run: abs(run.result["auc"] - 0.5) < 0.08,
+        ),
+        Preset(
+            "A clean gap",
+            "Every positive outscores every negative, so the curve goes through the top left corner.",
+            {"separation": 6},
+            lambda run: run.result["best_accuracy"] == 1,
+        ),
+    ],
+    file="table",
+)
