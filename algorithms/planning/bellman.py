@@ -13,7 +13,7 @@ def action_values(mdp: MDP, V: Vector, gamma: float) -> Matrix:
 
 def best_actions(Q: Matrix, allowed: Mask, slack: float = 1e-9) -> Mask:
     """Every action that ties for the highest value, to within rounding."""
-    best = Q.max(axis=1, where=allowed, initial=-np.inf, keepdims=True)
+    best = Q.max(axis=1, where=allowed, initial=Q.min(), keepdims=True)
     return np.asarray(allowed & (best - Q <= slack * (1 + np.abs(best))))
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array, diags_array, eye_array, tril, triu
-from scipy.sparse.linalg import splu
+from scipy.sparse.linalg import SuperLU, splu
 
 from algorithms.arrays import Matrix, Vector
+from algorithms.errors import Unsolvable
 from algorithms.planning.bellman import action_values
 from algorithms.planning.endings import finished
 from algorithms.problems.mdp import MDP
@@ -22,17 +23,20 @@ class Sweep(NamedTuple):
     exact: bool = False  # the system was solved instead, and Q looks ahead from its solution
 
 
-def bellman_system(mdp: MDP, policy: Matrix, gamma: float) -> tuple[csc_array, Vector]:
-    """I − γP and R. Nothing follows a finished state, which keeps the matrix invertible at γ = 1."""
+def bellman_system(mdp: MDP, policy: Matrix, gamma: float) -> tuple[SuperLU, Vector]:
+    """I − γP, factorised, and R. Nothing follows a finished state, so it is invertible even at γ = 1."""
     P, R = mdp.under(policy)
     discount = diags_array(gamma * ~finished(mdp, policy, gamma), dtype=float)
-    return csc_array(eye_array(len(R)) - discount @ P), R
+    try:
+        return splu(csc_array(eye_array(len(R)) - discount @ P)), R
+    except RuntimeError as error:
+        raise Unsolvable("The chance of ending is too small to compute with; use a lower γ.") from error
 
 
 def exact_values(mdp: MDP, policy: Matrix, gamma: float) -> Vector:
     """V = (I − γP)⁻¹R."""
     system, R = bellman_system(mdp, policy, gamma)
-    return np.asarray(splu(system).solve(R))
+    return np.asarray(system.solve(R))
 
 
 def two_array_sweeps(mdp: MDP, policy: Matrix, V: Vector, gamma: float) -> Iterator[Sweep]:

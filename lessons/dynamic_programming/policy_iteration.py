@@ -1,121 +1,125 @@
 """The policy-iteration lab, and its drill."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 
 from algorithms.planning.bellman import action_values, best_actions
+from algorithms.planning.improvement import Improvement, improve
 from algorithms.planning.policy_evaluation import Sweep, policy_evaluation
-from algorithms.planning.policy_iteration import Improvement, policy_iteration
+from algorithms.planning.policy_iteration import policy_iteration
 from algorithms.problems.mdp import Outcome, from_outcomes
-from lessons.kit.charts import Axis, Chart, Plot, Tally
+from lessons.kit.charts import Axis, Chart, Plot
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Number
+from lessons.kit.params import Choice, Number
 from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
-from lessons.kit.working import Calc, Pick, Predict, count, factor, num, numbered, tex
-from lessons.views.worlds import GAMMA, MAP, SLIP, WORLD, planning_world
+from lessons.kit.working import Pick, Predict, count, factor, num, tex
+from lessons.views.plans import (
+    EVALUATE,
+    LOOK_AHEAD,
+    MDP_COLUMNS,
+    POLICY,
+    PROBLEM,
+    about,
+    busiest,
+    greedy,
+    mean_value,
+    policy_backup,
+    problem,
+    progress,
+    q_tally,
+    read_policy,
+    solution,
+)
+from lessons.views.worlds import GAMMA, MAP, SLIP
 
 Step = Sweep | Improvement
-THETA = Number("theta", 0.05, "Evaluation stops once no value moves by more than θ", 1e-9, 100)
-EVALUATE = r"V(s) \leftarrow \sum_a \pi(a \mid s)\, Q(s,a)"
-LOOK_AHEAD = r"Q(s,a) = R(s,a) + \gamma \sum_{s'} P(s' \mid s,a)\, V(s')"
+THETA = Number("theta", 0.05, "Sweeps stop once no value moves by more than θ, or after 30", 1e-9, 100)
+EVALUATION = Choice(
+    "evaluation",
+    "exact",
+    "Solve exactly after the sweeps, or (if γ < 1) improve on rough values",
+    ("exact", "rough"),
+)
+FIRST_POLICY = replace(
+    POLICY, help="The first policy: uniform, one action, or an action for each state", example="up"
+)
 LIMIT = 200_000
 
 
 def start(setup: Setup) -> Run[Step]:
-    world, gamma = planning_world(setup), setup[GAMMA]
-    mdp = world.mdp
-    first = Sweep(mdp.uniform_policy(), np.zeros_like(mdp.R), np.zeros(len(mdp.states)), 0)
+    world, gamma = problem(setup)
+    mdp, rough = world.mdp, setup[EVALUATION] == "rough"
+    first = Sweep(read_policy(setup[POLICY], mdp, gamma), np.zeros_like(mdp.R), np.zeros(len(mdp.states)), 0)
     largest = max(float(np.abs(mdp.R).max()), 1e-3)
 
-    def choices(step: Step, state: int) -> Tally:
-        actions = np.flatnonzero(mdp.allowed[state])
-        Q = step.Q[state, actions]
-        used = np.flatnonzero(step.policy[state, actions]).tolist()
-        names = world.action_names(mdp.allowed[state])
-        return Tally(f"Q at {world.place(state)}", names, Q, float(np.abs(Q).max()), used, signed=True)
-
-    def swept(now: Sweep, before: Step, changes: Chart) -> View:
+    def swept(now: Sweep, before: Step, charts: list[Chart]) -> View:
         moved = np.abs(now.V - before.V)
-        s = int(np.where(mdp.terminal, -1, moved).argmax())
-        Q = now.Q[s, now.policy[s] > 0]
-        label = f"V({mdp.states[s]})"
-        if len(Q) == 1:
-            backup = world.look_ahead(s, int(now.policy[s].argmax()), before.V, gamma, now.Q)
-            calc = Calc(f"{EVALUATE}, \\quad {LOOK_AHEAD}", backup.expression, now.V[s], backup.values, label)
-            ahead = (
-                ", ".join(f"@v{i} with chance @p{i}" for i in range(4) if f"v{i}" in calc.values) or "@ahead"
-            )
-            ask = (
-                f"In {world.place(s)} the policy's action has R = @R and leads to value {ahead}; γ = @gamma."
-            )
-        else:
-            terms = numbered("q", Q)
-            calc = Calc(
-                f"{EVALUATE}, \\quad {LOOK_AHEAD}", f"({' + '.join(terms)})/{len(Q)}", now.V[s], terms, label
-            )
-            ask = f"In {world.place(s)} the policy picks evenly among actions with Q = @{', @'.join(terms)}."
+        s = busiest(mdp, moved)
+        calc, given = policy_backup(world, s, now.policy, now.V if now.exact else before.V, gamma, now.V[s])
         text = f"Evaluation sweep: the largest change was {num(now.change)}, in {world.place(s)}."
-        if now.change <= setup[THETA]:
-            text += " The values have all but settled."
+        if now.exact:
+            text = f"Solving the Bellman system finishes the evaluation; the sweeps were within {num(now.change)}."
         grid = world.chart("Evaluating the policy", now.V, now.policy > 0, moved >= 0.005)
-        predict = Predict(f"{ask} What is its new value?", calc, before.V[s])
-        return View([grid, changes, choices(now, s)], [calc], text, predict)
+        predict = None if now.exact else Predict(f"{given} What is its new value?", calc, before.V[s])
+        return View([grid, *charts, q_tally(world, now.Q, s, now.policy[s] > 0)], [calc], text, predict)
 
-    def improved(now: Improvement, changes: Chart, last: bool) -> View:
+    def improved(now: Improvement, charts: list[Chart], last: bool) -> View:
         s = int((now.beaten if now.beaten.any() else ~mdp.terminal).argmax())
-        best = now.policy[s] > 0
+        best = now.policy[s] > 0 if now.idled else greedy(mdp, now.Q)[s]
         calc = world.look_ahead(s, int(best.argmax()), now.V, gamma, now.Q, LOOK_AHEAD)
         if last:
             text = "No action can be beaten, so the policy is greedy for its own values: it is optimal."
+        elif now.idled:
+            text = f"No look-ahead gains, but with γ = 1 {world.place(s)} does better to earn 0 for ever."
         elif now.beaten.any():
             text = (
                 f"Improvement: {count(now.beaten.sum(), 'state')} dropped an action that another one beats. "
-                f"In {world.place(s)} the best is {' or '.join(world.action_names(best))}."
+                f"In {world.place(s)} the best is {' or '.join(world.action_names(best)[:4])}."
             )
         else:
             text = "Nothing changed on these rough values. They will now be computed exactly, to be sure."
-        grid = world.chart("Acting greedily", now.V, now.policy > 0, now.beaten)
+        grid = world.chart(
+            "Acting greedily", now.V, greedy(mdp, now.Q) if last else now.policy > 0, now.beaten
+        )
         names, right = world.action_names(mdp.allowed[s]), np.flatnonzero(best[mdp.allowed[s]]).tolist()
         ask = Pick(f"The policy is now improved. Which action is greedy in {world.place(s)}?", names, right)
-        return View([grid, choices(now, s), changes], [calc], text, ask if len(right) < len(names) else None)
+        fair = len(right) < len(names) <= 6 and not now.idled
+        return View([grid, q_tally(world, now.Q, s, best), *charts], [calc], text, ask if fair else None)
 
     def show(moment: Moment[Step]) -> View:
         curve = moment.curve("change")
         y = Axis("largest change", 1e-4 * largest, 3 * largest, log=True)
         changes = Plot("Each sweep", Axis.steps(len(np.ravel(curve.x)), LIMIT, "sweep"), y, [curve])
+        charts: list[Chart] = [progress(moment, LIMIT), changes]
         if isinstance(moment.now, Improvement):
-            return improved(moment.now, changes, moment.stopped == "finished")
+            return improved(moment.now, charts, moment.stopped == "finished")
         if moment.n:
-            return swept(moment.now, moment.before, changes)
-        grid = world.chart("The random policy", first.V, first.policy > 0)
-        text = (
-            "Every value starts at 0, and the policy picks each action equally often. Sweeps use two arrays."
-        )
-        return View([grid, changes], [f"{EVALUATE}, \\quad {LOOK_AHEAD}"], text)
+            return swept(moment.now, moment.before, charts)
+        name = "The first policy" if setup[POLICY] else "The random policy"
+        text = f"{name} will be evaluated first. Every value starts at 0, and sweeps use two arrays."
+        return View([world.chart(name, first.V, first.policy > 0), *charts], [EVALUATE], text)
 
     def track(step: Step) -> dict[str, float]:
+        tracked = {"value": mean_value(mdp, step.V)}
         if isinstance(step, Improvement):
-            return {"beaten": step.beaten.sum()}
-        return {} if step is first else {"change": step.change}
+            return tracked | {"beaten": step.beaten.sum()}
+        return tracked if step is first or step.exact else tracked | {"change": step.change}
 
     def result(end: Moment[Step]) -> dict[str, object]:
-        Q = action_values(mdp, end.now.V, gamma)
-        return {**world.result(end.now.V, Q, end.now.policy > 0), "improvements": len(end.values("beaten"))}
+        return {**solution(world, end.now.V, gamma), "improvements": np.count_nonzero(end.values("beaten"))}
 
     return Run(
         first=first,
-        steps=lambda rng: policy_iteration(mdp, first.policy, gamma, setup[THETA]),
+        steps=lambda rng: policy_iteration(mdp, first.policy, gamma, setup[THETA], rough=rough),
         limit=LIMIT,
         show=show,
         result=result,
         track=track,
-        subject=world.name,
-        notes=world.notes,
-        adjusted=world.adjusted,
         milestone=("improvement", "beaten"),
-        editable=world.editable,
+        **about(world, gamma),
     )
 
 
@@ -123,9 +127,9 @@ LABS = [
     Lab(
         "policy-iteration",
         "Policy iteration",
-        [WORLD, GAMMA, SLIP, THETA, MAP],
+        [PROBLEM, GAMMA, SLIP, THETA, EVALUATION, FIRST_POLICY, MAP],
         start,
-        [policy_iteration, policy_evaluation, action_values],
+        [policy_iteration, policy_evaluation, improve, action_values],
         [
             Preset(
                 "Thin ice",
@@ -138,7 +142,7 @@ LABS = [
                 "One round is enough",
                 "The random policy's values are poor, yet acting greedily on them is already optimal here.",
                 {"world": "corners", "gamma": 1},
-                lambda run: run.end.values("beaten")[1] == 0 and run.result["v"]["0,3"] == -3,
+                lambda run: run.end.values("beaten")[1] == 0 and np.isclose(run.result["v"]["0,3"], -3),
             ),
             Preset(
                 "No way out",
@@ -146,8 +150,15 @@ LABS = [
                 {"world": "jumps", "gamma": 1},
                 lambda run: run.end.stopped == "diverged",
             ),
+            Preset(
+                "Car rental",
+                "441 states and 11 actions. From never moving a car, four improvements reach the best policy.",
+                {"world": "car-rental", "policy": "move 0", "theta": 100},
+                lambda run: run.result["improvements"] == 4,
+            ),
         ],
         file="mdp",
+        rivals=["value-iteration", "linear-program"],
     )
 ]
 
@@ -204,7 +215,7 @@ def greedy_improvement(random: Random) -> Question:
         LabLink(
             "policy-iteration",
             {"gamma": gamma},
-            csv(["state", "action", "next_state", "probability", "reward"], outcomes),
+            csv(MDP_COLUMNS, outcomes),
         ),
     )
 

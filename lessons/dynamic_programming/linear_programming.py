@@ -1,0 +1,223 @@
+"""The linear-program lab, and its drill."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from algorithms.arrays import Matrix
+from algorithms.planning.linear_program import Corner, corner, first_corner, program_size, simplex
+from algorithms.problems.mdp import MDP, from_outcomes
+from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot, Points, Shade, Tally
+from lessons.kit.drill import Drill
+from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
+from lessons.kit.params import Choice
+from lessons.kit.questions import Compute, Mistake, Question
+from lessons.kit.working import Calc, Predict, count, num, tex
+from lessons.views.plans import PROBLEM, about, busiest, mean_value, problem, progress, solution
+from lessons.views.worlds import GAMMA, MAP, SLIP
+
+PIVOTS = Choice(
+    "pivots",
+    "single",
+    "Change one state's action a step, or every state's (the default past 200 states)",
+    ("single", "block"),
+)
+PRIMAL = r"\min \sum_s \mu(s) V(s) \quad \text{with every} \quad V(s) \ge Q(s,a)"
+VIOLATION = r"\text{violation} = Q(s,a) - V(s)"
+MOST_FOR_SINGLE = 200
+LIMIT = 100_000
+
+
+def plane(mdp: MDP, gamma: float, corners: list[Corner]) -> Callable[[int], Plot]:
+    """The primal program of two live states: a line for each constraint, and the corners visited."""
+    live = np.flatnonzero(~mdp.terminal)
+    path = np.array([each.V[live] for each in corners])
+    pad = max(float(np.ptp(path)), 1)
+    x, y = (
+        Axis(f"V({mdp.states[s]})", values.min() - 0.15 * pad, values.max() + 0.7 * pad)
+        for s, values in zip(live.tolist(), path.T)
+    )
+    owner, action = np.nonzero(mdp.allowed[live])
+    P = mdp.P[action * len(mdp.states) + live[owner]][:, live].toarray()
+    normals, rewards = np.eye(2)[owner] - gamma * P, mdp.R[live[owner], action]
+
+    def feasible(points: Matrix) -> Matrix:
+        return np.asarray((points @ normals.T >= rewards).all(axis=1), dtype=float)
+
+    def line(row: int, colour: int | str) -> Curve:
+        (a, b), r = normals[row], rewards[row]
+        if owner[row]:
+            return Curve(x.across(), (r - a * x.across()) / b, colour=colour)
+        return Curve((r - b * y.across()) / a, y.across(), colour=colour)
+
+    shade = Shade(feasible, 2, 2)
+
+    def draw(n: int) -> Plot:
+        tight = corners[n].basis[live[owner]] == action
+        marks: list[Mark] = [shade, *(line(row, "faint") for row in np.flatnonzero(~tight)[:8].tolist())]
+        marks += [replace(line(row, 0), label="tight") for row in np.flatnonzero(tight).tolist()]
+        marks += [Points(*path[:n].T, colour="muted", glyph="○"), Points(*path[n : n + 1].T, "V", 1, "●")]
+        return Plot("Feasible values, in green", x, y, marks)
+
+    return draw
+
+
+def start(setup: Setup) -> Run[Corner]:
+    world, gamma = problem(setup)
+    mdp, live = world.mdp, np.flatnonzero(~world.mdp.terminal)
+    variables, constraints = program_size(mdp)
+    mu = ~mdp.terminal / variables
+    pivots = "block" if variables > MOST_FOR_SINGLE and "pivots" not in setup.given else setup[PIVOTS]
+    first = first_corner(mdp, mu, gamma)
+    draw = None
+    if variables == 2:
+        draw = plane(mdp, gamma, [first, *simplex(mdp, mu, gamma, first, pivots == "block")])
+
+    def occupancies(now: Corner) -> Chart:
+        if variables > 8:
+            return world.chart("Occupancy λ", now.occupancy)
+        names = [f"{mdp.states[s]}: {mdp.actions[now.basis[s]]}" for s in live.tolist()]
+        marked = np.flatnonzero(now.entered[live]).tolist()
+        return Tally("Occupancy λ", names, now.occupancy[live], float(now.occupancy.sum()), marked)
+
+    def show(moment: Moment[Corner]) -> View:
+        now, before = moment.now, moment.before
+        values = world.chart("Values and basis", now.V, mdp.always(now.basis) > 0, now.entered)
+        charts = [values, occupancies(now), progress(moment, LIMIT)]
+        if draw:
+            charts = [draw(moment.n), *charts[1:], values]
+        if moment.stopped == "finished":
+            state = f"No constraint is violated, so this is V*. Both objectives are {num(mu @ now.V)}."
+        elif moment.n:
+            state = f"The objective is now {num(mu @ now.V)}."
+        else:
+            state = "The first corner is one policy; its V still violates a constraint."
+        if not moment.n:
+            return View(
+                charts,
+                [PRIMAL],
+                f"{count(variables, 'variable')}, {count(constraints, 'constraint')}. {state}",
+            )
+        gains = before.Q[np.arange(len(mu)), now.basis] - before.V
+        s = busiest(mdp, np.where(now.entered, gains, -np.inf))
+        sums = world.look_ahead(s, int(now.basis[s]), before.V, gamma, before.Q)
+        calc = Calc(
+            f"{PRIMAL}", f"{sums.expression} - V", gains[s], {**sums.values, "V": before.V[s]}, "Q − V"
+        )
+        entering, others = mdp.actions[now.basis[s]], int(now.entered.sum()) - 1
+        text = f"In {world.place(s)}, {entering} replaces {mdp.actions[before.basis[s]]}"
+        text += f", and {count(others, 'more state')} pivot too" * (others > 0)
+        gap = Calc(VIOLATION, "Q - V", gains[s], {"Q": sums.result, "V": before.V[s]})
+        ask = f"In {world.place(s)}, V = @V, and {entering} has Q = @Q. By how much is V ≥ Q violated?"
+        return View(charts, [calc], f"{text}. {state}", Predict(ask, gap))
+
+    def result(end: Moment[Corner]) -> dict[str, object]:
+        now = end.now
+        occupancy = {mdp.states[s]: {mdp.actions[now.basis[s]]: now.occupancy[s]} for s in live.tolist()}
+        dual = now.occupancy @ mdp.R[np.arange(len(mu)), now.basis]
+        return {**solution(world, now.V, gamma), "occupancy": occupancy, "primal": mu @ now.V, "dual": dual}
+
+    fields = about(world, gamma)
+    fields["adjusted"]["pivots"] = pivots
+    return Run(
+        first=first,
+        steps=lambda rng: simplex(mdp, mu, gamma, first, pivots == "block"),
+        limit=LIMIT,
+        show=show,
+        result=result,
+        track=lambda step: {"value": mean_value(mdp, step.V)},
+        **fields,
+    )
+
+
+LABS = [
+    Lab(
+        "linear-program",
+        "The linear program",
+        [
+            replace(PROBLEM, default="two-states"),
+            GAMMA,
+            PIVOTS,
+            replace(SLIP, when={"world": "maze"}),
+            MAP,
+        ],
+        start,
+        [simplex, corner],
+        [
+            Preset(
+                "Where time is spent",
+                "The occupancies add up to 1/(1 − γ) = 10, and most of that is spent running a good machine.",
+                {"world": "three-states"},
+                lambda run: (
+                    run.result["occupancy"]["good"]["run"] > 7
+                    and np.isclose(run.result["primal"], run.result["dual"])
+                ),
+            ),
+            Preset(
+                "One pivot at a time",
+                "Single pivots fix one cell a step, which scales badly. Block pivots are policy iteration.",
+                {"world": "cliff"},
+                lambda run: run.end.n > 2 * run.other.end.n,
+                Versus({"pivots": "block"}),
+            ),
+        ],
+        file="mdp",
+        rivals=["policy-iteration", "value-iteration"],
+    )
+]
+
+
+def size_of_program(random: Random) -> Question:
+    S, A, gamma = random.randint(3, 12), random.randint(2, 5), random.choice([0.5, 0.6, 0.75, 0.8, 0.9, 0.95])
+    mdp = from_outcomes((str(s), str(a), str((s + a) % S), 1, 0) for s in range(S) for a in range(A))
+    variables, constraints = program_size(mdp)
+    total = first_corner(mdp, np.full(S, 1 / S), gamma).occupancy.sum()
+    swapped = "swapped the primal and the dual"
+    why = r"The primal's variables are the values $V(s)$; the dual's are the occupancies $\lambda(s,a)$."
+    return Question(
+        rf"An MDP has {S} states, none terminal, with {A} actions in each, and $\gamma = {gamma}$. The primal "
+        r"program minimises $\sum_s \mu(s) V(s)$, where $\mu$ is a distribution.",
+        [
+            Compute(
+                "How many variables has the primal, and how many constraints?",
+                [variables, constraints],
+                None,
+                [
+                    Mistake(swapped, [constraints, variables], why),
+                    Mistake(
+                        "kept the max in the constraints",
+                        [S, S],
+                        "A max is not linear: it becomes one inequality an action.",
+                    ),
+                ],
+            ),
+            Compute(
+                "How many variables has the dual, and how many equality constraints?",
+                [constraints, variables],
+                None,
+                [Mistake(swapped, [variables, constraints], why)],
+            ),
+            Compute(
+                r"What is $\sum_{s,a} \lambda(s,a)$ at the dual's solution?",
+                total,
+                2,
+                [
+                    Mistake(
+                        "took the occupancies for probabilities",
+                        1,
+                        r"They count discounted visits: $1 + \gamma + \cdots$",
+                    )
+                ],
+            ),
+        ],
+        rf"The primal has a variable for each state, {S}, and a constraint for each pair, "
+        rf"${S} \cdot {A} = {constraints}$. "
+        rf"The dual swaps them. Adding up its equalities gives $\sum \lambda = 1 + \gamma \sum \lambda$, "
+        rf"so $\sum \lambda = 1/(1 - {gamma}) = {tex(total)}$.",
+        "Each constraint of one program is a variable of the other.",
+    )
+
+
+DRILLS = [Drill("program-size", "Size up the linear program", size_of_program)]

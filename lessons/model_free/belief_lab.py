@@ -1,0 +1,143 @@
+"""The pomdp-belief lab, and its drill."""
+
+from random import Random
+
+import numpy as np
+
+from algorithms.reinforcement.beliefs import Belief, ring, track_belief, update_belief
+from lessons.kit.charts import Axis, Bars, Label, Mark, Plot, Points
+from lessons.kit.drill import Drill, table
+from lessons.kit.errors import InputError
+from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
+from lessons.kit.params import RUNS, Number, Text
+from lessons.kit.questions import Compute, Mistake, Question
+from lessons.kit.working import Calc, Predict, num, tex
+
+
+def check_corridor(text: str) -> None:
+    if set(text.upper()) - set("D.") or not 2 <= len(text) <= 30:
+        raise InputError("Write the corridor as 2 to 30 cells, each D for a door or . for a wall.")
+
+
+CORRIDOR = Text("corridor", "DD..D...", "The ring of cells: D a door, . a wall", "D..D.", check_corridor)
+ACCURACY = Number("accuracy", 0.9, "The chance that the sensor is right", 0.5, 1)
+SLIP = Number("slip", 0.05, "The chance that a step leaves the robot where it was", 0, 1)
+CORRECT = r"b'(s') = O(o \mid s') \sum_s P(s' \mid s,a)\, b(s) \;/\; P(o)"
+LIMIT = 40
+
+
+def start(setup: Setup) -> Run[Belief]:
+    doors = np.array([float(cell == "D") for cell in (setup[CORRIDOR] or CORRIDOR.default).upper()])
+    P, O = ring(doors, setup[SLIP], setup[ACCURACY])
+    cells, flat = np.arange(len(doors)), np.full(len(doors), 1 / len(doors))
+    first = Belief(int(setup.rng().integers(len(doors))), 0, flat, 1, flat)
+    across = Axis.of("cell", [f"{cell}{'D' * int(door)}" for cell, door in enumerate(doors)])
+
+    def show(moment: Moment[Belief]) -> View:
+        now = moment.now
+        marks: list[Mark] = [
+            Bars(cells, now.b * (1 - doors), "wall", 0),
+            Bars(cells, now.b * doors, "door", 1),
+            Points(cells, now.predicted, "predicted", "text", "─"),
+            Label(now.state, 1.1, "▼", "good"),
+        ]
+        charts = [
+            Plot("Belief (▼ the robot)", across, Axis("", 0, 1.12), marks),
+            Plot("On the true cell", Axis("step", 0, LIMIT), Axis("belief", 0, 1), [moment.curve("truth")]),
+        ]
+        if not moment.n:
+            text = "The robot is lost. Each step it moves right, round a ring, and senses a door or a wall."
+            return View(charts, [CORRECT], text)
+        s, seen = int(now.b.argmax()), ("wall", "door")[now.seen]
+        values = {"O": O[s, now.seen], "p": now.predicted[s], "total": now.evidence}
+        calc = Calc(CORRECT, "O*p/total", now.b[s], values, f"b({s})")
+        wrong = ", wrongly" * int(now.seen != doors[now.state])
+        text = (
+            f"It moved and sensed a {seen}{wrong}. Its best guess is cell {s}, with belief {num(now.b[s])}."
+        )
+        ask = (
+            f"After the move, cell {s} has belief @p. The robot senses a {seen}, which has chance @O there and "
+            "@total overall. What is the cell's new belief?"
+        )
+        return View(charts, [calc], text, Predict(ask, calc, now.predicted[s]))
+
+    return Run(
+        first=first,
+        steps=lambda rng: track_belief(first.state, flat, P, O, rng),
+        limit=LIMIT,
+        show=show,
+        result=lambda end: {"belief": end.now.b, "state": end.now.state},
+        track=lambda step: {"truth": step.b[step.state]},
+        subject="a ring corridor",
+    )
+
+
+LAB = Lab(
+    "pomdp-belief",
+    "Beliefs in a POMDP",
+    [CORRIDOR, ACCURACY, SLIP, RUNS],
+    start,
+    [track_belief, update_belief],
+    [
+        Preset(
+            "A poor sensor",
+            "One reading in five is wrong. With sure steps, the evidence still piles up on the true cell.",
+            {"accuracy": 0.8, "slip": 0},
+            lambda run: run.end.values("truth")[-1] > 0.99,
+        ),
+        Preset(
+            "Two halves alike",
+            "The ring repeats itself, so even a perfect sensor leaves two cells at one half each, for ever.",
+            {"corridor": "D...D...", "accuracy": 1, "slip": 0},
+            lambda run: np.isclose(run.result["belief"].max(), 0.5),
+        ),
+    ],
+)
+
+
+def belief_update(random: Random) -> Question:
+    prior, fails = random.choice([0.5, 0.6, 0.8, 1]), random.choice([0.1, 0.2, 0.25, 0.5])
+    alarm = np.array([random.choice([0.1, 0.2, 0.3]), random.choice([0.6, 0.8, 0.9])])
+    b, P = np.array([prior, 1 - prior]), np.array([[1 - fails, fails], [0, 1]])
+    predicted, evidence, posterior = update_belief(b, P, alarm)
+    joint = alarm[1] * predicted[1]
+    return Question(
+        f"A pump is sound or faulty, and you believe it sound with probability {tex(prior)}. It runs for a day, "
+        "and then its alarm rings."
+        + table(
+            ["state", "faulty a day later", "alarm rings in this state"],
+            [["sound", fails, alarm[0]], ["faulty", 1, alarm[1]]],
+        ),
+        [
+            Compute(
+                "After the day, but before you hear the alarm, what is your belief that it is faulty?",
+                predicted[1],
+                3,
+                [Mistake("skipped the transition", b[1], "A sound pump may have failed during the day.")],
+            ),
+            Compute(
+                "What is that belief once you hear the alarm?",
+                posterior[1],
+                2,
+                [
+                    Mistake("did not normalise", joint, "Divide by the overall chance of the alarm."),
+                    Mistake(
+                        "skipped the transition",
+                        update_belief(b, np.eye(2), alarm)[2][1],
+                        "Predict first, then correct.",
+                    ),
+                    Mistake(
+                        "took the likelihood for the posterior", alarm[1], "Weigh it by the predicted belief."
+                    ),
+                ],
+            ),
+        ],
+        rf"Predict: ${tex(prior)} \cdot {tex(fails)} + {tex(b[1])} \cdot 1 = {tex(predicted[1])}$."
+        "\n\n"
+        rf"The alarm has chance ${tex(alarm[0])} \cdot {tex(predicted[0])} + {tex(alarm[1])} \cdot {tex(predicted[1])} "
+        rf"= {tex(evidence)}$. Correct: ${tex(joint)}/{tex(evidence)} = {tex(posterior[1], 4)}$.",
+        "Move the belief through the transitions, then use Bayes' rule.",
+    )
+
+
+DRILL = Drill("belief-update", "Update a belief", belief_update)

@@ -1,0 +1,44 @@
+"""A chain of two or three states, drawn as a graph."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.arrays import Matrix
+from lessons.kit.charts import Axis, Curve, Label, Mark, Plot
+from lessons.kit.working import num
+
+# In character cells of a small chart, so that arrows clear the names.
+PLACES = {2: [(7, 4.5), (33, 4.5)], 3: [(6, 2.5), (20, 9.5), (34, 2.5)]}
+CLEARANCE = np.array([6.5, 2.0])
+HEADS = "▶▲◀▼"
+
+
+def _arrow(start: Matrix, end: Matrix, chance: float, colour: int, both_ways: bool) -> list[Mark]:
+    along = np.linspace(0, 1, 60)[:, None]
+    dx, dy = end - start
+    left = np.array([-2 * dy, dx / 4]) / np.hypot(dx, 2 * dy)
+    path = start + along * (end - start) + both_ways * 5 * left * np.sin(np.pi * along) ** 0.5 * [0.7, 1]
+    clear = [np.hypot(*((path - node) / CLEARANCE).T) > 1 for node in (start, end)]
+    path = path[clear[0] & clear[1]]
+    head = HEADS[(0 if dx > 0 else 2) if dy == 0 else (1 if dy > 0 else 3)]
+    (x, y), (tip_x, tip_y) = path[len(path) * 2 // 5], path[-1]
+    return [
+        Curve(path[:, 0], path[:, 1], colour=colour),
+        Label(tip_x, tip_y, head, colour),
+        Label(x, y, f" {num(chance, 2)} ", colour),
+    ]
+
+
+def state_graph(title: str, names: Sequence[str], P: Matrix, notes: Sequence[str]) -> Plot:
+    """Each state's name and note, its chance of staying (↻), and an arrow in its colour for each way out."""
+    places = np.array(PLACES[len(names)], dtype=float)
+    marks: list[Mark] = []
+    for s, s_next in np.argwhere(P > 0).tolist():
+        if s != s_next:
+            marks += _arrow(places[s], places[s_next], P[s, s_next], s, P[s_next, s] > 0)
+    for s, (x, y) in enumerate(places.tolist()):
+        marks += [Label(x, y, f"● {names[s]}", s), Label(x, y - 1.1, notes[s])]
+        if P[s, s] > 0:
+            marks.append(Label(x, y + 1.1 if y > 4 else y - 2.2, f"↻ {num(P[s, s], 2)}", s))
+    return Plot(title, Axis("", -1, 41), Axis("", -0.2, 11.2), marks, bare=True)
