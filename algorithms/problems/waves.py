@@ -8,7 +8,7 @@ from algorithms.arrays import Vector
 
 def wave(x: Vector) -> Vector:
     """The true function, sin 2πx."""
-    return np.sin(2 * np.pi * x)
+    return np.asarray(np.sin(2 * np.pi * x))
 
 
 def noisy_wave(N: int, noise: float, rng: Generator, even: bool = False) -> tuple[Vector, Vector]:

@@ -8,21 +8,23 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.errors import Unsolvable
 from algorithms.regression.ridge import Shrunk
 
-MOST_SWEEPS = 500
+MOST_SWEEPS = 200
+TANGLED = "The features are too nearly dependent for so small a penalty; raise lambda, or drop some."
 
 
 def lasso_path(X: Matrix, t: Vector, lambdas: Vector) -> Iterator[Shrunk]:
     """Solve for each λ from the solution before. X and t are centred."""
-    w = np.zeros(X.shape[1])
+    w: Vector = np.zeros(X.shape[1])
     length = np.linalg.norm(X, axis=0)
     for lam in lambdas:
         for _ in range(MOST_SWEEPS):
             old = leap(X, t, w, lam)
             w = sweep(X, t, old, lam)
-            if length @ np.abs(w - old) <= 1e-10 * np.linalg.norm(t):
+            rounding = 1e-10 * np.linalg.norm(t) + 1e-14 * length @ abs(w)
+            if length @ abs(w - old) <= rounding:
                 break
         else:
-            raise Unsolvable("The features are too nearly dependent.")
+            raise Unsolvable(TANGLED)
         yield Shrunk(lam, w)
 
 
@@ -54,9 +56,10 @@ def leap(X: Matrix, t: Vector, w: Vector, lam: float) -> Vector:
     while len(active := np.flatnonzero(w)):
         A = X[:, active]
         downhill = A.T @ (t - X @ w) - lam / 2 * np.sign(w[active])
-        hessian = A.T @ A
-        hessian += 1e-14 * np.diag(np.diag(hessian))  # dependent columns would make it singular
-        step = np.linalg.solve(hessian, downhill)
+        # RᵀR is the Hessian AᵀA, nudged in case it is singular.
+        nudge = np.diag(1e-11 * np.linalg.norm(A, axis=0))
+        R = np.linalg.qr(np.vstack([A, nudge])).R
+        step = np.linalg.solve(R, np.linalg.solve(R.T, downhill))
         overshoot = -step / w[active]
         first = overshoot.argmax()
         w[active] += step / max(overshoot[first], 1)

@@ -37,7 +37,7 @@ def compress(Phi: Matrix, t: Vector) -> tuple[Matrix, Vector]:
     """A long problem rotated into M + 1 rows. Every w, on any of the columns, keeps its RSS."""
     if len(t) <= max(Phi.shape[1], 200):
         return Phi, t
-    R = np.linalg.qr(np.column_stack([Phi, t]), mode="r")
+    R = np.asarray(np.linalg.qr(np.column_stack([Phi, t]), mode="r"))
     return R[:, :-1], R[:, -1]
 
 

@@ -27,7 +27,7 @@ def projections(Phi: Matrix, t: Vector) -> Iterator[Projection]:
             gain = q @ residual
             residual = residual - gain * q
             Q = np.column_stack([Q, q])
-        yield Projection(gain, residual @ residual, Q.shape[1])
+        yield Projection(gain, float(residual @ residual), Q.shape[1])
 
 
 def independent_columns(Phi: Matrix) -> list[int]:

@@ -19,7 +19,7 @@ def ridge(Phi: Matrix, t: Vector, penalty: Vector | float) -> Vector:
 
 def sparing_intercept(lam: float, M: int) -> Vector:
     """The penalty of each of M weights, when the first goes free."""
-    return lam * (np.arange(M) > 0).astype(float)
+    return np.where(np.arange(M) > 0, lam, 0.0)
 
 
 class Shrunk(NamedTuple):

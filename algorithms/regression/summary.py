@@ -62,7 +62,7 @@ def score(rss: float, tss: float, N: int, M: int) -> Scores:
     r2 = 1 - ratio(rss, tss)
     adjusted = 1 - (1 - r2) * ratio(N - 1, dfe)
     F = ratio(ratio(max(tss - rss, 0), M), variance)
-    return Scores(rss, dfe, variance, r2, adjusted, F, fdtrc(M, dfe, F))
+    return Scores(rss, dfe, variance, r2, adjusted, F, float(fdtrc(M, dfe, F)))
 
 
 def ratio(a: float, b: float) -> float:

@@ -39,7 +39,8 @@ REACH = {
 def start(setup: Setup) -> Run[Fit]:
     data = own_table(setup) or wave_table(setup[SAMPLES], 0.15, setup.rng(), even=True)
     require_one_feature(data)
-    kind, view, x = setup[BASIS], FitView(data), data.X[:, 0]
+    kind = "polynomial" if setup.given & {"basis", "degree"} == {"degree"} else setup[BASIS]
+    view, x = FitView(data), data.X[:, 0]
     span = float(np.ptp(x)) or 1
     mu, s = x.min() + span * (np.arange(setup[BUMPS]) + 0.5) / setup[BUMPS], span * setup[WIDTH]
     curved = kind == "polynomial"
@@ -113,6 +114,7 @@ def start(setup: Setup) -> Run[Fit]:
         track=lambda step: {"rss": step.rss},
         subject=data.name,
         notes=data.notes,
+        adjusted={"basis": kind},
         editable=view.editable,
     )
 

@@ -41,7 +41,7 @@ def start(setup: Setup) -> Run[Belief]:
     data = own or make(setup[SAMPLES], setup[SIGMA], setup.rng())
     bumpy, view = setup[BASIS] == "gaussian", FitView(data)
     (require_one_feature if bumpy else require_few_columns)(data)
-    view.y = Axis.around(data.target, data.t, margin=0.4)
+    view.y = Axis.around(data.target, data.t, margin=0.25)
     centres = view.x.across(9)
 
     def basis(X: Matrix) -> Matrix:
@@ -75,7 +75,7 @@ def start(setup: Setup) -> Run[Belief]:
         draws = now.mean[:, None] + now.spread @ luck
         curves: list[Mark] = [Curve(across, grid @ w, colour=3, dotted=True) for w in draws.T]
         curves.append(Curve(across, y, "mean ± 2 sd", 0, low=y - reach, high=y + reach))
-        spots: list[Mark] = [Points(draws[0], draws[1], "draws", 3, "·")]
+        spots: list[Mark] = [Points(draws[0], draws[1], "draws", 3, "○")]
         if own is None and setup[TRUTH] == "line" and not bumpy:
             spots.append(Points(TRUE_LINE[0], TRUE_LINE[1], "truth", "text", "✚"))
         ends = doubt(prior), doubt(final), sigma**2

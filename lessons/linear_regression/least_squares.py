@@ -86,7 +86,7 @@ def start(setup: Setup) -> Run[Projection]:
 
     def tidy(step: Projection) -> Projection:
         """Rounding error, shown as the zero that it is."""
-        floor = 1e-26 * (t @ t)
+        floor = 1e-26 * float(t @ t)
         return step._replace(gain=step.gain * (step.gain**2 > floor), rss=step.rss * (step.rss > floor))
 
     @cache

@@ -61,7 +61,7 @@ def start(setup: Setup) -> Run[Estimate]:
         errors = sigma * np.linalg.norm(B[:2], axis=1)
         axes = weight_axes(B @ (U.T @ t), 10 * np.where(errors > 0, errors, 1))
     else:
-        axes = weight_axes(TRUE_LINE, 4 * max(sigma, 0.3))
+        axes = weight_axes(TRUE_LINE, (6 if setup[OUTLIERS] else 3) * max(sigma, 0.3))
     across = view.x.across(2)
 
     def variances(step: Estimate) -> dict[str, float]:
@@ -99,7 +99,7 @@ def start(setup: Setup) -> Run[Estimate]:
 
     @cache
     def roots(N: int) -> Matrix:
-        return np.linalg.qr(Phi[:N], mode="r") if N else np.zeros((1, M))
+        return np.asarray(np.linalg.qr(Phi[:N], mode="r")) if N else np.zeros((1, M))
 
     return Run(
         first=Estimate(0, np.zeros(M), 0, 0, 0),

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from algorithms.regression.approximation import Draw, laplace, metropolis, on_grid
-from lessons.kit.charts import Axis, Bars, Curve, Plot, Points, Rule
+from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Rule
 from lessons.kit.drill import Drill
 from lessons.kit.lab import Lab, Moment, Preset, Result, Run, Setup, View
 from lessons.kit.params import Choice, Integer, Number
@@ -31,9 +31,9 @@ def conflicting(w: float) -> float:
 
 
 POSTERIORS = {
-    "skewed": (positive, "a weight known to be positive"),
-    "gaussian": (conjugate, "Gaussian prior and noise"),
-    "two-peaks": (conflicting, "heavy-tailed noise"),
+    "skewed": (positive, "w > 0"),
+    "gaussian": (conjugate, "conjugate"),
+    "two-peaks": (conflicting, "heavy tails"),
 }
 POSTERIOR = Choice("posterior", "skewed", "The shape of the true posterior", tuple(POSTERIORS))
 STRIDE = Number("stride", 1.5, "The standard deviation of a proposed move", 0.01, 50)
@@ -63,14 +63,15 @@ def start(setup: Setup) -> Run[Draw]:
     across, edges = axis.across(151), axis.across(BINS + 1)
     bell = np.exp(-((across - mode) ** 2) / (2 * variance)) / math.sqrt(2 * math.pi * variance)
     height, width = Axis("density", 0, 1.15 * max(bell.max(), exact.max())), edges[1] - edges[0]
+    centres = edges[1:] - width / 2
     curves = Curve(across, np.interp(across, grid, exact), "exact", "text"), Curve(across, bell, "Laplace", 1)
 
     def show(moment: Moment[Draw]) -> View:
         now, walk = moment.now, moment.values("w")
         bars = np.histogram(walk[1:], edges)[0] / width / max(moment.n, 1)
         recent = np.arange(max(moment.n - 200, 0), moment.n + 1)
-        marks = [
-            Bars(edges[1:] - width / 2, np.minimum(bars, height.high), "draws", 0, width),
+        marks: list[Mark] = [
+            Curve(centres, np.full(BINS, np.nan), "draws", 0, low=0 * bars, high=bars),
             *curves,
             Points(now.w, 0, "", "warning", "▲"),
         ]

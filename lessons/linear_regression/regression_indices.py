@@ -59,11 +59,12 @@ def narrate(now: Summary, name: str) -> str:
     if not scores.dfe or not scores.rss:
         return f"With {name} the fit is exact. No residual is left to estimate the noise, so nothing can be tested."
     verdict = "significant" if now.p[j] < 0.05 else "not significant"
+    p = "< 0.001" if now.p[j] < 0.001 else f"= {now.p[j]:.3f}"
     change = "rises, since |t| > 1" if abs(now.t[j]) > 1 else "does not rise, since |t| ≤ 1"
     return (
-        f"Given the others, {name} is {verdict} at 5% (t = {num(now.t[j])}, p = {num(now.p[j], 2)}). "
+        f"Given the others, {name} is {verdict} at 5% (t = {num(now.t[j])}, p {p}). "
         f"Adjusted R² {change}. The whole model has F = {num(scores.F)}."
-    ).replace("p = 0)", "p ≈ 0)")
+    )
 
 
 def start(setup: Setup) -> Run[Summary]:
@@ -77,7 +78,7 @@ def start(setup: Setup) -> Run[Summary]:
     def charts(moment: Moment[Summary]) -> list[Chart]:
         now, scores = moment.now, moment.now.scores
         rows = [
-            [name, figure(w), figure(error, 2), figure(statistic, 2), p_value(p)]
+            [name, figure(w), figure(error, 2), figure(statistic), p_value(p)]
             for name, w, error, statistic, p in zip(names, now.w, now.std_err, now.t, now.p)
         ]
         indices = {
@@ -97,7 +98,7 @@ def start(setup: Setup) -> Run[Summary]:
                 "Variance explained",
                 Axis("features", 0, len(names) - 1, whole=True),
                 Axis("R²", 0, 1),
-                [moment.curve("r2", "R²"), moment.curve("adjusted_r2", "adjusted", 1)],
+                [moment.curve("r2", "R²"), replace(moment.curve("adjusted_r2", "adjusted", 1), dotted=True)],
             ),
             Listing("The whole model", [], list(indices.items())),
             view.plot(lambda X: powers(X)[:, now.kept] @ v),
@@ -170,6 +171,7 @@ LABS = [
                 "Cylinders and displacement say nearly the same. Together, neither passes its t test, though F does.",
                 {"cars": "engine", "samples": 20},
                 lambda run: run.result["p"][1:].min() > 0.05 and run.result["F_p"] < 0.001,
+                seed=3,
             ),
             Preset(
                 "A curve",

@@ -80,7 +80,7 @@ LABS = [
                 "Six features",
                 "Ridge shares the work among correlated features, and keeps all six in the model.",
                 {"problem": "cars", "scaling": "standard", "lambda": 10},
-                lambda run: (run.end.values("nonzero")[1:] == 6).all(),
+                lambda run: (run.end.values("nonzero") == 6).all(),
             ),
             Preset(
                 "Unfair units",

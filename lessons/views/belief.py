@@ -18,7 +18,7 @@ def noise_level(Phi: Matrix, t: Vector) -> float:
     return float(f"{np.sqrt(rss / dfe) if rss and dfe else t.std() / 10 or 1:.2g}")
 
 
-def weight_axes(centre: Vector, reach: ArrayLike) -> tuple[Axis, Axis]:
+def weight_axes(centre: Vector, reach: Vector | float) -> tuple[Axis, Axis]:
     low, high = centre[:2] - reach, centre[:2] + reach
     return Axis("w₀", low[0], high[0]), Axis("w₁", low[1], high[1])
 
@@ -28,7 +28,7 @@ def hill(title: str, axes: tuple[Axis, Axis], top: Vector, R: Matrix, marks: Seq
     pair, others = R[:, :2], R[:, 2:]
     if others.size:
         pair = pair - others @ least_squares(others, pair)
-    pair = np.linalg.qr(pair, mode="r")
+    pair = np.linalg.qr(pair).R
 
     def height(points: Matrix) -> Vector:
         # The root of the height, so that the foot of a sharp hill still fills a few cells.

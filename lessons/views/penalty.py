@@ -83,9 +83,15 @@ class Penalised:
     ) -> Run[Shrunk]:
         """`explain` gives the words and the working of a step."""
         lambdas = self.lambdas(top)
-        axis = Axis("λ", lambdas[-1] or lambdas[-2] / 2, lambdas[0] * 1.5, log=True)
+        axis = Axis("λ", lambdas[-1] or lambdas[-2] / 2, lambdas[0] * 1.1, log=True)
         solved = [np.zeros(len(self.names)), *(step.w for step in path(self.X, self.t, lambdas))]
         weights, at = np.array(solved), np.clip([np.inf, *lambdas], axis.low, axis.high)
+
+        def track(step: Shrunk) -> dict[str, float]:
+            if step.lam == np.inf:
+                return {}
+            lam = max(step.lam, axis.low)  # a log axis has no 0
+            return {"lambda": lam, "rss": self.rss(step.w), "nonzero": int(np.count_nonzero(step.w))}
 
         def show(moment: Moment[Shrunk]) -> View:
             return replace(explain(moment), charts=self._charts(moment, axis, at, weights))
@@ -101,18 +107,14 @@ class Penalised:
                 "rss": self.rss(end.now.w),
                 "nonzero": int(np.count_nonzero(end.now.w)),
             },
-            track=lambda step: {
-                "lambda": np.clip(step.lam, axis.low, axis.high),
-                "rss": self.rss(step.w),
-                "nonzero": np.count_nonzero(step.w),
-            },
+            track=track,
             subject=self.table.name,
             notes=self.table.notes,
             editable=None if self.curved else self.fit.editable,
         )
 
     def _charts(self, moment: Moment[Shrunk], axis: Axis, at: Vector, weights: Matrix) -> list[Chart]:
-        w, past = moment.now.w, slice(moment.n + 1)
+        w, past = moment.now.w, slice(1, moment.n + 1)
         raw, M = self.raw(w), len(w)
         largest = sorted(np.argsort(-np.abs(weights).max(axis=0))[:MOST_PATHS])
         paths: list[Mark] = [Rule(y=0, colour="faint")]
@@ -153,12 +155,12 @@ class Penalised:
             Axis(name, best / 3 - 0.95 * size, best / 3 + 0.95 * size)
             for name, best in zip(("w₁", "w₂"), self.free)
         )
-        marks = [
+        marks: list[Mark] = [
             Rule(x=0, colour="faint"),
             Rule(y=0, colour="faint"),
             Curve(ellipse[0], ellipse[1], "RSS", 0),
             Curve(budget[0], budget[1], "penalty", 1),
             Points(self.free[0], self.free[1], "λ = 0", "text", "✚"),
-            Points(w[0], w[1], "w", "warning", "●"),
+            Points(w[0], w[1], "", "warning", "●"),
         ]
         return Plot("The diamond" if self.norm == 1 else "The disc", x, y, marks, equal=True)

@@ -1,0 +1,97 @@
+"""Ridge, lasso, Bayesian regression and the approximations of a posterior."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn.linear_model import Lasso, Ridge
+
+from algorithms.regression.approximation import laplace, metropolis, on_grid
+from algorithms.regression.bayesian import round_prior, sequential, update
+from algorithms.regression.lasso import lasso_path
+from algorithms.regression.ridge import ridge
+from lessons.kit.drill import csv
+from tests.course import play, write
+
+seeds = st.integers(0, 10**6)
+
+
+def file_of(folder, X, t):
+    rows = np.column_stack([X, t]).tolist()
+    return write(folder, csv([f"c{j}" for j in range(len(rows[0]))], rows))
+
+
+def assert_lasso_optimal(X, t, w, lam):
+    pull, slack = X.T @ (t - X @ w), 1e-8 * np.linalg.norm(X, axis=0) * np.linalg.norm(t)
+    miss = np.where(w == 0, np.abs(pull) - lam / 2, np.abs(pull - np.sign(w) * lam / 2))
+    assert (miss <= slack).all()
+
+
+@given(seeds, st.integers(2, 20), st.sampled_from([0, 1e-4, 0.1, 3, 100]), st.sampled_from([0, 1e-4, 1]))
+def test_lasso_is_optimal_on_wide_correlated_and_duplicated_features(seed, N, lam, apart):
+    rng = np.random.default_rng(seed)
+    X = (rng.normal(size=(N, 1)) + apart * rng.normal(size=(N, 7))) * [1, 1, 100, 0.01, 3, 0, 1]
+    t = rng.normal(size=N)
+    for step in lasso_path(X, t, np.array([10 * lam, lam])):
+        assert_lasso_optimal(X, t, step.w, step.lam)
+
+
+@pytest.mark.parametrize("lam", [0.01, 30, 2000])
+def test_both_labs_match_scikit_learn_in_the_units_of_the_file(tmp_path, lam):
+    rng = np.random.default_rng(1)
+    X = rng.normal(5, 1, (260, 4)) * [1, 20, 0.1, 3]
+    t = X @ [2, 0.1, 0, -1] + 100 + rng.normal(size=260)
+    for lab, model in (("ridge", Ridge(lam)), ("lasso", Lasso(lam / 2 / 260, tol=1e-13))):
+        model.fit(X, t)
+        result = play(lab, data=file_of(tmp_path, X, t), **{"lambda": lam}).result
+        assert result["w"] == pytest.approx([model.intercept_, *model.coef_]) and result["lambda"] == lam
+
+
+def test_the_published_ridge_fit_and_a_shift_of_its_targets(cases, tmp_path):
+    inputs, expected = (cases["ridge-sklearn-guide"][key] for key in ("inputs", "expected"))
+    for shift in (0, 100):
+        data = file_of(tmp_path, inputs["X"], np.add(inputs["y"], shift))
+        w = play("ridge", data=data, **{"lambda": inputs["lambda"]}).result["w"]
+        assert w == pytest.approx([expected["intercept"] + shift, *expected["coef"]], abs=1e-5)
+
+
+@pytest.mark.parametrize("lab", ["ridge", "lasso"])
+def test_no_penalty_is_least_squares_even_on_longley(cases, tmp_path, lab):
+    case = cases["nist-longley"]
+    data = file_of(tmp_path, case["inputs"]["X"], case["inputs"]["y"])
+    assert play(lab, data=data, **{"lambda": 0}).result["w"] == pytest.approx(case["expected"]["coef"])
+
+
+@pytest.mark.parametrize("lab", ["ridge", "lasso"])
+@pytest.mark.parametrize("problem", ["pair", "cars", "wave"])
+def test_the_rss_falls_with_the_penalty(lab, problem):
+    assert (np.diff(play(lab, problem=problem, **{"lambda": 0}).end.values("rss")) <= 1e-9).all()
+
+
+@given(seeds, st.integers(1, 12), st.floats(0.1, 3), st.floats(0.1, 3))
+def test_sequential_updates_equal_the_batch_formulas_and_the_map_is_ridge(seed, N, sigma, tau):
+    rng = np.random.default_rng(seed)
+    Phi, t, prior = rng.normal(size=(N, 3)), rng.normal(size=N), round_prior(3, tau)
+    S = np.linalg.inv(np.eye(3) / tau**2 + Phi.T @ Phi / sigma**2)
+    order = rng.permutation(N)
+    beliefs = list(sequential(prior, Phi[order], t[order], sigma, range(1, N + 1)))
+    for belief in (beliefs[-1], update(prior, Phi, t, sigma)):
+        assert pytest.approx(S) == belief.S
+        assert belief.mean == pytest.approx(S @ Phi.T @ t / sigma**2)
+        assert belief.mean == pytest.approx(ridge(Phi, t, sigma**2 / tau**2))
+        assert belief.doubt(Phi) == pytest.approx(np.diag(Phi @ S @ Phi.T))
+    assert (np.diff([belief.doubt(Phi) for belief in beliefs], axis=0) <= 1e-12).all()
+
+
+def test_the_approximations_against_a_gamma_density():
+    def log_p(w):
+        return 2 * np.log(w) - w if w > 0 else -np.inf
+
+    grid = np.linspace(0.013, 30, 1500)
+    assert on_grid(log_p, grid) == pytest.approx(stats.gamma(3).pdf(grid), abs=1e-5)
+    assert laplace(log_p, grid) == pytest.approx((2, 2), rel=1e-5)
+    draws = [draw.w for draw in islice(metropolis(log_p, 1, 3, np.random.default_rng(0)), 30_000)]
+    assert stats.kstest(draws, stats.gamma(3).cdf).statistic < 0.02
