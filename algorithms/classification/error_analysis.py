@@ -1,0 +1,58 @@
+"""Two spam filters, trained on more and more mail and judged on mail that is held out."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+
+from algorithms.arrays import Indices, Mask, Vector
+from algorithms.classification.logistic_regression import sigmoid
+from algorithms.classification.naive_bayes import classify, fit
+from algorithms.problems.messages import Messages
+
+
+class Trial(NamedTuple):
+    size: int
+    bayes: Mask  # the held-out messages that each filter gets wrong
+    logistic: Mask
+    known: Mask  # the words seen in training
+
+
+def trials(
+    pool: Messages,
+    t: Indices,
+    held: Messages,
+    answers: Indices,
+    sizes: Iterable[int],
+    penalty: float,
+) -> Iterator[Trial]:
+    """Train on the first few of the pool, and note every mistake."""
+    for size in sizes:
+        mail = pool.only(np.arange(pool.size) < size)
+        model = fit(mail, t[:size], bernoulli=False)
+        w = logistic_weights(word_counts(mail), t[:size], penalty)
+        bayes = classify(model, held) != answers
+        logistic = (w[0] + word_counts(held) @ w[1:] > 0) != answers
+        yield Trial(size, bayes, logistic, model.known)
+
+
+def logistic_weights(X: csr_array, t: Indices, penalty: float) -> Vector:
+    """Minimise the cross-entropy plus ½λ‖w‖², the intercept exempt."""
+
+    def loss_and_gradient(w: Vector) -> tuple[float, Vector]:
+        a = w[0] + X @ w[1:]
+        loss = np.sum(np.logaddexp(0, a) - t * a) + penalty * w[1:] @ w[1:] / 2
+        error = sigmoid(a) - t
+        return loss, np.append(error.sum(), error @ X + penalty * w[1:])
+
+    # Thousands of words make Newton's Hessian too large to form.
+    start = np.zeros(X.shape[1] + 1)
+    return minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B").x
+
+
+def word_counts(mail: Messages) -> csr_array:
+    """A row for each message, and a column for each word."""
+    shape = mail.size, len(mail.vocabulary)
+    return csr_array((np.ones(len(mail.word)), (mail.message, mail.word)), shape)

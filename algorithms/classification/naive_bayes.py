@@ -1,0 +1,121 @@
+"""Naive Bayes for text, under the Bernoulli and the multinomial event model. It works in logarithms."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Array, Indices, Mask, Matrix, Vector
+from algorithms.problems.messages import Messages
+
+
+class Model(NamedTuple):
+    """Matrices have a row for each class, and a column for each word."""
+
+    bernoulli: bool
+    vocabulary: dict[str, int]
+    known: Mask  # the words that occur in training; the others are ignored
+    prior: Vector
+    counts: Matrix
+    totals: Vector  # the messages (Bernoulli) or the words (multinomial) of each class
+    phi: Matrix
+
+
+class Evidence(NamedTuple):
+    word: str
+    kind: Literal["prior", "word", "unknown", "repeat", "absent"]
+    log_factor: Vector  # for each class
+    score: Vector  # ln p(class) + ln p(evidence so far | class)
+
+
+def weigh(model: Model, words: Sequence[str]) -> Iterator[Evidence]:
+    """From the prior, add the log-likelihood of one word at a time."""
+    score, nothing = ln(model.prior), np.zeros(len(model.prior))
+    absent = model.known.copy()
+    for word in words:
+        j = model.vocabulary.get(word)
+        if j is None or not model.known[j]:
+            yield Evidence(word, "unknown", nothing, score)
+        elif model.bernoulli and not absent[j]:
+            yield Evidence(word, "repeat", nothing, score)
+        else:
+            absent[j] = False
+            score = score + ln(model.phi[:, j])
+            yield Evidence(word, "word", ln(model.phi[:, j]), score)
+    rest = nothing
+    if model.bernoulli:
+        rest = ln(1 - model.phi[:, absent]).sum(axis=1)
+    yield Evidence("", "absent", rest, score + rest)
+
+
+def fit(
+    mail: Messages, t: Indices, bernoulli: bool, smoothing: float = 1
+) -> Model:  # fmt: skip
+    """Training is counting. Every class must have a message."""
+    sizes, M = np.bincount(t), len(mail.vocabulary)
+    if bernoulli:
+        mail = mail.without_repeats()
+    cells = t[mail.message] * M + mail.word
+    counts = np.bincount(cells, minlength=len(sizes) * M)
+    table = counts.reshape(len(sizes), M).astype(float)
+    known = np.asarray(table.any(axis=0))
+    totals = sizes.astype(float) if bernoulli else table.sum(axis=1)
+    outcomes = 2 if bernoulli else int(known.sum())
+    phi = smoothed(table, totals[:, None], outcomes, smoothing)
+    prior = sizes / len(t)
+    return Model(bernoulli, mail.vocabulary, known, prior, table, totals, phi)
+
+
+def smoothed(
+    count: Array, total: Array, outcomes: int, smoothing: float = 1
+) -> Array:  # fmt: skip
+    """As if each outcome had been seen `smoothing` more times."""
+    return (count + smoothing) / np.maximum(total + smoothing * outcomes, 1e-300)
+
+
+def posterior(score: Array) -> Array:
+    """Bayes' rule on log scores. NaN, for 0/0, if all classes are ruled out."""
+    with np.errstate(invalid="ignore"):
+        joint = np.exp(score - score.max(axis=-1, keepdims=True))
+    return np.asarray(joint / joint.sum(axis=-1, keepdims=True))
+
+
+def ln(p: Array) -> Array:
+    """The logarithm, with ln 0 = −∞."""
+    with np.errstate(divide="ignore"):
+        return np.log(p)
+
+
+def scores(model: Model, mail: Messages) -> Matrix:
+    """Where `weigh` would end, for many messages at once: a row for each."""
+    if model.bernoulli:
+        mail = mail.without_repeats()
+
+    def total(present: Vector, absent: Vector) -> Vector:
+        gains = np.bincount(mail.message, (present - absent)[mail.word], mail.size)
+        return np.asarray(absent.sum() + gains)
+
+    columns = []
+    for prior, phi in zip(model.prior, model.phi):
+        factors = np.where(model.known, [phi, 1 - phi * model.bernoulli], 1)
+        # Zero factors are counted apart, since ∞ − ∞ has no value.
+        zeros = factors == 0
+        logs = total(*np.log(np.where(zeros, 1, factors)))
+        columns.append(np.where(total(*zeros.astype(float)) > 0, -np.inf, np.log(prior) + logs))
+    return np.column_stack(columns)
+
+
+def classify(model: Model, mail: Messages) -> Indices:
+    """The likeliest class of each message, or −1 where Bayes' rule gives 0/0."""
+    score = scores(model, mail)
+    return np.where(np.isfinite(score).any(axis=1), score.argmax(axis=1), -1)
+
+
+def held_out_accuracy(mail: Messages, t: Indices, bernoulli: bool, smoothing: float = 1) -> float:
+    """Five-fold cross-validation, with each class dealt round the folds. Each class needs two messages."""
+    fold = np.argsort(np.argsort(t, kind="stable")) % 5
+    right = 0
+    for held in (fold == number for number in range(5)):
+        model = fit(mail.only(~held), t[~held], bernoulli, smoothing)
+        right += int((classify(model, mail.only(held)) == t[held]).sum())
+    return right / len(t)

@@ -1,0 +1,75 @@
+"""Points without targets, and the plane in which they are drawn."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.problems import clouds
+from lessons.data.bundled import bundled
+from lessons.data.table import Table, read_table
+from lessons.kit.charts import Axis, Mark, Plot
+from lessons.kit.editing import MOST_POINTS, EditPoints, read_points
+from lessons.kit.errors import InputError
+from lessons.kit.lab import Setup
+from lessons.kit.params import Choice
+from lessons.views.fit import MOST_DRAWN
+
+MOST_NUMBERS = 500_000
+
+
+def _wave(rng: Generator) -> Matrix:
+    x = rng.uniform(-4, 4, 150)
+    return np.column_stack([x, 1.8 * np.sin(1.1 * x)]) + rng.normal(0, 0.15, (150, 2))
+
+
+MADE_UP: dict[str, Callable[[Generator], Matrix]] = {
+    "blobs": lambda rng: clouds.blobs(75, [[-3, -0.9], [0, 1.2], [3, -0.7]], 0.6, rng)[0],
+    "rings": lambda rng: clouds.rings(120, rng)[0],
+    "wave": _wave,
+    "sheet": lambda rng: rng.uniform([-4, -2], [4, 2], (200, 2)),
+}
+DATASET = Choice("dataset", "blobs", "The points, which have no targets", (*MADE_UP, "iris"))
+
+
+def unlabelled_table(setup: Setup) -> Table:
+    """The learner's points or file, or else the chosen data set."""
+    name = setup[DATASET]
+    if setup.values.get("points"):
+        return Table("your points", read_points(setup.values["points"], 2), np.empty(0), ("x₁", "x₂"), "")
+    if setup.data:
+        table = read_table(setup.data, "unsupervised", setup.target, setup.features)
+        if table.X.size > MOST_NUMBERS:
+            raise InputError(
+                f"This lab takes at most {MOST_NUMBERS:,} numbers (rows times columns); "
+                f"{table.name} has {table.X.size:,}."
+            )
+        return table
+    if name == "iris":
+        return bundled(name, "unsupervised", None, ["petal_length", "petal_width"])
+    return Table(name, MADE_UP[name](setup.rng()).round(2), np.empty(0), ("x₁", "x₂"), "")
+
+
+def flat(X: Matrix) -> tuple[Vector, Vector]:
+    """The first two features. A single one lies along a line."""
+    return X[:, 0], X[:, 1] if X.shape[1] > 1 else np.zeros(len(X))
+
+
+class Plane:
+    """Axes that hold the points and `others`, such as the starting centres."""
+
+    def __init__(self, table: Table, others: Matrix) -> None:
+        self.table, self.drawn = table, slice(None, None, len(table.X) // MOST_DRAWN + 1)
+        x, y = flat(np.vstack([table.X, others]))
+        self.x, self.y = Axis.around(table.features[0], x), Axis.around([*table.features, ""][1], y)
+
+    @property
+    def editable(self) -> EditPoints | None:
+        X = self.table.X
+        return EditPoints(X, self.x, self.y) if X.shape[1] == 2 and len(X) <= MOST_POINTS else None
+
+    def plot(self, title: str, *marks: Mark) -> Plot:
+        features = len(self.table.features)
+        similar = 1 / 3 < (self.x.high - self.x.low) / (self.y.high - self.y.low) < 3
+        return Plot(title + f" (2 of {features} features)" * (features > 2), self.x, self.y, marks, similar)

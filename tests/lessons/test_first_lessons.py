@@ -1,0 +1,60 @@
+"""The worked examples and drills of supervised learning, unsupervised learning and hypothesis spaces."""
+
+import io
+
+import numpy as np
+import pytest
+from scipy.stats import entropy
+from sklearn.cluster import KMeans
+from sklearn.metrics import mutual_info_score
+
+from algorithms.classification.decision_tree import information_gain, predict
+from algorithms.regression.growing_hypotheses import features, growing_hypotheses
+from algorithms.unsupervised.k_means import k_means
+from algorithms.unsupervised.self_organising_map import lattice, self_organise
+from tests.course import drill, play
+
+
+def test_two_questions_name_95_per_cent_of_the_penguins():
+    run = play("decision-tree", 2)
+    assert round(1 - run.result["training_error"], 2) == 0.95
+    assert predict(run.end.now.tree, np.array([[50.0, 195]])).tolist() == [1]
+
+
+def test_the_bill_and_the_flipper():
+    gains = information_gain(np.array([[3.0, 1], [4, 1]]), np.array([[1.0, 3], [0, 3]]))
+    assert gains.round(2).tolist() == [0.19, 0.55]
+
+
+def test_k_means_by_hand():
+    steps = list(k_means(np.array([[1.0], [2], [4], [9], [11]]), np.array([[1.0], [4]])))
+    assert [round(step.inertia, 2) for step in steps] == [75, 26.5, 16.75, 6.67, 6.67]
+    assert steps[-1].centres.ravel() == pytest.approx([7 / 3, 10])
+
+
+def test_a_pull_by_hand():
+    (pull,) = self_organise([np.array([6.0])], np.array([[2.0], [-4]]), lattice(1, 2), [0.5], [1])
+    assert pull.h.round(2).tolist() == [1, 0.61] and pull.W.ravel().round(1).tolist() == [4, -1]
+
+
+def test_three_points_by_hand():
+    fits = list(growing_hypotheses(np.array([0.0, 1, 2]), np.array([0.0, 2, 1]), lambda x: x, 0, 2))
+    assert [round(fit.sample_loss, 2) for fit in fits] == [0.67, 0.5, 0]
+    assert [(features(np.array([3.0]), fit.degree) @ fit.w)[0] for fit in fits] == pytest.approx([1, 2, -3])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_gain_drill_gives_the_mutual_information(seed):
+    question = drill("information-gain", seed)
+    side, label = zip(*(line.split(",") for line in question.lab.csv.split()[1:]))
+    assert question.parts[0].answer == pytest.approx(entropy([label.count("A"), label.count("B")], base=2))
+    assert question.parts[1].answer == pytest.approx(mutual_info_score(side, label) / np.log(2))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_k_means_drill(seed):
+    question = drill("k-means-round", seed)
+    X = np.loadtxt(io.StringIO(question.lab.csv), delimiter=",", skiprows=1)
+    cost, *centres = (part.answer for part in question.parts)
+    assert cost == sum(min((x - centre) @ (x - centre) for centre in X[:2]) for x in X)
+    assert np.allclose(centres, KMeans(2, init=X[:2], n_init=1, max_iter=1).fit(X).cluster_centers_)
