@@ -56,7 +56,7 @@ def fit_indices(random: Random) -> Question:
 
 
 def read_a_summary(random: Random) -> Question:
-    names = random.sample(["area", "age", "rooms", "floor", "distance", "noise"], 3)
+    names = random.sample(["rain", "heat", "wind", "shade", "lime", "altitude"], 3)
     N = random.choice([24, 34, 64, 104])
     errors = np.array([random.choice([0.1, 0.2, 0.5, 2, 4, 10]) for _ in names])
     t = np.array(
@@ -73,7 +73,7 @@ def read_a_summary(random: Random) -> Question:
     rows = [[*row] for row in zip(names, w, errors, ["?", *t[1:]], shown)]
     upside_down = Mistake("inverted the ratio", 1 / t[0], "It is the weight over its standard error.")
     return Question(
-        f"Rent was regressed on an intercept (not shown) and three features, over {N} flats."
+        f"Yield was regressed on an intercept (not shown) and three features, over {N} fields."
         + table(["Feature", "Weight", "Std. error", "t", "p-value"], rows),
         [
             Compute(f"What is the t statistic of {names[0]}?", t[0], 2, [upside_down]),
