@@ -150,11 +150,14 @@ class Painter:
         left, right = (self.x.share(x + side * bars.width / 2) * self.width for side in (-1, 1))
         foot = float(np.clip(np.round(self.y.share(0)[0] * self.height), 0, self.height))
         level = np.arange(self.height)[::-1]
+        # Separate bars look best equally wide; those of a histogram must leave no gaps.
+        touching = len(x) > 1 and bars.width >= 0.99 * abs(x[1] - x[0])
         for start, end, height in zip(left.tolist(), right.tolist(), top.tolist()):
             if not (np.isfinite([start, end, height]).all() and end > 0 and start < self.width):
                 continue
             first = max(round(start), 0)
-            columns = np.s_[first : max(min(first + round(end - max(start, 0)), self.width), first + 1)]
+            last = round(end) if touching else first + round(end - max(start, 0))
+            columns = np.s_[first : max(min(last, self.width), first + 1)]
             if height >= foot:
                 glyphs = EIGHTHS[np.round(np.clip(height - level, 0, 1) * 8).astype(int) * (level >= foot)]
             else:
