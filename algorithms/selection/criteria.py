@@ -1,0 +1,52 @@
+"""Training error with a charge for each feature: Cp, AIC, BIC and adjusted R²."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.errors import Unsolvable
+from algorithms.regression.least_squares import least_squares
+
+
+class Scores(NamedTuple):
+    cp: float
+    aic: float
+    bic: float
+    adjusted_r2: float
+
+
+class Scored(NamedTuple):
+    w: Vector
+    rss: float
+    noise: float  # the estimate of σ²
+    scores: Scores
+
+
+def nested_models(Phi: Matrix, t: Vector) -> Iterator[Scored]:
+    """Score the intercept with the first d = 0, 1, 2, … features."""
+    N, M = Phi.shape
+    if np.ptp(t) == 0:
+        raise Unsolvable("The target never varies, so there is nothing to explain.")
+    tss = np.sum((t - t.mean()) ** 2)
+    noise = fit(Phi, t)[1] / (N - M)  # from the largest model
+    for d in range(M):
+        w, rss = fit(Phi[:, : d + 1], t)
+        yield Scored(w, rss, noise, criteria(rss, tss, N, d, noise))
+
+
+def criteria(rss: float, tss: float, N: int, d: int, noise: float) -> Scores:
+    log_likelihood = -N / 2 * (np.log(2 * np.pi * rss / N) + 1)
+    return Scores(
+        cp=(rss + 2 * d * noise) / N,
+        aic=-2 * log_likelihood + 2 * d,
+        bic=(rss + np.log(N) * d * noise) / N,
+        adjusted_r2=1 - (rss / (N - d - 1)) / (tss / (N - 1)),
+    )
+
+
+def fit(Phi: Matrix, t: Vector) -> tuple[Vector, float]:
+    """Weights and RSS. Exact fits all get the same tiny RSS, so that rounding does not rank them."""
+    w = least_squares(Phi, t)
+    return w, float(max(np.sum((t - Phi @ w) ** 2), 1e-18 * len(t) * t.var()))

@@ -1,0 +1,214 @@
+"""The cross-validation lab."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Vector
+from algorithms.problems.scaling import Scaling
+from algorithms.problems.waves import noisy_wave
+from algorithms.regression.basis import polynomial
+from algorithms.selection.candidates import best_features, polynomials, ridges
+from algorithms.selection.validation import (
+    Fold,
+    Trainer,
+    cross_validate,
+    deal,
+    leave_one_out,
+    ridge_leave_one_out,
+)
+from lessons.data.bundled import bundled
+from lessons.data.table import Table
+from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points, Rule
+from lessons.kit.editing import POINTS
+from lessons.kit.errors import InputError
+from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
+from lessons.kit.params import Choice, Integer
+from lessons.kit.working import Calc, Predict, count, num
+from lessons.views.fit import FitView, own_table, require_at_most
+
+DATASET = Choice(
+    "dataset", "wave", "The data, and with it what is chosen", ("wave", "cars", "ridge", "noise")
+)
+K = Integer("k", 5, "Folds; as many as there are rows, or more, is leave-one-out", 2, 5000)
+SELECT = Choice(
+    "select",
+    "inside",
+    "Pick features inside each fold, or before",
+    ("inside", "before"),
+    when={"dataset": "noise"},
+)
+LAMBDAS = np.geomspace(1e-3, 1e4, 20)
+MOST_ROWS, MOST_FEATURES = 5000, 100
+RULE = r"\mathrm{CV} = \tfrac{1}{k} \sum_i E_i"
+
+
+class Candidates(NamedTuple):
+    name: str
+    values: Vector
+    train: Trainer
+    shortcut: Vector | None  # leave-one-out errors from one fit, where a formula gives them
+
+
+def _table(setup: Setup) -> Table:
+    name, rng = setup[DATASET], setup.rng()
+    if name == "cars":
+        return bundled("auto_mpg", "regression", "mpg", ["horsepower"])
+    if name == "ridge":
+        return bundled("wine", "regression", "alcohol")
+    if name == "noise":
+        features = tuple(f"x{j}" for j in range(1000))
+        return Table("pure noise", rng.normal(size=(50, 1000)), rng.normal(size=50), features, "t")
+    x, t = noisy_wave(20, 0.3, rng, even=True)
+    return Table("a noisy sine", x[:, None].round(3), t.round(3), ("x",), "t")
+
+
+def _candidates(table: Table, k: int) -> Candidates:
+    """Degrees for a single feature, and ridge penalties for several."""
+    require_at_most(table, MOST_ROWS, "every fold refits every candidate")
+    if len(table.features) > MOST_FEATURES:
+        raise InputError(
+            f"This lab takes at most {MOST_FEATURES} features; {table.name} has {len(table.features)}."
+        )
+    Z = Scaling.standard(table.X).apply(table.X)
+    if len(table.features) > 1:
+        return Candidates("lambda", LAMBDAS, ridges(LAMBDAS), ridge_leave_one_out(Z, table.t, LAMBDAS))
+    # Every training set must have enough distinct inputs to settle the highest degree.
+    distinct = len(np.unique(Z))
+    if distinct < 12 + -(-len(Z) // k):
+        distinct = min(len(np.unique(np.delete(Z, held))) for held in deal(len(Z), k))
+    degrees = range(1, min(10, distinct - 1) + 1)
+    if not degrees:
+        raise InputError("Without one of the folds, too few distinct inputs are left to fit a line.")
+    shortcut = np.array([leave_one_out(polynomial(Z[:, 0], d), table.t) for d in degrees])
+    return Candidates("degree", np.array(degrees), polynomials(degrees), shortcut)
+
+
+def _best(errors: Vector, t: Vector) -> int:
+    """The first of the candidates that tie, within rounding, for the least error."""
+    return int(np.argmax(errors <= errors.min() + 1e-14 * t.var()))
+
+
+def start(setup: Setup) -> Run[Fold]:
+    own = own_table(setup)
+    table = own or _table(setup)
+    X, t, N = table.X, table.t, len(table.t)
+    if N < 3:
+        raise InputError(f"Cross-validation needs at least 3 rows, and {table.name} has {N}.")
+    k, noise = min(setup[K], N), own is None and setup[DATASET] == "noise"
+    leaks = noise and setup[SELECT] == "before"
+    sizes = range(1, 11)
+    name, values, train, shortcut = (
+        Candidates("features", np.array(sizes), best_features(sizes, (X, t) if leaks else None), None)
+        if noise
+        else _candidates(table, k)
+    )
+    folds, fit, word = deal(N, k), FitView(table), "λ" if name == "lambda" else name
+    x = Axis(word, values[0], max(values[-1], 2), log=name == "lambda", whole=name != "lambda")
+    least = t.var() if shortcut is None else min(shortcut.min(), t.var())
+    y = Axis("squared error", 0, max(3 * least, 1e-6 * t.var()) or 1)
+
+    def errors(moment: Moment[Fold], best: int) -> Plot:
+        now = moment.now
+        marks: list[Mark] = [Rule(y=t.var(), label="guess the mean")] if noise else []
+        if shortcut is not None and k == N:
+            marks.append(Curve(values, shortcut, "shortcut", 2, dotted=True))
+        if moment.n:
+            marks += [
+                Curve(values, now.training, "training", 0),
+                Curve(values, now.estimate, "validation", 1),
+                Points(values[best], now.estimate[best], "", "warning", "◆"),
+            ]
+        top = max(y.high, 1.3 * now.estimate[best]) if moment.stopped else y.high
+        return Plot("Error of each candidate", x, Axis(y.label, 0, top), marks)
+
+    def layout(n: int) -> Listing:
+        width = min(k, 16)
+        first = min(max(n - 4, 0), max(k - 8, 0))
+        rows = [
+            [
+                str(i + 1),
+                "".join(("◆" if j == i * width // k else "·") for j in range(width)),
+                str(len(folds[i])),
+            ]
+            for i in range(first, min(first + 8, k))
+        ]
+        return Listing("Folds: ◆ is held out", ["fit", "folds", "rows"], rows, [n - 1 - first] if n else [])
+
+    def show(moment: Moment[Fold]) -> View:
+        now, n = moment.now, moment.n
+        best = _best(now.estimate, t)
+        charts: list[Chart] = [errors(moment, best), layout(n)]
+        if fit.simple:
+            shown = fit.plot(
+                lambda new: now.predict(new)[:, best],
+                picked=now.held,
+                label=f"degree {values[best]}" if n else "",
+            )
+            charts.insert(0, shown)
+        if n == 0:
+            text = f"The {N} rows are dealt into {k} folds. Each step holds one out, and trains on the rest."
+            return View(charts, [RULE], text)
+        chosen = f"{word} = {num(values[best])}"
+        terms = {"total": moment.before.estimate[best] * (n - 1), "new": now.errors[best], "n": n}
+        calc = Calc(RULE, "(total + new)/n", now.estimate[best], terms, chosen)
+        if not moment.stopped:
+            text = f"Fold {n} of {k} holds out {count(len(now.held), 'row')}. So far the best is {chosen}."
+        elif leaks:
+            text = "The target is pure noise, so this skill is false: the held-out rows helped to pick the features."
+        elif noise:
+            text = "The target is pure noise. With features picked inside each fold, there is no false skill."
+        else:
+            text = f"Every row has been held out once. Choose {chosen}, and refit it on all {N} rows."
+        ask = f"For {chosen}, the earlier folds' errors add up to @total, and fold @n has @new. What is their mean?"
+        return View(charts, [calc], text, Predict(ask, calc))
+
+    def result(end: Moment[Fold]) -> dict[str, object]:
+        best, estimate = _best(end.now.estimate, t), end.now.estimate
+        found = {name: values[best], "error": estimate[best], "candidates": values, "errors": estimate}
+        return found if shortcut is None else {**found, "leave_one_out_shortcut": shortcut}
+
+    nothing = np.zeros(len(values))
+    dealt = f"Rows are dealt to the {k} folds in turn: rows 1, {k + 1}, … are the first."
+    return Run(
+        first=Fold(folds[0][:0], lambda new: np.full((len(new), 1), np.nan), nothing, nothing, nothing),
+        steps=lambda rng: cross_validate(train, X, t, folds),
+        limit=k,
+        show=show,
+        result=result,
+        subject=table.name,
+        notes=(*table.notes, dealt) if setup.data and k < N else table.notes,
+        adjusted={"k": k},
+        editable=fit.editable,
+    )
+
+
+LAB = Lab(
+    "cross-validation",
+    "Cross-validation",
+    [DATASET, K, SELECT, POINTS],
+    start,
+    [cross_validate, deal, leave_one_out, ridge_leave_one_out],
+    [
+        Preset(
+            "Leave one out",
+            "392 cars, each held out alone. The 392 refits end exactly on the curve that the shortcut got from one.",
+            {"dataset": "cars", "k": 392},
+            lambda run: np.allclose(run.result["errors"], run.result["leave_one_out_shortcut"]),
+        ),
+        Preset(
+            "A leak",
+            "The target is pure noise. Picking the best of 1,000 features before the split seems to halve the error.",
+            {"dataset": "noise", "select": "before"},
+            lambda run: run.result["error"] < 0.5 * run.other.result["error"],
+            Versus({"select": "inside"}),
+        ),
+        Preset(
+            "Choosing λ",
+            "Ridge predicts a wine's alcohol. Training error always prefers the smallest λ; validation does not.",
+            {"dataset": "ridge", "k": 10},
+            lambda run: run.end.now.training.argmin() == 0 and run.result["lambda"] > 1,
+        ),
+    ],
+    file="table",
+)

@@ -1,0 +1,186 @@
+"""The AdaBoost lab and its drill, and the lesson's list of labs."""
+
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from algorithms.arrays import Matrix
+from algorithms.selection.adaboost import Round, adaboost, best_stump, reweight, weighted_vote
+from lessons.kit.charts import Axis, Bars, Mark, Plot, Rule
+from lessons.kit.drill import Drill, Redraw, csv, table
+from lessons.kit.editing import LABELLED_POINTS
+from lessons.kit.errors import InputError
+from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
+from lessons.kit.params import Integer, Number
+from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.working import Calc, Predict, count, num, tex
+from lessons.model_selection import bagging_lab
+from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_table
+from lessons.views.fit import require_at_most
+
+ROUNDS = Integer("rounds", 40, "The most stumps to add", 1, 300)
+FLIP = Number("flip", 0, "The share of the labels to flip, as noise", 0, 0.4)
+MOST_ROWS, MOST_FEATURES = 5000, 100
+RULE = r"\alpha = \tfrac{1}{2} \ln \tfrac{1 - \epsilon}{\epsilon}"
+
+
+def start(setup: Setup) -> Run[Round]:
+    data = labelled_table(setup)
+    require_at_most(data, MOST_ROWS, "every round keeps a weight for each")
+    if len(data.features) > MOST_FEATURES:
+        raise InputError(
+            f"This lab takes at most {MOST_FEATURES} features; {data.name} has {len(data.features)}."
+        )
+    N = len(data.t)
+    flipped = setup.rng(1).permutation(N) < round(setup[FLIP] * N)
+    data = replace(data, t=np.where(flipped, 1 - data.t, data.t))
+    view, X, t = BoundaryView(data), data.X, 2 * data.t - 1
+    if next(adaboost(X, t), None) is None:
+        raise InputError("No stump does better than chance on these points, so boosting cannot start.")
+
+    def mistakes(step: Round) -> int:
+        return int(np.sum(t * step.score <= 0))
+
+    def boundary(now: Round) -> Plot:
+        if not now.committee:
+            return view.plot(title="The data")
+        h = now.committee[-1][1]
+        cuts: list[Mark] = [Rule(x=h.threshold), Rule(y=h.threshold)]
+        heaviest = np.argsort(-now.weights, kind="stable")[:5]
+        heavy = heaviest[now.weights[heaviest] > 1.2 / N]
+        return view.plot(
+            *cuts[h.feature : h.feature + 1],
+            *(view.picked(heavy[data.t[heavy] == c], "heaviest" * (1 - c), "●▲"[c]) for c in (0, 1)),
+            classify=lambda rows: weighted_vote(now.committee, rows) > 0,
+            title=f"The vote of {count(len(now.committee), 'stump')}",
+        )
+
+    def weights(now: Round) -> Plot:
+        rows = np.sort(np.argsort(-now.weights, kind="stable")[:100])
+        groups = [(rows[~flipped[rows]], "", 0), (rows[flipped[rows]], "flipped", "bad")]
+        bars = [
+            Bars(each + 1, N * now.weights[each], name, colour) for each, name, colour in groups if len(each)
+        ]
+        top = 5 * np.ceil(N * now.weights.max() / 5)
+        return Plot("The weights", Axis("row", 0, N + 1, whole=True), Axis("× the first", 0, top), bars)
+
+    def show(moment: Moment[Round]) -> View:
+        now = moment.now
+        curves = [moment.curve("stump", "stump's ε", 3), moment.curve("training", "the vote", 2)]
+        errors = Plot("Training error", Axis("round", 0, setup[ROUNDS], whole=True), Axis("", 0, 0.5), curves)
+        charts = [boundary(now), errors, weights(now)]
+        if moment.n == 0:
+            return View(
+                charts, [RULE], f"All {N} rows start with the same weight. Each round adds one stump."
+            )
+        alpha, h = now.committee[-1]
+        text = f"The stump says {data.classes[h.sign > 0][:20]} when {data.features[h.feature][:20]} > {num(h.threshold)}. "
+        if now.error == 0:
+            return View(charts, [RULE], text + "It makes no mistake, so it decides alone and boosting stops.")
+        text += f"Its {count(int(np.sum(h(X) != t)), 'mistake')} now hold half of the weight. "
+        text += f"The vote gets {count(mistakes(now), 'row')} wrong."
+        calc = Calc(RULE, "0.5*ln((1 - e)/e)", alpha, {"e": now.error})
+        return View(
+            charts, [calc], text, Predict("The next stump's weighted error is @e. What is its say α?", calc)
+        )
+
+    def result(end: Moment[Round]) -> dict[str, object]:
+        stumps = [
+            {
+                "feature": data.features[h.feature],
+                "threshold": h.threshold,
+                "above": data.classes[h.sign > 0],
+                "alpha": alpha,
+            }
+            for alpha, h in end.now.committee
+        ]
+        noisy = {"weight_on_flipped": end.now.weights[flipped].sum()} if flipped.any() else {}
+        return {"training_mistakes": mistakes(end.now), **noisy, "stumps": stumps}
+
+    return Run(
+        first=Round((), np.nan, np.full(N, 1 / N), np.zeros(N)),
+        steps=lambda rng: adaboost(X, t),
+        limit=setup[ROUNDS],
+        show=show,
+        result=result,
+        track=lambda step: {
+            "stump": step.error,
+            "training": mistakes(step) / N if step.committee else np.nan,
+        },
+        subject=data.name,
+        notes=data.notes,
+        editable=None if flipped.any() else view.editable,
+    )
+
+
+LABS = [
+    bagging_lab.LAB,
+    Lab(
+        "adaboost",
+        "AdaBoost",
+        [replace(DATASET, default="rings"), SAMPLES, ROUNDS, FLIP, LABELLED_POINTS],
+        start,
+        [adaboost, reweight, best_stump],
+        [
+            Preset(
+                "A staircase",
+                "No stump can follow a curve, but together they build a staircase that gets every point right.",
+                {"dataset": "moons"},
+                lambda run: run.result["training_mistakes"] == 0,
+            ),
+            Preset(
+                "Noisy labels",
+                "A tenth of the labels are flipped. They draw far more than a tenth of the weight, and bend the boundary.",
+                {"dataset": "separable", "flip": 0.1},
+                lambda run: run.result["weight_on_flipped"] > 0.2,
+            ),
+        ],
+        file="table",
+    ),
+]
+
+
+def boosting_round(random: Random) -> Question:
+    N = random.choice([5, 6, 8, 10])
+    X: Matrix = np.arange(1.0, N + 1)[:, None]
+    t = np.array(random.choices([-1.0, 1.0], k=N))
+    step = next(adaboost(X, t), None)
+    if step is None or not 0 < step.error < 0.35 or np.ptp(t) == 0:
+        raise Redraw
+    (alpha, h), error = step.committee[0], step.error
+    wrong = h(X) != t
+    weights, missed = [step.weights[wrong][0], step.weights[~wrong][0]], int(wrong.sum())
+    raw = np.exp([alpha, -alpha]) / N
+    halved = Mistake(
+        "left out the half", 2 * alpha, r"Here $\alpha = \tfrac{1}{2}\ln((1 - \epsilon)/\epsilon)$."
+    )
+    slips = [
+        Mistake("did not renormalise", raw, "Divide by the sum of all the weights."),
+        Mistake(
+            "raised the weights of the right points", weights[::-1], "It is the mistakes that gain weight."
+        ),
+    ]
+    return Question(
+        rf"AdaBoost starts with equal weights that sum to 1. It uses $\alpha = \tfrac{{1}}{{2}}\ln((1 - \epsilon)/\epsilon)$, "
+        rf"multiplies each weight by $e^{{-\alpha t h(x)}}$, and renormalises. Its first stump says ${h.sign:+d}$ when "
+        rf"$x > {h.threshold}$, and ${-h.sign:+d}$ otherwise. You may type expressions such as `ln(3)/2`."
+        + table(["$x$", *X[:, 0]], [["$t$", *t]]),
+        [
+            Compute(r"What is its weighted error $\epsilon$?", error, 2),
+            Compute(
+                r"What is $\alpha$?", alpha, 2, [halved], [reweight(step.weights, t, round(error, 2))[0]]
+            ),
+            Compute("What are the new weights of one wrong point and of one right point?", weights, 2, slips),
+        ],
+        rf"It misses {missed} of the {N} points, so $\epsilon = {missed}/{N}$ and "
+        rf"$\alpha = \tfrac{{1}}{{2}}\ln({N - missed}/{missed}) = {alpha:.3f}$."
+        "\n\nAfter renormalising, the wrong points always hold half of the weight, and the right ones the other "
+        f"half. So a wrong point has $0.5/{missed} = {tex(weights[0], 3)}$, and a right one "
+        f"$0.5/{N - missed} = {tex(weights[1], 3)}$.",
+        "Count the mistakes. After the update they share exactly half of the weight.",
+        LabLink("adaboost", {}, csv(["x", "t"], list(zip(X[:, 0], t.astype(int))))),
+    )
+
+
+DRILLS = [Drill("boosting-round", "One round of AdaBoost", boosting_round)]

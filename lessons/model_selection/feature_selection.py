@@ -1,0 +1,243 @@
+"""The feature-selection lab, and its drill."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations
+from random import Random
+
+import numpy as np
+
+from algorithms.problems.scaling import Scaling, with_intercept
+from algorithms.selection.subsets import (
+    Move,
+    Subset,
+    backward,
+    best_of,
+    by_correlation,
+    exhaustive,
+    filtered,
+    forward,
+)
+from algorithms.selection.validation import leave_one_out
+from lessons.data.bundled import bundled
+from lessons.data.table import Table
+from lessons.kit.charts import Axis, Listing, Mark, Plot, Points
+from lessons.kit.drill import Drill, Redraw, table
+from lessons.kit.errors import InputError
+from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
+from lessons.kit.params import Choice
+from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
+from lessons.kit.working import Calc, Pick, count, num, subscript
+from lessons.model_selection import dimensions_lab
+from lessons.views.fit import own_table, require_at_most
+
+METHOD = Choice("method", "forward", "The search", ("forward", "backward", "exhaustive", "filter"))
+DATASET = Choice("dataset", "sparse", "The data", ("sparse", "pair", "twins", "cars"))
+MOST_ROWS, MOST_FEATURES, MOST_EXHAUSTIVE = 2000, 20, 10
+RULE = r"\text{change} = E_{\text{new}} - E_{\text{old}}"
+Path = tuple[Move, ...]
+
+
+def _made_up(setup: Setup) -> Table:
+    name, rng = setup[DATASET], setup.rng()
+    if name == "cars":
+        return bundled("auto_mpg", "regression")
+    X, noise = rng.normal(size=(24 if name == "sparse" else 60, 8)), rng.normal(size=60)
+    if name == "sparse":
+        t = 1.5 * X[:, 1] - 1.2 * X[:, 4] + X[:, 6] + noise[:24]
+    elif name == "pair":  # only the small difference between the first two features matters
+        t = X[:, 1] + 0.3 * noise
+        X[:, 1] = X[:, 0] + 0.1 * X[:, 1]
+        X[:, 2:4] += t[:, None]
+    else:  # the first three features are near copies
+        X[:, 1:3] = X[:, :1] + 0.1 * X[:, 1:3]
+        t = 1.5 * X[:, 0] + X[:, 3] + 0.5 * noise
+    return Table(name, X, t, tuple(f"x{subscript(j + 1)}" for j in range(8)), "t")
+
+
+def start(setup: Setup) -> Run[Path]:
+    data, method = own_table(setup) or _made_up(setup), setup[METHOD]
+    require_at_most(data, MOST_ROWS, "every step fits many models")
+    X, t, names, M = Scaling.standard(data.X).apply(data.X), data.t, data.features, len(data.features)
+    most = MOST_EXHAUSTIVE if method == "exhaustive" else MOST_FEATURES
+    if M > most:
+        raise InputError(f"The {method} search takes at most {most} features here, and {data.name} has {M}.")
+    if len(t) < M + 2:
+        raise InputError(f"Scoring {count(M, 'feature')} needs {M + 2} rows, and {data.name} has {len(t)}.")
+
+    @cache
+    def error(subset: Subset) -> float:
+        return leave_one_out(with_intercept(X[:, sorted(subset)]), t)
+
+    first = (best_of([tuple(range(M)) if method == "backward" else ()], error),)
+    y = Axis("leave-one-out error", 0, 1.2 * error(()) or 1)
+
+    def steps(rng: np.random.Generator) -> Iterator[Path]:
+        searches = {"forward": forward, "backward": backward, "exhaustive": exhaustive}
+        path = first
+        for move in (
+            searches[method](M, error) if method in searches else filtered(by_correlation(X, t), error)
+        ):
+            path = (*path, move)
+            yield path
+
+    def best(path: Path) -> Move:
+        """The smallest of the subsets that tie, within rounding, for the least error."""
+        least = min(move.error for move in path) + 1e-14 * t.var()
+        return min((move for move in path if move.error <= least), key=lambda move: len(move.kept))
+
+    def written(subset: Subset) -> str:
+        return ", ".join(names[j][:16] for j in sorted(subset)) or "none"
+
+    def change(old: Subset, new: Subset) -> str:
+        added, dropped = (sorted(set(a) - set(b)) for a, b in ((new, old), (old, new)))
+        return " ".join([*(f"+{names[j]}" for j in added), *(f"−{names[j]}" for j in dropped)])
+
+    def show(moment: Moment[Path]) -> View:
+        path, now = moment.now, moment.now[-1]
+        winner, others = best(path), sorted(now.tried.values())[1:40]
+        marks: list[Mark] = [
+            moment.curve("error", "kept", 0, against="size"),
+            Points([len(now.kept)] * len(others), others, "rejected", "muted", "•"),
+            Points(len(winner.kept), winner.error, "best", "warning", "◆"),
+        ]
+        rows = [
+            [
+                change(old.kept, move.kept)[:12],
+                "".join("●" if j in move.kept else "·" for j in range(M)),
+                num(move.error),
+            ]
+            for old, move in zip((path[0], *path), path)
+        ]
+        charts = [
+            Plot("Error by size", Axis("features", 0, M, whole=True), y, marks),
+            Listing("The subsets", ["move", "in use", "error"], rows, [moment.n]),
+        ]
+        if moment.n == 0:
+            begin = "every feature" if method == "backward" else "the intercept alone"
+            return View(
+                charts, [RULE], f"Start with {begin}. Subsets are scored by leave-one-out least squares."
+            )
+        old, fits = path[-2], sum(len(move.tried) for move in path)
+        finite = np.isfinite([now.error, old.error]).all()
+        values = {"new": now.error, "old": old.error}
+        working = Calc(RULE, "new - old", now.error - old.error, values) if finite else RULE
+        if moment.stopped:
+            chosen = (
+                written(winner.kept) if len(winner.kept) <= 5 else f"the one of {len(winner.kept)} features"
+            )
+            text = f"After {count(fits, 'fit')}, the best subset seen is: {chosen}."
+        else:
+            why = "the next by correlation" if method == "filter" else f"the best of {len(now.tried)} tried"
+            text = f"{change(old.kept, now.kept)[:60]}: {why}. The error {'falls' if now.error < old.error else 'does not fall'}."
+        shown = sorted(sorted(now.tried, key=now.tried.__getitem__)[:5])
+        options = [f"{change(old.kept, subset)}: error {num(now.tried[subset], 4)}" for subset in shown]
+        right = [i for i, subset in enumerate(shown) if num(now.tried[subset], 4) == num(now.error, 4)]
+        ask = Pick("Which move does the search make?", options, right) if len(shown) > 1 else None
+        return View(charts, [working], text, ask)
+
+    def result(end: Moment[Path]) -> dict[str, object]:
+        winner = best(end.now)
+        return {
+            "features": [names[j] for j in sorted(winner.kept)],
+            "error": winner.error,
+            "error_by_size": {str(len(move.kept)): move.error for move in end.now},
+            "fits": sum(len(move.tried) for move in end.now),
+        }
+
+    return Run(
+        first=first,
+        steps=steps,
+        limit=M,
+        show=show,
+        result=result,
+        track=lambda path: {"size": len(path[-1].kept), "error": path[-1].error},
+        subject=f"{data.name}, {method}",
+        notes=data.notes,
+    )
+
+
+LABS = [
+    Lab(
+        "feature-selection",
+        "Feature selection",
+        [METHOD, DATASET],
+        start,
+        [forward, backward, exhaustive, filtered, best_of],
+        [
+            Preset(
+                "Greed misses a pair",
+                "x₁ and x₂ are useless alone, and excellent together. At size 2, backward has them and forward does not.",
+                {"dataset": "pair"},
+                lambda run: run.result["error_by_size"]["2"] > 2 * run.other.result["error_by_size"]["2"],
+                Versus({"method": "backward"}),
+            ),
+            Preset(
+                "A filter sees double",
+                "x₁, x₂ and x₃ are near copies. The filter takes all three before x₄, the one that adds something.",
+                {"dataset": "twins", "method": "filter"},
+                lambda run: sorted(run.end.now[3].kept) == [0, 1, 2] and run.end.now[4].kept[-1] == 3,
+            ),
+            Preset(
+                "Every subset",
+                "Seven features of real cars take 128 fits. Weight and year do nearly all of the work.",
+                {"dataset": "cars", "method": "exhaustive"},
+                lambda run: run.result["fits"] == 128 and run.end.now[2].kept == (3, 5),
+            ),
+        ],
+        file="table",
+    ),
+    dimensions_lab.LAB,
+]
+
+
+def greedy_selection(random: Random) -> Question:
+    M = 4
+    subsets = [subset for size in (1, 2, 3) for subset in combinations(range(M), size)]
+    values = [
+        *random.sample(range(30, 50), 4),
+        *random.sample(range(15, 30), 6),
+        *random.sample(range(12, 28), 4),
+    ]
+    errors = dict(zip(subsets, values))
+
+    def error(subset: Subset) -> float:
+        return errors.get(tuple(sorted(subset)), 0)
+
+    def name(subset: Subset) -> str:
+        return "".join("ABCD"[j] for j in sorted(subset))
+
+    up, down, full = (list(search(M, error)) for search in (forward, backward, exhaustive))
+    if name(up[1].kept) == name(down[1].kept):
+        raise Redraw
+    rising = (
+        f"Forward takes {name(up[0].kept)}, the best single feature, and then the best pair that holds it"
+    )
+    falling = f"Backward keeps {name(down[0].kept)}, the best triple, and then the best pair inside it"
+
+    def pick(method: str, move: Move, why: str) -> Choose:
+        options = [Option(name(pair), name(pair) == name(move.kept), f"{why}.") for pair in subsets[4:10]]
+        return Choose(f"Which pair does {method} reach?", options, shuffle=False)
+
+    ignored = Mistake("scored the wrong size", min(values[10:]), "That is the best triple.")
+    tables = "".join(
+        table(["subset", *map(name, group)], [["error", *map(error, group)]])
+        for group in (subsets[:4] + subsets[10:], subsets[4:10])
+    )
+    return Question(
+        "These are the validation errors of subsets of the features A, B, C and D. Two are to be kept."
+        + tables,
+        [
+            pick("forward selection", up[1], rising),
+            pick("backward elimination", down[1], falling),
+            Compute(
+                "What is the error of the pair that exhaustive search finds?", full[1].error, None, [ignored]
+            ),
+        ],
+        f"{rising}: {name(up[1].kept)}.\n\n{falling}: {name(down[1].kept)}.\n\n"
+        f"Exhaustive search compares all six pairs, and finds {name(full[1].kept)}, with error {full[1].error}.",
+        "Forward never drops a feature, and backward never takes one back.",
+    )
+
+
+DRILLS = [Drill("greedy-selection", "Forward and backward by hand", greedy_selection)]

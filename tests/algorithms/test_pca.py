@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.decomposition import PCA
+
+from algorithms.errors import Unsolvable
+from algorithms.selection.pca import pca, project, reconstruct
+from tests.course import play
+
+
+def cloud(seed):
+    rng = np.random.default_rng(seed)
+    return rng.normal(size=(20, 4)) @ rng.normal(size=(4, 4)) + 7
+
+
+def test_the_published_iris_components(cases):
+    deviations = np.sqrt(play("pca", dataset="iris").result["variance"])
+    assert deviations == pytest.approx(cases["iris-pca"]["expected"]["component_sd"], abs=1e-6)
+
+
+def test_it_matches_scikit_learn():
+    X = cloud(0)
+    for k, kept in enumerate(pca(X), 1):
+        theirs = PCA(k).fit(X)
+        assert kept.variances / kept.total == pytest.approx(theirs.explained_variance_ratio_)
+        assert reconstruct(project(X, kept), kept) == pytest.approx(
+            theirs.inverse_transform(theirs.transform(X))
+        )
+
+
+@given(st.integers(0, 10_000))
+def test_scores_are_uncorrelated_and_the_error_is_the_dropped_variance(seed):
+    X = cloud(seed)
+    _, two, _, every = pca(X)
+    assert np.cov(project(X, every).T) == pytest.approx(np.diag(every.variances), abs=1e-9)
+    lost = np.sum((X - reconstruct(project(X, two), two)) ** 2) / 19
+    assert lost == pytest.approx(every.variances[2:].sum())
+
+
+def test_identical_rows_are_refused():
+    with pytest.raises(Unsolvable, match="same"):
+        next(pca(np.full((3, 2), 0.1)))
