@@ -30,7 +30,7 @@ def signed_distance(w: Vector, x: Vector) -> float:
 
 
 def one_of_k(t: Vector, K: int) -> Matrix:
-    return np.eye(K)[t.astype(int)]
+    return np.asarray(t[:, None] == np.arange(K), dtype=float)
 
 
 def least_squares_classifier(X: Matrix, T: Matrix) -> Matrix:

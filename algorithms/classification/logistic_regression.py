@@ -25,7 +25,7 @@ class Update(NamedTuple):
 def sigmoid(a: Array) -> Array:
     """1/(1 + exp(−a)), in a form that cannot overflow."""
     small = np.exp(-np.abs(a))
-    return np.where(a >= 0, 1, small) / (1 + small)
+    return np.asarray(np.where(a >= 0, 1, small) / (1 + small))
 
 
 def cross_entropy(Phi: Matrix, t: Vector, w: Vector, penalty: Penalty = 0) -> float:

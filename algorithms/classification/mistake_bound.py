@@ -10,7 +10,7 @@ def mistake_bound(Phi: Matrix, t: Vector, w: Vector, alpha: float = 1) -> float:
     R = np.linalg.norm(Phi, axis=1).max()
     points = t[:, None] * Phi / R
     closest = closest_to_origin(points)  # the direction with the largest margin
-    if not (points @ closest).min() > 0:
+    if not (points @ closest).min() > 1e-13 * np.linalg.norm(closest):
         return np.inf
     u = closest / np.linalg.norm(closest)
     gamma, start = (points @ u).min(), w / (alpha * R)
@@ -21,7 +21,8 @@ def mistake_bound(Phi: Matrix, t: Vector, w: Vector, alpha: float = 1) -> float:
 
 def closest_to_origin(points: Matrix) -> Vector:
     """The shortest weighted mean of the points, by Wolfe's method."""
-    corners, shares = points[:1], np.ones(1)
+    corners = points[:1]
+    shares: Vector = np.ones(1)
     while True:
         x = shares @ corners
         behind = points[np.argmin(points @ x)]

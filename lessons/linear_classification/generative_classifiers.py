@@ -14,7 +14,7 @@ from algorithms.classification.gaussian_discriminant import (
     linear_weights,
     posteriors,
 )
-from lessons.kit.charts import Curve, Listing, Mark, Plot, Points, Regions, Tally
+from lessons.kit.charts import Chart, Curve, Listing, Mark, Plot, Points, Regions, Tally
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.errors import InputError
@@ -37,7 +37,7 @@ MOST_FEATURES = 100
 BAYES = r"p(C_k \mid x) \propto p(C_k)\, \mathcal{N}(x \mid \mu_k, \Sigma_k)"
 MEAN = r"\mu_k \leftarrow \mu_k + (x - \mu_k)/N_k"
 SHAPES = {
-    "shared": "The classes share one covariance, so the boundaries are straight.",
+    "shared": "One shared covariance makes the boundaries straight.",
     "separate": "Each class has its own covariance, so the boundaries can curve.",
     "diagonal": "Features are independent within a class, so no ellipse can tilt.",
 }
@@ -53,7 +53,7 @@ def start(setup: Setup) -> Run[Moments]:
     floor = np.diag(np.where(np.ptp(X, axis=0) > 0, 1e-10 * X.var(axis=0), 1))
 
     def spreads(moments: Moments) -> Array:
-        return covariances(moments, kind) + floor
+        return np.asarray(covariances(moments, kind) + floor)
 
     def error(moments: Moments) -> float:
         if not moments.counts.any():
@@ -64,9 +64,7 @@ def start(setup: Setup) -> Run[Moments]:
         if moment.n == 0:
             return f"No samples yet. Each one will update the prior, mean and covariance of its class. {SHAPES[kind]}"
         if moment.stopped:
-            return (
-                f"The fit is complete, and misclassifies {error(moment.now):.1%} of the rows. {SHAPES[kind]}"
-            )
+            return f"The finished model misclassifies {error(moment.now):.1%} of the rows."
         text = f"Row {moment.n:,} belongs to {data.classes[int(t[moment.n - 1])][:20]}, and pulls its mean."
         if moment.now.counts.min() <= X.shape[1]:
             return f"{text} Some class still has too few samples to show its shape."
@@ -79,7 +77,7 @@ def start(setup: Setup) -> Run[Moments]:
         if now.counts.all():
             marks.append(Regions(view.field(lambda rows: posteriors(rows, now, Sigmas).argmax(axis=1))))
         for k, name in enumerate(data.classes):
-            marks.append(Points(seen[labels == k, 0], seen[labels == k, 1], name, k, "•"))
+            marks.append(Points(seen[labels == k, 0], seen[labels == k, 1], name, k))
             if now.counts[k] and X.shape[1] > 1:
                 marks.append(outline(now.means[k], Sigmas[k], colour=k))
             elif now.counts[k]:
@@ -88,7 +86,7 @@ def start(setup: Setup) -> Run[Moments]:
                 marks.append(Curve(across, (K - 1) * bell, "", k))
         if moment.n and not moment.stopped:
             marks.append(view.picked(moment.n - 1, "new"))
-        return replace(view.plot(title="A Gaussian a class"), marks=marks)
+        return replace(view.plot(title="The classes"), marks=marks)
 
     def show(moment: Moment[Moments]) -> View:
         now, n = moment.now, moment.n
@@ -98,7 +96,7 @@ def start(setup: Setup) -> Run[Moments]:
             for name, size, mean in zip(data.classes, now.counts, now.means)
         ]
         belief = posteriors(X[n - 1 : n], now, spreads(now))[0] if n else np.zeros(K)
-        charts = [
+        charts: list[Chart] = [
             plane(moment),
             Tally(
                 f"p(class | row {n:,})" if n else "p(class | x)",
@@ -115,7 +113,7 @@ def start(setup: Setup) -> Run[Moments]:
         values = {"mu": moment.before.means[k], "x": X[n - 1], "N": now.counts[k]}
         mean = Calc(MEAN, "mu + (x - mu)/N", now.means[k], values)
         ask = "A class has mean @mu. The row x = @x joins it, as its sample number @N. What is its new mean?"
-        return View(charts, [BAYES, mean], narrate(moment), Predict(ask, mean) if now.counts[k] > 1 else None)
+        return View(charts, [mean], narrate(moment), Predict(ask, mean) if now.counts[k] > 1 else None)
 
     def result(end: Moment[Moments]) -> dict[str, object]:
         now = end.now

@@ -17,7 +17,7 @@ from algorithms.classification.nearest_neighbours import (
 )
 from algorithms.problems.scaling import Scaling
 from lessons.data.table import Table, read_table
-from lessons.kit.charts import Axis, Curve, Listing, Mark, Plot, Points, Rule
+from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points, Rule
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
@@ -147,7 +147,7 @@ def start(setup: Setup) -> Run[Neighbour]:
                 Curve(np.arange(1, len(left_out) + 1), left_out, "left out", 1, trace="leave_one_out")
             )
         top = max([worst, *(1.05 * np.max(curve.y) for curve in curves)])
-        charts = [
+        charts: list[Chart] = [
             picture(now, k),
             Listing("The neighbours", ["row", "distance", data.target], rows, [k - 1] * bool(k)),
             Plot(

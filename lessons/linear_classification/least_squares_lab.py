@@ -23,6 +23,7 @@ from lessons.views.fit import MOST_DRAWN
 DATASET = replace(ANY_DATASET, options=(*ANY_DATASET.options, "in-a-row"))
 OUTLIERS = Integer("outliers", 5, "How many points of the last class drift away", 0, 20, with_file="0")
 STEPS = 20
+STRIDE = 0.4  # standard deviations
 RULE = r"W = (\Phi^\top \Phi)^{-1} \Phi^\top T, \quad \text{predict } \argmax_k w_k^\top \phi"
 
 
@@ -46,11 +47,13 @@ def start(setup: Setup) -> Run[Refit]:
     if len(away) > 1:
         away[:2] += 0.8 * np.array([away[1], -away[0]])
     direction = spread * away / (np.linalg.norm(away) or 1)
-    shifts = np.arange(1, STEPS + 1) * 0.5 if len(rows) else np.empty(0)
+    shifts = np.arange(1, STEPS + 1) * STRIDE if len(rows) else np.empty(0)
     drifting = np.isin(np.arange(len(t)), rows)
     home = BoundaryView(data)
     widest = BoundaryView(
-        replace(data, X=np.vstack([data.X, data.X[rows] + STEPS * 0.5 * direction]), t=np.append(t, t[rows]))
+        replace(
+            data, X=np.vstack([data.X, data.X[rows] + STEPS * STRIDE * direction]), t=np.append(t, t[rows])
+        )
     )
     at_first = Contour(home.field(lambda X: with_intercept(X) @ _lead(first.W)), 0, "at first", "good", True)
     drawn = np.union1d(np.arange(0, len(t), len(t) // MOST_DRAWN + 1), rows)
@@ -62,10 +65,7 @@ def start(setup: Setup) -> Run[Refit]:
         guessed = guesses(moment.now)
         wrong, before = int((guessed != t).sum()), int((guesses(first) != t).sum())
         if moment.n:
-            text = (
-                "The marked points moved further from the old boundary, "
-                f"{num(moment.now.shift)} standard deviations in all."
-            )
+            text = f"The marked points have drifted {num(moment.now.shift)} standard deviations into their own side."
             return f"{text} The new fit misclassifies {count(wrong, 'point')}, against {before:,} at first."
         text = f"Least squares on the labels misclassifies {wrong:,} of {len(t):,} points."
         recalls = [np.mean(guessed[t == k] == k) for k in range(K)]

@@ -100,9 +100,7 @@ def start(setup: Setup) -> Run[Update]:
 
     def boundary(w: Vector) -> Plot:
         score = view.field(lambda X: w[0] + X @ w[1:])
-        extra: list[Mark] = [
-            Contour(score, side * np.log(9), "y = 0.1, 0.9", "muted", True) for side in (-1, 1)
-        ]
+        extra: list[Mark] = [Contour(score, side * np.log(9), "0.1, 0.9", "muted", True) for side in (-1, 1)]
         if len(w) == 2:
             across = view.x.across(60)
             extra = [Curve(across, sigmoid(w[0] + w[1] * across), "y", 2)]
@@ -127,12 +125,14 @@ def start(setup: Setup) -> Run[Update]:
         if moment.n == 0:
             return View(charts, [slope, rule], narrate(moment))
         old, j = moment.before.w, int(np.abs(now.direction).argmax())
-        update = Calc(rule, "w - alpha*g", now.w, {"w": old, "alpha": now.rate, "g": now.direction})
+        update = Calc(
+            rf"{rule}, \quad {slope}", "w - alpha*g", now.w, {"w": old, "alpha": now.rate, "g": now.direction}
+        )
         one = Calc("", "w - alpha*g", now.w[j], {"w": old[j], "alpha": now.rate, "g": now.direction[j]})
         name = f"w{subscript(j)}"
         part = "its entry of H⁻¹∇L is" if newton else f"∂L/∂{name} ="
         ask = f"{name} = @w, α = @alpha and {part} @g. What is the new {name}?"
-        return View(charts, [slope, update], narrate(moment), Predict(ask, one, old[j]))
+        return View(charts, [update], narrate(moment), Predict(ask, one, old[j]))
 
     return Run(
         first=Update(0 * w0, 0 * w0, 0, w0),

@@ -5,6 +5,7 @@ from itertools import islice
 from random import Random
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.arrays import Vector
 from algorithms.classification.mistake_bound import mistake_bound
@@ -17,7 +18,7 @@ from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import Integer, Number, Numbers
 from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
-from lessons.kit.working import Calc, Pick, Predict, count, num, numbered, tex
+from lessons.kit.working import Calc, Predict, count, num, numbered, tex
 from lessons.linear_classification.drill_parts import score_sum, which_class
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, error_plot, labelled_table
 from lessons.views.fit import MOST_DRAWN, starting_weights
@@ -28,7 +29,7 @@ PASSES = Integer("passes", 20, "The most passes over the rows", 1, 10_000, with_
 USUAL_VISITS = 100_000  # unless more passes are asked for
 MOST_FEATURES = 200
 RULE = r"w \leftarrow w + \alpha t \phi"
-CHECK = r"\text{If } t\, w^\top \phi \le 0 \text{, then } " + RULE
+CHECK = r"t\, w^\top \phi \le 0 \quad \Rightarrow \quad " + RULE
 
 
 def start(setup: Setup) -> Run[Visit]:
@@ -55,7 +56,7 @@ def start(setup: Setup) -> Run[Visit]:
     def narrate(moment: Moment[Visit]) -> str:
         now = moment.now
         if moment.n == 0:
-            return f"{data.classes[1][:20]} has t = +1 and {data.classes[0][:20]} has t = −1. {promise}"
+            return f"Here t = +1 for {data.classes[1][:20]} and −1 for {data.classes[0][:20]}. {promise}"
         updates = count(now.updates, "update")
         if moment.stopped == "finished":
             allowed = f"; the mistake bound allowed {num(bound)}" * math.isfinite(bound)
@@ -104,14 +105,10 @@ def start(setup: Setup) -> Run[Visit]:
         if len(phi) <= 4:
             terms = " + ".join(["w0", *(f"w{j}*x{j}" for j in range(1, len(phi)))])
             working = [Calc(r"w^\top \phi", terms, now.score, numbered("w", old) | numbered("x", phi))]
-        if not now.mistake:
-            prompt = f"The next row has t = {num(target)} and φ = {num(phi, 4)}, and w = {num(old, 4)}. Is w updated?"
-            if len(phi) > 4:
-                prompt = f"The next row has t = {num(target)} and scores {num(now.score)}. Is w updated?"
-            return View(charts, working, narrate(moment), Pick(prompt, ["Yes", "No"], [1]))
-        update = Calc(RULE, "w + alpha*t*phi", now.w, {"w": old, "alpha": alpha, "t": target, "phi": phi})
-        ask = "w = @w, α = @alpha, and the next row has φ = @phi and t = @t. What is w after visiting it?"
-        return View(charts, [*working, update], narrate(moment), Predict(ask, update))
+        values: dict[str, ArrayLike] = {"w": old, "alpha": alpha, "t": target, "phi": phi, "score": now.score}
+        update = Calc(RULE, "w + alpha*t*phi" if now.mistake else "w", now.w, values)
+        ask = "w = @w and α = @alpha. The next row has φ = @phi, t = @t and score @score. What is w after it?"
+        return View(charts, working + [update] * now.mistake, narrate(moment), Predict(ask, update))
 
     return Run(
         first=Visit(0, 0, False, 0, w0),

@@ -8,7 +8,7 @@ from algorithms.arrays import Matrix
 from algorithms.classification.discriminants import one_of_k
 from algorithms.classification.softmax_regression import Update, cross_entropy, log_softmax, softmax_descent
 from algorithms.problems.scaling import with_intercept
-from lessons.kit.charts import Axis, Plot, Tally
+from lessons.kit.charts import Axis, Chart, Plot, Tally
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.working import Calc, Predict, count, num, numbered
@@ -44,11 +44,13 @@ def start(setup: Setup) -> Run[Update]:
             return f"The gradient has vanished, at a loss of {num(after)}. {errors}"
         if moment.stopped == "diverged" or after > before * (1 + 1e-9):
             return f"The step overshot, and the loss is {num(after)}. It always falls while α < {num(design.safe)}."
+        if moment.stopped and (wrong or setup[LAMBDA]):
+            return f"The step limit came before the gradient vanished, at a loss of {num(after, 5)}. {errors}"
         if not wrong and not setup[LAMBDA]:
             return f"Every point is right, so with no penalty the weights grow without bound. The loss is {num(after)}."
         return (
             f"The loss is down to {num(after, 5)}. "
-            f"{errors} The bars are the probabilities of the worst-fitted point."
+            f"{errors} The bars are the probabilities of ◉, the worst-fitted point."
         )
 
     def show(moment: Moment[Update]) -> View:
@@ -57,9 +59,9 @@ def start(setup: Setup) -> Run[Update]:
         row = int((T * logs).sum(axis=1).argmin())
         y, a, k = np.exp(logs[row]), scores[row], int(data.t[row])
         losses = moment.curve("loss", "loss")
-        charts = [
+        charts: list[Chart] = [
             view.plot(
-                view.picked(row, "worst"),
+                view.picked(row, ""),
                 classify=lambda X: (with_intercept(X) @ W.T).argmax(axis=1) if W.any() else -np.ones(len(X)),
                 title="The regions",
             ),

@@ -8,7 +8,7 @@ from algorithms.classification.logistic_regression import fit_logistic, sigmoid
 from algorithms.classification.performance import Confusion, Cut, threshold_sweep
 from algorithms.problems.scaling import Scaling, with_intercept
 from lessons.data.table import Table
-from lessons.kit.charts import Axis, Curve, Grid, Label, Mark, Plot, Points, Rule
+from lessons.kit.charts import Axis, Chart, Curve, Grid, Label, Mark, Plot, Points, Rule
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Integer, Number
@@ -53,7 +53,7 @@ def start(setup: Setup) -> Run[Cut]:
     clouds: list[Mark] = []
     for k in (0, 1):
         own = np.sort(scores[t == k])[:: (N, P)[k] // MOST_DRAWN + 1]
-        clouds.append(Points(own, k - 0.22 + 0.2 * (np.arange(len(own)) % 2), "", k))
+        clouds.append(Points(own, k - 0.3 + 0.2 * (np.arange(len(own)) % 3), "", k))
 
     def best(moment: Moment[Cut]) -> tuple[float, float]:
         accuracies = moment.values("accuracy")
@@ -89,22 +89,22 @@ def start(setup: Setup) -> Run[Cut]:
         matrix, at = moment.now.matrix, min(moment.now.threshold, float(axis.across(40)[-2]))
         left, right = axis.across(8)[[1, -2]]
         corners = [
-            Label(x, k + 0.3, f"{name} {getattr(matrix, name):,}", "good" if name[0] == "T" else "bad")
+            Label(x, k + 0.4, f"{name} {getattr(matrix, name):,}", "good" if name[0] == "T" else "bad")
             for name, x, k in (("FN", left, 1), ("TP", right, 1), ("TN", left, 0), ("FP", right, 0))
         ]
         strip = [Rule(x=at, label="threshold: right of it is called +", colour="warning"), *clouds, *corners]
         fpr, tpr = matrix.false_positive_rate, matrix.recall
         recalls = moment.values("recall")
-        roc = [
+        roc: list[Mark] = [
             Curve([0, 1], [0, 1], "", "muted", dotted=True),
             moment.curve("recall", "", 2, "false_positive_rate"),
             Points(fpr, tpr, "", "warning", "●"),
         ]
-        tradeoff = [
+        tradeoff: list[Mark] = [
             Rule(y=P / (P + N), label="chance"),
             Curve(recalls[1:], moment.values("precision") if moment.n else [], "", 2),
         ]
-        charts = [
+        charts: list[Chart] = [
             Plot("Scores by true class", axis, Axis.of("", ["−", "+"]), strip),
             Plot("ROC curve", Axis("false positive rate", 0, 1), Axis("recall", 0, 1), roc),
             Grid(
@@ -133,7 +133,7 @@ def start(setup: Setup) -> Run[Cut]:
 
     def result(end: Moment[Cut]) -> dict[str, object]:
         threshold, accuracy = best(end)
-        found = {
+        found: dict[str, object] = {
             "threshold": end.now.threshold,
             **end.now.matrix._asdict(),
             **track(end.now),

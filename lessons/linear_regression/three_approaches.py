@@ -57,7 +57,7 @@ def start(setup: Setup) -> Run[Joint]:
         w, variance = condition(moment.now)
         text = f"The ellipse is p(x, t) after {count(moment.n, 'sample')}. Its slice at x = {num(query)} is p(t | x)"
         text += f": mean {num(w[0] + w[1] * query)}, standard deviation {num(round(variance**0.5, 6))}."
-        return text + " The slices' means lie on the least-squares line." * bool(moment.stopped)
+        return text + " The line is that of least squares." * bool(moment.stopped)
 
     def show(moment: Moment[Joint]) -> View:
         joint, n = moment.now, moment.n

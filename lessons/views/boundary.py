@@ -32,7 +32,7 @@ MADE_UP: dict[str, Callable[[int, np.random.Generator], tuple[Matrix, Vector]]] 
     "rings": clouds.rings,
     "moons": clouds.moons,
     "three": lambda N, rng: clouds.blobs(N, [[-1.8, -1], [1.8, -0.8], [0, 1.6]], 0.7, rng),
-    "in-a-row": lambda N, rng: clouds.blobs(N, [[-2.4, -1.2], [0, 0], [2.4, 1.2]], 0.4, rng),
+    "in-a-row": lambda N, rng: clouds.blobs(N, np.outer([-1, 0, 1], [2.4, 1.2]), 0.4, rng),
     "slanted": _slanted,
 }
 TWO_CLASSES = ("separable", "overlap", "xor", "rings", "moons", "two-irises", "tumours")
