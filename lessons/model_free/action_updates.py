@@ -69,6 +69,7 @@ def stepping(
             text += f" Pairs with a trace: {np.count_nonzero(now.e):,}."
             ahead += ". The trace is @e"
         ask = f"{label} is @Q. That move pays @r and leads to {there}{ahead}. α = @alpha, γ = @gamma. New value?"
+        text = experience.DIVERGED if moment.stopped == "diverged" else text
         return View(charts, [calc], text, Predict(ask, calc, now.old))
 
     ceiling = 1e9 * max(task.largest_reward, 1)
@@ -90,7 +91,7 @@ def trace_question(random: Random, on_policy: bool) -> Question:
 
     steps = trace(on_policy, alpha, gamma)
     Q = np.asarray(steps[-1].Q)
-    by_hand.require_short([step.Q for step in steps])
+    by_hand.require_short(np.array([step.Q for step in steps]))
     if np.isclose(*Q[0]) or np.allclose(Q, trace(not on_policy, alpha, gamma)[-1].Q):
         raise Redraw
     swapped = (
@@ -129,7 +130,7 @@ def trace_question(random: Random, on_policy: bool) -> Question:
         f"{factor(u.old)}) = {tex(u.Q[u.s][u.a])}$"
         for t, u in enumerate(steps)
     ]
-    rows = [
+    rows: list[list[object]] = [
         ["state", *(by_hand.STATES[s] for s in states)],
         ["action", *(by_hand.ACTIONS[a] for a in actions)],
         ["reward", *rewards],

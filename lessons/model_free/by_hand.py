@@ -53,7 +53,8 @@ def link(lab: str, settings: Mapping[str, object], recordings: Sequence[Recordin
 
 def require_short(values: ArrayLike, decimals: int = 2) -> None:
     """Draws again unless the working needs no rounding, which could then cost a right method its mark."""
-    if not np.allclose(values, np.round(values, decimals), rtol=0, atol=1e-9):
+    exact = np.asarray(values, dtype=float)
+    if not np.allclose(exact, exact.round(decimals), rtol=0, atol=1e-9):
         raise Redraw
 
 

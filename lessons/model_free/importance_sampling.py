@@ -13,7 +13,7 @@ from algorithms.planning.policy_evaluation import exact_values
 from algorithms.reinforcement.importance_sampling import UNCOVERED, Reweighted, importance_sampling
 from algorithms.reinforcement.monte_carlo import returns
 from lessons.data.records import read_episodes
-from lessons.kit.charts import Axis, Listing, Mark, Plot, Rule
+from lessons.kit.charts import Axis, Chart, Listing, Mark, Plot, Rule
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
@@ -21,12 +21,21 @@ from lessons.kit.params import RUNS, Numbers
 from lessons.kit.questions import Compute, Mistake, Question
 from lessons.kit.working import Calc, Predict, count, factor, num, tex
 from lessons.model_free import by_hand
-from lessons.views.experience import EPISODES, GAMMA, LIMIT, cut_short, episode_axis, recorded, unfinished
+from lessons.views.experience import (
+    EPISODES,
+    GAMMA,
+    LIMIT,
+    cut_short,
+    episode_axis,
+    recorded,
+    unfinished,
+    widened,
+)
 from lessons.views.prediction import PROBLEM, Evaluation, simulated
 
 WALK = replace(PROBLEM, help="A random walk of 5 or 19 states", options=("walk", "long-walk"))
 POLICY = Numbers(
-    "policy", (), "The target's chance of each action; by default 0.8 on the last", "0.4,0.6", 0, 1
+    "policy", (), "The target's chance of each action; by default 0.7 on the last", "0.4,0.6", 0, 1
 )
 BEHAVIOUR = Numbers("behaviour", (), "The chances that the episodes follow; even by default", "0.3,0.7", 0, 1)
 WEIGHT = r"\rho = \prod_t \pi(a_t \mid s_t) / \bar\pi(a_t \mid s_t)"
@@ -45,7 +54,7 @@ def start(setup: Setup) -> Run[Reweighted]:
     actions, gamma = record.actions if record else by_hand.ACTIONS, setup[GAMMA]
     even = np.full(len(actions), 1 / len(actions))
     leaning = np.append(
-        np.full(len(actions) - 1, 0.2 / max(len(actions) - 1, 1)), 0.8 if len(actions) > 1 else 1
+        np.full(len(actions) - 1, 0.3 / max(len(actions) - 1, 1)), 0.7 if len(actions) > 1 else 1
     )
     pi, behaviour = chances(setup, POLICY, actions, leaning), chances(setup, BEHAVIOUR, actions, even)
     if pi[behaviour == 0].any():
@@ -73,12 +82,12 @@ def start(setup: Setup) -> Run[Reweighted]:
     def show(moment: Moment[Reweighted]) -> View:
         now = moment.now
         curves = [moment.curve("ordinary", "ordinary", 1), moment.curve("weighted", "weighted", 0)]
-        held = [replace(curve, y=np.clip(np.asarray(curve.y), y.low, y.high)) for curve in curves]
+        axis = widened(y, now.ordinary[origin], now.weighted[origin]) if record else y
         taken = np.bincount(np.array([move.a for move in now.episode], dtype=int), minlength=len(actions))
         rows = [[a, num(p), num(b), str(n)] for a, p, b, n in zip(actions, pi, behaviour, taken)]
-        charts = [
-            Plot(f"The target's V({name})", episode_axis(moment.n, task.length), y, [*truth, *held]),
-            Listing("The two policies", ["action", "target", "played", "times"], rows),
+        charts: list[Chart] = [
+            Plot(f"The target's V({name})", episode_axis(moment.n, task.length), axis, [*truth, *curves]),
+            Listing("The two policies", ["action", "target", "behaviour", "taken"], rows),
         ]
         if not now.episode:
             return View(charts, [WEIGHT], "Episodes follow one policy, and are reweighted to value another.")
@@ -104,6 +113,9 @@ def start(setup: Setup) -> Run[Reweighted]:
             charts, working, text, Predict(f"The next episode takes {moves}. What is its weight?", rho)
         )
 
+    def track(step: Reweighted) -> dict[str, float]:
+        return {} if step is first else {"ordinary": step.ordinary[origin], "weighted": step.weighted[origin]}
+
     def result(end: Moment[Reweighted]) -> dict[str, object]:
         return {**task.result(end.now.weighted), "ordinary": task.result(end.now.ordinary)["v"]}
 
@@ -116,7 +128,7 @@ def start(setup: Setup) -> Run[Reweighted]:
         limit=LIMIT,
         show=show,
         result=result,
-        track=lambda step: {"ordinary": step.ordinary[origin], "weighted": step.weighted[origin]},
+        track=track,
         subject=task.name,
         notes=[*record.notes, *unfinished(record), assumed] if record else [],
         adjusted={"policy": tuple(pi), "behaviour": tuple(behaviour), "episodes": task.length},
@@ -134,7 +146,7 @@ LAB = Lab(
             "Bias or variance",
             "Over 100 runs, ordinary is right on average from episode 1 but wild. Weighted starts off biased.",
             {"runs": 100, "episodes": 20},
-            lambda run: run.end.values("weighted")[1] < 0.65 < run.end.values("ordinary")[1],
+            lambda run: run.end.values("weighted")[0] < 0.65 < run.end.values("ordinary")[0],
         ),
         Preset(
             "Always right",

@@ -83,7 +83,7 @@ LABS = [
         [
             Preset(
                 "Blackjack",
-                "From wins and losses alone it learns to stick on 20 and to hit a hard 12 against a ten.",
+                "From wins and losses alone it learns to stick (blue) on 20, and to hit (orange) on 12 against a ten.",
                 {"world": "blackjack", "episodes": 30_000, "decay": 0.15},
                 lambda run: (
                     run.result["policy"]["hard 20 v 10"] == ["stick"]

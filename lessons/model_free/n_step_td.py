@@ -9,7 +9,7 @@ from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import RUNS, Choice, Integer
 from lessons.kit.working import Calc, Predict, count, numbered
 from lessons.model_free.n_step_drills import DRILLS
-from lessons.views.experience import ALPHA, EPISODES, GAMMA, LAMBDA, TRACES
+from lessons.views.experience import ALPHA, DIVERGED, EPISODES, GAMMA, LAMBDA, TRACES
 from lessons.views.prediction import INITIAL, PROBLEM, evaluation
 
 __all__ = ["DRILLS", "LABS"]
@@ -56,7 +56,7 @@ def start_n_step(setup: Setup) -> Run[Backup]:
         route = " → ".join(
             [task.place(move.s) for move in now.moves[:WRITTEN_OUT]] + ["…"] * (k > WRITTEN_OUT)
         )
-        ending = "and nothing after the end" if last == TERMINAL else f"then the estimate of {there}"
+        ending = "and no estimate" if last == TERMINAL else f"and then the estimate of {there}"
         calc = target(now)
         paid = (
             f"rewards @{', @'.join(f'r{i}' for i in range(k))}"
@@ -67,7 +67,7 @@ def start_n_step(setup: Setup) -> Run[Backup]:
             f"From {here}, the next {count(k, 'move')} paid {paid} and reached {there} (V = @ahead). "
             "With γ = @gamma, what is the target?"
         )
-        text = f"{route} → {there}. The target uses {count(k, 'real reward')}, {ending}."
+        text = f"{route} → {there}. The target is {count(k, 'reward')}, {ending}."
         return View(charts, [calc, update], text, Predict(ask, calc))
 
     return task.run(
@@ -123,6 +123,7 @@ def start_lambda(setup: Setup) -> Run[Credit]:
         text = f"From {task.place(s)} to {task.place(s_next)}. {shared}."
         ask = f"The next TD error is @delta. {label} is @V, its trace will be @e and α = @alpha. What does it become?"
         text += " The traces now return to 0." if end else ""
+        text = DIVERGED if moment.stopped == "diverged" else text
         return View(charts, [error, update], text, Predict(ask, update, old))
 
     return task.run(

@@ -19,7 +19,16 @@ from lessons.kit.lab import Moment, Run, Setup, View
 from lessons.kit.params import RUNS, Number
 from lessons.kit.working import num
 from lessons.views import worlds
-from lessons.views.experience import EPISODES, LIMIT, Recorded, card_table, episode_axis, nearby, recorded
+from lessons.views.experience import (
+    EPISODES,
+    LIMIT,
+    Recorded,
+    card_table,
+    episode_axis,
+    nearby,
+    recorded,
+    widened,
+)
 
 S = TypeVar("S")
 WORLD = replace(worlds.WORLD, default="cliff", options=(*worlds.WORLD.options, "blackjack"))
@@ -27,15 +36,15 @@ EPSILON = Number("epsilon", 0.1, "The chance of an action drawn evenly from all 
 DECAY = Number("decay", 0, "Episode k explores with chance ε/k^decay; 0 keeps ε fixed", 0, 1)
 MANY_EPISODES = replace(EPISODES, default=500)
 MEAN_RUNS = replace(RUNS, help="Independent runs; the curve shows their mean")
-RETURNS = {  # the part of the axis on which policies differ
-    "maze": (-30, 10),
-    "slippery": (-2, 1),
-    "corners": (-20, 0),
-    "jumps": (-200, 2200),
-    "frozen-lake": (0, 1),
-    "cliff": (-120, 0),
-    "windy": (-120, 0),
-    "blackjack": (-0.6, 0.2),
+SCALES = {  # the rewards per episode on which policies differ, and the values that the colours span
+    "maze": ((-30, 10), (-10, 10)),
+    "slippery": ((-2, 1), (-1, 1)),
+    "corners": ((-20, 0), (-4, 0)),
+    "jumps": ((-200, 2200), (-25, 25)),
+    "frozen-lake": ((0, 1), (0, 1)),
+    "cliff": ((-120, 0), (-25, 0)),
+    "windy": ((-120, 0), (-20, 0)),
+    "blackjack": ((-0.6, 0.2), (-0.3, 0.3)),
 }
 
 
@@ -106,17 +115,16 @@ class Control:
             cells = [[self.states[s], *(num(q, 4) for q in Q[s])] for s in rows]
             marks = [s - rows[0] for s in rows if s in updated]
             return [Listing("Action values Q", ["state", *self.actions], cells, marks)]
-        best, marked = self._best(Q), np.zeros(len(Q), dtype=bool)
-        best &= ~best.all(axis=1, keepdims=True)
+        marked, span = np.zeros(len(Q), dtype=bool), SCALES[self._setup[WORLD]][1]
         if self.world.grid is None:
             marked[list(updated)] = True
-            letters = np.select([best[:, 0], best[:, 1]], ["S", "h"], "").tolist()
-            return [
-                card_table("Stick or hit", Q.max(axis=1), soft, marked, letters) for soft in (False, True)
-            ]
+            gain = Q[:, 0] - Q[:, 1]
+            return [card_table("Q(stick) − Q(hit)", gain, soft, marked, span[1]) for soft in (False, True)]
+        best = self._best(Q)
+        best &= ~best.all(axis=1, keepdims=True)
         marked[self.greedy_path(Q)] = True
         title = "Greedy path and max Q" if marked.any() else "Best actions and max Q"
-        return [self.world.chart(title, Q.max(axis=1), best, marked, agent)]
+        return [self.world.chart(title, Q.max(axis=1), best, marked, agent, span)]
 
     def choices(self, values: Table | Matrix, s: int, marked: Collection[int]) -> Tally:
         row = np.asarray(values[s])
@@ -124,15 +132,16 @@ class Control:
         return Tally(f"Q at {self.states[s]}", self.actions, row, reach, marked, signed=True)
 
     def progress(self, moment: Moment[Any]) -> list[Chart]:
-        """Rewards per episode, smoothed. Those off the axis are drawn at its edge."""
+        """Rewards per episode, smoothed. The first ones may lie far below the axis."""
         if self.record:
             return []
         curve, window = moment.curve("return"), max(self.length // 20, 1)
         sums = np.cumsum(np.append(0, curve.y))
         k = np.unique(np.linspace(1, len(sums) - 1, min(len(sums) - 1, 150)).astype(int))
-        y = Axis(f"mean of last {window}", *RETURNS[self._setup[WORLD]])
         means = (sums[k] - sums[np.maximum(k - window, 0)]) / np.minimum(k, window)
-        smooth = replace(curve, x=k, y=np.clip(means, y.low, y.high), low=None, high=None)
+        y = Axis(f"mean of last {window}", *SCALES[self._setup[WORLD]][0])
+        y = widened(y, means[len(means) // 2 :].max()) if len(means) else y
+        smooth = replace(curve, x=k, y=means, low=None, high=None)
         return [Plot("Reward per episode", episode_axis(len(sums) - 1, self.length), y, [smooth])]
 
     def result(self, values: Table | Matrix, end: Moment[Any]) -> dict[str, Any]:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from algorithms.arrays import Mask, Vector
 from algorithms.problems.experience import TERMINAL, Episode, Recording
 from algorithms.reinforcement.monte_carlo import Sample
@@ -44,6 +42,7 @@ LAMBDA = Number("lambda", 0.8, "Traces fade by γλ at each step", 0, 1)
 TRACES = Choice("traces", "accumulating", "A visit adds 1, or resets to 1", ("accumulating", "replacing"))
 VISITS = Choice("visits", "first", "Which of an episode's visits give a return", ("first", "every"))
 EPISODES = Integer("episodes", 100, "Episodes to simulate, each cut short at 1,000 steps", 1, 500_000)
+DIVERGED = "Diverged: a trace times α grew so large that each update overshot. Lower α or λ, or use replacing traces."
 LIMIT = 10**9  # steps; a run ends with its episodes
 
 
@@ -101,25 +100,34 @@ def episode_axis(reached: int, episodes: int) -> Axis:
     )
 
 
+def widened(axis: Axis, *values: float) -> Axis:
+    """The axis, doubled until it holds these values, so that it seldom moves."""
+    low, high = axis.low, axis.high
+    while min(values) < low:
+        low -= high - low
+    while max(values) > high:
+        high += high - low
+    return replace(axis, low=low, high=high)
+
+
 def nearby(length: int, marked: int) -> range:
     """The rows of a long listing that are worth building."""
     first = max(min(marked - MOST_ROWS // 2, length - MOST_ROWS), 0)
     return range(first, min(first + MOST_ROWS, length))
 
 
-def card_table(title: str, V: Vector, soft: bool, marked: Mask, letters: Sequence[str] = ()) -> Grid:
+def card_table(title: str, V: Vector, soft: bool, marked: Mask, reach: float = 1) -> Grid:
     """Half of blackjack's states: the player's total against the dealer's card."""
     half = slice(100 * soft, 100 * soft + 100)
-    grid = Grid(
+    return Grid(
         f"{title}, {'soft' if soft else 'hard'} totals v dealer",
         V[half].reshape(10, 10),
-        -1,
-        1,
+        -reach,
+        reach,
         marked=marked[half].reshape(10, 10),
         rows=[str(total) for total in range(21, 11, -1)],
         columns=["A", *map(str, range(2, 11))],
     )
-    return replace(grid, arrows=np.array(letters[half]).reshape(10, 10)) if letters else grid
 
 
 def returns_listing(episode: Episode, samples: Sequence[Sample], names: Sequence[str]) -> Listing:

@@ -32,6 +32,7 @@ from lessons.views.experience import (
     episode_axis,
     nearby,
     recorded,
+    widened,
 )
 from lessons.views.worlds import World
 
@@ -127,12 +128,12 @@ class Evaluation:
             world = World(self.name, self.source.mdp, WORLDS["corners"])
             return world.chart("Estimated values", V, marked=marked, span=(self.truth.min(), 0))
         x = np.flatnonzero(self.live)
-        y = Axis.around("value", self.V, [0 if self.name == "walk" else -1, 1])
+        y = widened(Axis.around("value", self.V, [0 if self.name == "walk" else -1, 1]), V.min(), V.max())
         marks = [
             *extra,
             Curve(x, self.truth[x], "true", 2, dotted=True),
             Curve(x, V[x], "estimate", 0),
-            Points(x, V[x], "", 0),
+            *[Points(x, V[x], "", 0)] * (len(x) <= FEW_STATES),
             Points(np.flatnonzero(marked), V[marked], "updated", "warning", "◆"),
         ]
         return Plot("Value of each state", Axis.of("state", self.states[: len(x)]), y, marks)
@@ -150,7 +151,7 @@ class Evaluation:
         if self.truth is None:
             return []
         curve = moment.curve("error")
-        y = Axis("RMS error", 0, 1.1 * max(self.error(self.V), 0.3))
+        y = widened(Axis("RMS error", 0, 1.1 * max(self.error(self.V), 0.2)), np.asarray(curve.y).max())
         errors = Plot("Error", episode_axis(np.size(curve.x) - 1, self.length), y, [curve])
         if self.name != "blackjack":
             return [errors]

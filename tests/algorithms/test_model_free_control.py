@@ -1,0 +1,109 @@
+"""Monte Carlo control, SARSA and Q-learning, against planning, gymnasium and the published cliff."""
+
+from collections import Counter
+from random import Random
+
+import gymnasium
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from algorithms.planning.bellman import action_values
+from algorithms.planning.policy_evaluation import exact_values
+from algorithms.planning.value_iteration import optimal_values
+from algorithms.problems.experience import TERMINAL, Dynamics, Recording, Replay, Simulator
+from algorithms.problems.grid_world import WORLDS, GridWorld
+from algorithms.reinforcement.epsilon_greedy import action_chances, epsilon_greedy
+from algorithms.reinforcement.monte_carlo import mc_control
+from algorithms.reinforcement.td_control import q_learning, sarsa, sarsa_lambda
+
+SMALL = GridWorld(("S.", "XG"), step=-0.1, slip=0.2)
+rows = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 1), st.integers(-5, 5)), min_size=1, max_size=7)
+recordings = st.lists(rows.map(lambda visits: Recording(*zip(*visits))), min_size=1, max_size=4)
+
+
+def acting(world, episodes, epsilon, seed=0):
+    """The first three arguments of a learner."""
+    random, cells = Random(seed), world.cells.size
+    env = Simulator(Dynamics(world.mdp(), np.eye(cells)[world.start]), episodes, random)
+    return env, epsilon_greedy(epsilon, 0, random), [(0.0,) * 4] * cells
+
+
+def replaying(data, Q=((0.0, 0.0),) * 3):
+    replay = Replay(data)
+    return replay, replay.action, Q
+
+
+def final(steps):
+    return np.array(list(steps)[-1].Q)
+
+
+def test_tied_actions_are_all_taken():
+    behave = epsilon_greedy(0, 0, Random(0))
+    assert {behave((0, 0, 0, 0), 1) for _ in range(100)} == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize("values", [(1, 3, 2, 0), (3, 3, 2, 0)])
+def test_actions_are_drawn_with_their_stated_chances(values):
+    behave = epsilon_greedy(0.8, 0.5, Random(0))
+    drawn = Counter(behave(values, 4) for _ in range(20_000))
+    assert [drawn[a] / 20_000 for a in range(4)] == pytest.approx(action_chances(values, 0.4), abs=0.01)
+
+
+@pytest.mark.parametrize("learner", [sarsa, q_learning])
+def test_nothing_is_bootstrapped_from_the_end_but_it_is_from_a_cut(learner):
+    Q = [(0, 0), (100, 100)]
+    assert final(learner(*replaying([Recording([0], [0], [1])], Q), 0.5, 1))[0, 0] == 0.5
+    assert final(learner(*replaying([Recording([0, 1], [0, 0], [1])], Q), 0.5, 1))[0, 0] == 50.5
+
+
+@given(recordings, st.floats(0, 1), st.floats(0, 1))
+def test_sarsa_with_lambda_zero_is_sarsa(data, alpha, gamma):
+    traced = final(sarsa_lambda(*replaying(data, np.zeros((3, 2))), alpha, gamma, 0))
+    assert traced == pytest.approx(final(sarsa(*replaying(data), alpha, gamma)))
+
+
+def test_a_trace_carries_the_last_reward_back():
+    data = [Recording([0, 1, 0, 2], [1, 0, 1, 0], [0, 0, 0, 8])]
+    for replacing, first in ((False, 2.5), (True, 2)):
+        Q = final(sarsa_lambda(*replaying(data, np.zeros((3, 2))), 0.5, 1, 0.5, replacing))
+        assert Q.tolist() == [[0, first], [1, 0], [4, 0]]
+
+
+def test_q_learning_finds_the_optimal_values_from_random_moves():
+    mdp = WORLDS["maze"].mdp()
+    wanted = action_values(mdp, optimal_values(mdp, 0.9), 0.9)
+    assert final(q_learning(*acting(WORLDS["maze"], 200, 1), 1, 0.9)) == pytest.approx(wanted)
+
+
+def test_on_policy_learners_find_the_values_of_the_policy_that_they_play():
+    mdp = SMALL.mdp()
+    random_values = action_values(mdp, exact_values(mdp, mdp.uniform_policy(), 0.9), 0.9)
+    best_values = action_values(mdp, optimal_values(mdp, 0.9), 0.9)
+    assert final(sarsa(*acting(SMALL, 6000, 1), 0.01, 0.9)) == pytest.approx(random_values, abs=0.15)
+    assert final(mc_control(*acting(SMALL, 6000, 1), 0.9, True)) == pytest.approx(random_values, abs=0.06)
+    assert final(q_learning(*acting(SMALL, 6000, 1), 0.01, 0.9)) == pytest.approx(best_values, abs=0.15)
+
+
+def test_the_simulated_cliff_moves_as_gymnasiums_does():
+    game = gymnasium.make("CliffWalking-v1")
+    for step in q_learning(*acting(WORLDS["cliff"], 20, 0.1), 0.5, 1):
+        game.unwrapped.s = step.s
+        state, reward, done, *_ = game.unwrapped.step([3, 0, 2, 1][step.a])
+        assert (step.r, step.s_next) == (reward, TERMINAL if done else state)
+
+
+def test_the_published_cliff(cases):
+    case, moves = cases["cliff-walking"], WORLDS["cliff"].mdp().successor[:, :, 0]
+    for name, learner in (("sarsa_return", sarsa), ("q_learning_return", q_learning)):
+        totals, lengths = [], []
+        for seed in range(50):
+            ends = [step for step in learner(*acting(WORLDS["cliff"], 500, 0.1, seed), 0.5, 1) if step.end]
+            totals += [step.end.total for step in ends[400:]]
+            path = [36]
+            while path[-1] != 47 and len(path) < 50:
+                path.append(moves[path[-1], np.argmax(ends[-1].Q[path[-1]])])
+            lengths.append(len(path) - 1)
+        assert np.mean(totals) == pytest.approx(case["expected"][name], abs=case["tolerance"][name]["abs"])
+    assert np.median(lengths) == case["expected"]["q_learning_median_greedy_steps"]
