@@ -9,7 +9,7 @@ import shlex
 from collections.abc import Callable
 from functools import lru_cache
 
-from lessons.kit.charts import Chart
+from lessons.kit.charts import Chart, Plot
 from lessons.kit.errors import InputError
 from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
@@ -43,7 +43,9 @@ def figure_lines(content: str, width: int, palette: Palette, flat: bool = False)
             line for chart in charts for text in describe(chart) for line in sentence(text, width, palette)
         ]
     else:
-        lines = arrange(charts, min(width, 76 if len(charts) == 1 else 110), height, palette).lines
+        square = isinstance(charts[0], Plot) and charts[0].equal and not charts[0].bare
+        widest = 110 if len(charts) > 1 else 4 * height if square else 76
+        lines = arrange(charts, min(width, widest), height, palette).lines
     muted = palette._replace(text=palette.muted)
     return lines + (prose(caption, width, muted, flat=flat) if caption else [])
 

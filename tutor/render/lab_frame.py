@@ -26,6 +26,8 @@ def header(session: Session, state: str, width: int, palette: Palette) -> Line:
     player, lab = session.player, session.recipe.lab
     stopped = player.stopped(session.n)
     state, colour = ENDINGS[stopped] if stopped and not session.busy else (state, "muted")
+    if stopped and player.timelines[0].trouble:
+        state = "no answer"
     reached = player.computed if session.busy else session.n
     if session.busy:
         state = f"working: {reached:,}"
