@@ -70,7 +70,8 @@ def smoothed(
     count: Array, total: Array, outcomes: int, smoothing: float = 1
 ) -> Array:  # fmt: skip
     """As if each outcome had been seen `smoothing` more times."""
-    return (count + smoothing) / np.maximum(total + smoothing * outcomes, 1e-300)
+    seen = np.maximum(total + smoothing * outcomes, 1e-300)
+    return np.asarray((count + smoothing) / seen)
 
 
 def posterior(score: Array) -> Array:

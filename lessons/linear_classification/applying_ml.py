@@ -47,7 +47,9 @@ def start(setup: Setup) -> Run[Trial]:
     tricked = set(spam[: round(setup[DISGUISED] * len(spam))].tolist())
     tests = [disguise(mail.texts[n]) if row in tricked else mail.texts[n] for row, n in enumerate(held)]
     texts = [*(mail.texts[n] for n in pool), *tests]
-    read = [repair(text) for text in texts] if setup[SPELLING] == "repaired" else texts
+    repaired = setup[SPELLING] == "repaired"
+    read = [repair(text) for text in texts] if repaired else texts
+    misspelt = {row for row in tricked if not repaired and tests[row] != mail.texts[held[row]]}
     every, training = tokenise(read), np.arange(N + J) < N
     lessons, exam = every.only(training), every.only(~training)
     sizes = np.unique(np.geomspace(2, N, 12).round().astype(int)).tolist()
@@ -59,8 +61,6 @@ def start(setup: Setup) -> Run[Trial]:
         new = (
             np.bincount(exam.message, ~now.known[exam.word], J) >= np.bincount(exam.message, minlength=J) / 2
         )
-        misspelt = {row for row in tricked if read[N + row] != mail.texts[held[row]]}
-        misspelt = misspelt if setup[SPELLING] == "as-written" else set()
         return {
             row: CAUSES[0 if row in misspelt else 1 if new[row] else 2]
             for row in np.flatnonzero(now.bayes).tolist()
@@ -74,6 +74,7 @@ def start(setup: Setup) -> Run[Trial]:
                 {(True, True): "both", (True, False): "Bayes"}.get(
                     (now.bayes[row], now.logistic[row]), "logistic"
                 ),
+                mail.classes[answers[row]][:8],
                 tests[row][:80],
             ]
             for row in np.flatnonzero(now.bayes | now.logistic)[:MOST_LISTED]
@@ -89,7 +90,7 @@ def start(setup: Setup) -> Run[Trial]:
                 Axis("error", 0, top),
                 curves,
             ),
-            Listing("Mistakes, and who made them", (), rows, align="left"),
+            Listing("Mistakes", ("by", "truth", "message"), rows, align="left"),
             Tally("Why naive Bayes erred", CAUSES, [tally[cause] for cause in CAUSES], max(wrong, 5)),
         )
         if moment.n == 0:
@@ -124,7 +125,7 @@ def start(setup: Setup) -> Run[Trial]:
     return Run(
         first=first,
         steps=lambda rng: trials(lessons, t, exam, answers, sizes, setup[LAMBDA]),
-        limit=len(sizes) + 1,
+        limit=len(sizes),
         show=show,
         result=lambda end: {
             **track(end.now),

@@ -154,7 +154,7 @@ def multinomial_bayes(random: Random) -> Question:
         + [_fraction(model.counts[c, model.vocabulary[word]] + 1, model.totals[c] + 4) for word in message]
         for c in (0, 1)
     ]
-    rounded = score + [0, 2 * np.log(round(model.phi[1, j], 2) / model.phi[1, j])]
+    rounded = score + np.array([0, 2 * np.log(round(model.phi[1, j], 2) / model.phi[1, j])])
     return Question(
         "Train multinomial naive Bayes on these messages. The vocabulary is the words that they use. "
         "Apply Laplace smoothing to the words, but not to the prior."

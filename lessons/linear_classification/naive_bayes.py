@@ -14,6 +14,7 @@ from lessons.linear_classification.bayes_drills import BERNOULLI_BAYES, LAPLACE_
 from lessons.views.mail import (
     MESSAGE,
     SMOOTHING,
+    accuracy,
     before_reading,
     chance,
     chosen_mail,
@@ -28,6 +29,7 @@ from lessons.views.mail import (
 MODEL = Choice(
     "model", "bernoulli", "Count messages with a word, or its occurrences", ("bernoulli", "multinomial")
 )
+BAYES = r"p(c \mid x) = p(x \mid c) \, p(c) / \sum_k p(x \mid k) \, p(k)"
 
 
 def start(setup: Setup) -> Run[Evidence]:
@@ -67,7 +69,7 @@ def start(setup: Setup) -> Run[Evidence]:
         if now.kind == "prior":
             return (
                 f"Before any word is read, P({spam}) is its share of the {len(mail.t):,} training messages: "
-                f"{belief}. To classify a message of your own, press e."
+                f"{belief}. To classify a message of your own, press e, then enter."
             )
         if belief == "0/0":
             return "Each class now has a factor of 0, so Bayes' rule gives 0/0. Smoothing prevents this."
@@ -79,7 +81,10 @@ def start(setup: Setup) -> Run[Evidence]:
             rest = (
                 "The words that are absent count too, by 1 − φ each." if model.bernoulli else "That is all."
             )
-            return f"{rest} P({spam}) is {belief}: the verdict is {(ham, spam)[int(now.score.argmax())]}."
+            right = accuracy(mail, model.bernoulli, smoothing)
+            record = "" if right is None else f" On held-out messages, this filter is {right:.1%} right."
+            winner = "a tie" if abs(log_odds(now.score)) < 1e-12 else (ham, spam)[int(now.score.argmax())]
+            return f"{rest} P({spam}) is {belief}: the verdict is {winner}.{record}"
         if np.isinf(weight):
             never = ham if weight > 0 else spam
             return (
@@ -113,7 +118,7 @@ def start(setup: Setup) -> Run[Evidence]:
             final = Calc("", "1/(1 + exp(-a))", posterior(now.score)[1], {"a": log_odds(now.score)})
             working.append(replace(final, label=f"P({spam})"))
             ask = Predict(f"The log-odds of {spam} end at @a. What is P({spam})?", final)
-        return View(charts(moment), working, narrate(now), ask)
+        return View(charts(moment), working or [BAYES], narrate(now), ask)
 
     return Run(
         first=every[0],
@@ -138,7 +143,7 @@ LABS = [
         [
             Preset(
                 "Zero over zero",
-                "With no smoothing, “lunch” rules out spam and “claim” rules out ham.",
+                "“Lunch” rules out spam, and “claim” rules out ham.",
                 {"smoothing": 0},
                 lambda run: run.result["posterior"] is None,
             ),

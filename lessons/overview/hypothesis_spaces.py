@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.problems.waves import noisy_wave, wave
 from algorithms.regression.growing_hypotheses import EVERYWHERE, Hypothesis, features, growing_hypotheses
-from lessons.kit.charts import Axis, Curve, Plot, Points, Rule
+from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Rule
 from lessons.kit.drill import Drill
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Integer, Number
@@ -25,7 +25,10 @@ def start(setup: Setup) -> Run[Hypothesis]:
     first = next(growing_hypotheses(x, t, wave, noise, most))
     across, height = Axis("x", 0, 1), Axis.around("t", t, [-1.5, 1.5])
     grid, degrees = across.across(), Axis("degree", 0, most, whole=True)
-    known = [Curve(grid, wave(grid), "true f", 2, dotted=True), Points(x, t, "", 0, "●" if N <= 60 else "·")]
+    known: list[Mark] = [
+        Curve(grid, wave(grid), "true f", 2, dotted=True),
+        Points(x, t, "", 0, "●" if N <= 60 else "·"),
+    ]
     loss = Axis("loss", 0, 1.25 * max(first.true_loss, first.sample_loss))
 
     def narrate(now: Hypothesis, before: Hypothesis) -> str:
@@ -51,7 +54,7 @@ def start(setup: Setup) -> Run[Hypothesis]:
             Plot("The best that H holds", across, height, [known[0], ideal]),
         )
         squares = ((features(x, now.degree) @ now.w - t) ** 2).sum() * (now.sample_loss > FLOOR)
-        gap = np.mean((features(EVERYWHERE, now.degree) @ now.w - wave(EVERYWHERE)) ** 2)
+        gap = float(np.mean((features(EVERYWHERE, now.degree) @ now.w - wave(EVERYWHERE)) ** 2))
         sample = Calc(
             r"\hat L = \tfrac{1}{N} \sum_n (y_n - t_n)^2",
             "squares/N",

@@ -154,7 +154,7 @@ K_MEANS = Lab(
         Preset(
             "A bad start",
             "Two centres share one blob, and the third is stuck between the others: a local minimum, with a high cost.",
-            {"centres": "0,0,2.5,-0.7,3.7,-0.7"},
+            {"centres": "2.24,-0.56,3.76,-0.31,2.89,-0.5"},
             lambda run: run.end.stopped == "finished" and run.result["inertia"] > 150,
         ),
         Preset(

@@ -34,11 +34,13 @@ class Mail:
     classes: tuple[str, ...]  # two; the second is the positive one
     notes: tuple[str, ...]
 
-    def accuracy(self, bernoulli: bool, smoothing: float) -> float | None:
-        """On messages held out in turn. None if a class is too small to spare one."""
-        if np.bincount(self.t).min() < 2:
-            return None
-        return held_out_accuracy(self.messages, self.t, bernoulli, smoothing)
+
+@lru_cache(maxsize=4)
+def accuracy(mail: Mail, bernoulli: bool, smoothing: float) -> float | None:
+    """On messages held out in turn. None if a class is too small to spare one."""
+    if np.bincount(mail.t).min() < 2:
+        return None
+    return held_out_accuracy(mail.messages, mail.t, bernoulli, smoothing)
 
 
 def chosen_mail(setup: Setup) -> Mail:
@@ -120,5 +122,5 @@ def verdict(mail: Mail, model: Model, end: Evidence, smoothing: float) -> dict[s
         "prediction": mail.classes[int(p.argmax())] if defined else None,
         "posterior": dict(zip(mail.classes, p)) if defined else None,
         "joint": dict(zip(mail.classes, np.exp(end.score))),
-        "held_out_accuracy": mail.accuracy(model.bernoulli, smoothing),
+        "held_out_accuracy": accuracy(mail, model.bernoulli, smoothing),
     }
