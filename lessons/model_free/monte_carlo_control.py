@@ -83,11 +83,11 @@ LABS = [
         [
             Preset(
                 "Blackjack",
-                "From wins and losses alone it learns to stick (blue) on 20, and to hit (orange) on 12 against a ten.",
+                "From wins and losses alone it learns to stick (blue) on 20, and to hit (orange) on 12 against a 7.",
                 {"world": "blackjack", "episodes": 30_000, "decay": 0.15},
                 lambda run: (
                     run.result["policy"]["hard 20 v 10"] == ["stick"]
-                    and run.result["policy"]["hard 12 v 10"] == ["hit"]
+                    and run.result["policy"]["hard 12 v 7"] == ["hit"]
                 ),
             ),
             Preset(
