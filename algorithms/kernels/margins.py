@@ -1,0 +1,60 @@
+"""Functional and geometric margins, and a search for the widest one in the plane."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Array, Matrix, Vector
+
+
+class Line(NamedTuple):
+    w: Vector
+    b: float
+    move: Literal["start", "rescale", "shift", "turn"] = "start"
+    by: float = 0  # the factor, the change in b, or the angle in degrees
+
+
+def functional(w: Vector, b: float, X: Matrix, t: Vector) -> Vector:
+    return t * (X @ w + b)
+
+
+def geometric(w: Vector, b: float, X: Matrix, t: Vector) -> Vector:
+    return functional(w, b, X, t) / np.linalg.norm(w)
+
+
+def widen(X: Matrix, t: Vector, w: Vector, b: float, factor: float) -> Iterator[Line]:
+    """Rescale once, then shift and turn until the margin is widest."""
+    w, b = factor * w, factor * b
+    yield Line(w, b, "rescale", factor)
+    goal, pivot = best_angle(X, t), X.mean(axis=0)
+    while True:
+        f = X @ w + b
+        shift = -(f[t > 0].min() + f[t < 0].max()) / 2
+        b += shift  # midway between the classes
+        yield Line(w, b, "shift", shift)
+        angle = np.degrees(np.arctan2(w[1], w[0]))
+        turn = np.clip((goal - angle + 180) % 360 - 180, -10, 10)
+        if abs(turn) < 1e-9:
+            break
+        turned = np.linalg.norm(w) * direction(angle + turn)
+        w, b = turned, b + (w - turned) @ pivot
+        yield Line(w, b, "turn", turn)
+    least = functional(w, b, X, t).min()
+    if least > 1e-9 * np.abs(f).max():  # the scale is free: make it 1
+        yield Line(w / least, b / least, "rescale", 1 / least)
+
+
+def best_angle(X: Matrix, t: Vector) -> float:
+    """The direction with the widest gap between the classes."""
+    best = 0.0
+    for reach in 180 / 50.0 ** np.arange(6):  # ever finer grids
+        angles = best + np.linspace(-reach, reach, 201)
+        units = direction(angles)
+        gaps = (X[t > 0] @ units).min(0) - (X[t < 0] @ units).max(0)
+        best = angles[gaps.argmax()]
+    return best
+
+
+def direction(degrees: float | Array) -> Array:
+    return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])

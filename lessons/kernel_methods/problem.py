@@ -1,0 +1,49 @@
+"""The regression problem of the kernel labs, and the picture of a fit to its first samples."""
+
+from bisect import bisect_left
+
+from algorithms.arrays import Vector
+from algorithms.problems.waves import noisy_wave
+from lessons.data.table import Table
+from lessons.kit.charts import Curve, Mark, Plot, Points
+from lessons.kit.lab import Setup
+from lessons.kit.params import Integer
+from lessons.views.fit import FitView, own_table, require_at_most
+
+SAMPLES = Integer("samples", 10, "How many samples of the noisy sine there are", 1, 200)
+MOST_ROWS, SINGLY = 2000, 50
+
+
+class Problem:
+    def __init__(self, setup: Setup) -> None:
+        own = own_table(setup)
+        self.own, self.table = own is not None, own or self._sine(setup)
+        require_at_most(self.table, MOST_ROWS, "it solves an N×N system")
+        self.X, self.t, self.view = self.table.X, self.table.t, FitView(self.table)
+        N = len(self.t)
+        # Each step costs n³, so after the first samples their number doubles.
+        doubling = [SINGLY << power for power in range(6)]
+        self.sizes = [*range(1, min(N, SINGLY)), *doubling[: bisect_left(doubling, N)], N]
+        self._stride = N // 200 + 1
+        self.queries = self.view.x.across(90)[:, None] if self.view.simple else self.X[:: self._stride]
+
+    @staticmethod
+    def _sine(setup: Setup) -> Table:
+        """One wave from −2 to 2, its samples in a random order."""
+        x, t = noisy_wave(setup[SAMPLES], 0.15, setup.rng(), even=True)
+        order = setup.rng(1).permutation(len(t))
+        return Table("a noisy sine", (4 * x[order, None] - 2).round(2), t[order].round(2), ("x",), "t")
+
+    def plot(self, title: str, n: int, fit: Vector, *curves: Mark) -> Plot:
+        """`fit` is the prediction at each query. Over one feature, `curves` draw it."""
+        view = self.view
+        if not view.simple:
+            perfect = Curve(view.x.across(), view.x.across(), "perfect", "muted", dotted=True)
+            return Plot(
+                title, view.x, view.y, [perfect, Points(fit, self.t[:: self._stride], "data", 0, view.glyph)]
+            )
+        x, t = self.X[:, 0], self.t
+        marks = [*curves, Points(x[n:], t[n:], "", "faint", "·"), Points(x[:n], t[:n], "", 0, view.glyph)]
+        if 0 < n <= SINGLY:
+            marks.append(Points(x[n - 1], t[n - 1], "new", "warning", "◆"))
+        return Plot(title, view.x, view.y, marks)

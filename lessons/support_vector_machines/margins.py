@@ -1,0 +1,214 @@
+"""The margins lab, and its drill."""
+
+from random import Random
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.kernels.margins import Line, best_angle, direction, functional, geometric, widen
+from lessons.kit.charts import Axis, Contour, Curve, Plot, Regions, Rule, segments
+from lessons.kit.drill import Drill, Redraw, table
+from lessons.kit.editing import LABELLED_POINTS
+from lessons.kit.errors import InputError
+from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
+from lessons.kit.params import Number, Numbers
+from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.working import Calc, Predict, num, tex
+from lessons.support_vector_machines.wording import GRID, as_points, signed
+from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_table
+from lessons.views.fit import require_at_most, starting_weights
+
+W0 = Numbers("w0", (), "The starting line, as b,w₁,w₂", "-1,1,2")
+FACTOR = Number("factor", 2, "The first step multiplies w and b by this", 0.01, 100)
+STORIES = {
+    "rescale": "w and b were multiplied by {by}. The line has not moved: only the functional margin changed.",
+    "shift": "b changed by {by}, which slides the line to midway between the two classes.",
+    "turn": "w turned by {by}° towards the best direction. Its length is unchanged.",
+}
+
+
+def _first_line(setup: Setup, X: Matrix, t: Vector) -> Line:
+    if setup[W0]:
+        given = starting_weights(setup[W0], 3)
+        if not np.linalg.norm(given[1:]) > 1e-9:
+            raise InputError("w0 needs w₁ or w₂ to be non-zero, or there is no line.")
+        return Line(given[1:], given[0])
+    w = direction(best_angle(X, t) - 30)
+    return Line(w, -float(w @ X.mean(axis=0)))
+
+
+def start(setup: Setup) -> Run[Line]:
+    data = labelled_table(setup)
+    if len(data.features) != 2:
+        raise InputError(
+            f"This lab turns a line in a plane, so choose two features, not {len(data.features)}."
+        )
+    require_at_most(data, 5000, "it tries every direction on every point")
+    X, t, view = data.X, 2 * data.t - 1, BoundaryView(data)
+    first = _first_line(setup, X, t)
+
+    def track(line: Line) -> dict[str, float]:
+        return {
+            "functional": functional(line.w, line.b, X, t).min(),
+            "geometric": geometric(line.w, line.b, X, t).min(),
+        }
+
+    lines = [first, *widen(X, t, first.w, first.b, setup[FACTOR])]
+    heights = Axis.around("margin", 0, [list(track(line).values()) for line in lines], margin=0.1)
+
+    def picture(line: Line, worst: int, gamma: float) -> Plot:
+        length = np.linalg.norm(line.w)
+
+        def distance(plane: Matrix) -> Vector:
+            return np.asarray((plane @ line.w + line.b) / length)
+
+        foot = X[worst] - t[worst] * gamma * line.w / length
+        return view.plot(
+            Regions(lambda plane: distance(plane) > 0),
+            *(Contour(distance, (2 * side - 1) * gamma, "", side, True) for side in (0, 1) if gamma > 0),
+            Contour(distance),
+            Curve(*segments(X[worst, 0], X[worst, 1], foot[0], foot[1]), colour="warning"),
+            view.picked(worst, "worst", "◆"),
+            title=f"w = {num(line.w)}, b = {num(line.b)}",
+        )
+
+    def narrate(moment: Moment[Line], gamma: float) -> str:
+        if moment.n == 0:
+            return (
+                "A line's margin is that of its worst point. It is negative if a point is on the wrong side."
+            )
+        if not moment.stopped:
+            return STORIES[moment.now.move].format(by=num(moment.now.by))
+        if moment.now.move == "rescale":
+            return (
+                f"The widest margin is {num(gamma)}. Rescaled to a functional margin of 1, it equals 1/‖w‖."
+            )
+        return "No direction gives a positive margin, so no rescaling can make the functional margin 1."
+
+    def show(moment: Moment[Line]) -> View:
+        line, margins = moment.now, track(moment.now)
+        worst, gamma = int(functional(line.w, line.b, X, t).argmin()), margins["geometric"]
+        curves = [moment.curve("functional", "functional", 3), moment.curve("geometric", "geometric", 2)]
+        steps = Axis("step", 0, len(lines) - 1, whole=True)
+        charts = [picture(line, worst, gamma), Plot("The two margins", steps, heights, [Rule(y=0), *curves])]
+        values = {
+            "t": t[worst],
+            "w1": line.w[0],
+            "w2": line.w[1],
+            "x1": X[worst, 0],
+            "x2": X[worst, 1],
+            "b": line.b,
+        }
+        raw = Calc(r"\hat\gamma = t(w^\top x + b)", "t*(w1*x1 + w2*x2 + b)", margins["functional"], values)
+        scaled = Calc(
+            r"\gamma = \hat\gamma / \|w\|",
+            "g/sqrt(w1^2 + w2^2)",
+            gamma,
+            {"g": margins["functional"], "w1": line.w[0], "w2": line.w[1]},
+        )
+        ask = "Next, w = (@w1, @w2) and the functional margin is @g. What is the geometric margin?"
+        return View(charts, [raw, scaled], narrate(moment, gamma), Predict(ask, scaled))
+
+    return Run(
+        first=first,
+        steps=lambda rng: widen(X, t, first.w, first.b, setup[FACTOR]),
+        limit=100,
+        show=show,
+        result=lambda end: {"w": np.append(end.now.b, end.now.w), **track(end.now)},
+        track=track,
+        subject=data.name,
+        notes=data.notes,
+        editable=view.editable,
+    )
+
+
+LABS = [
+    Lab(
+        "margins",
+        "Functional and geometric margins",
+        [DATASET, SAMPLES, W0, FACTOR, LABELLED_POINTS],
+        start,
+        [widen, functional, geometric, best_angle],
+        [
+            Preset(
+                "Free confidence?",
+                "One run multiplies w and b by 10. Its functional margin is ten times the other's, on the same lines.",
+                {"factor": 10},
+                lambda run: (
+                    np.allclose(run.end.values("geometric"), run.other.end.values("geometric"))
+                    and np.allclose(
+                        run.end.values("functional")[1:-1], 10 * run.other.end.values("functional")[1:-1]
+                    )
+                ),
+                Versus({"factor": 1}),
+            ),
+            Preset(
+                "Three points",
+                "The lesson's example. The line x₁ = 2 has margin 1; the widest line reaches √2.",
+                {"points": "1,1,0;3,3,1;4,4,1", "w0": "-2,1,0"},
+                lambda run: np.allclose(run.end.values("geometric")[[0, -1]], [1, np.sqrt(2)]),
+            ),
+            Preset(
+                "No gap",
+                "The classes overlap, so every line has a point on the wrong side, and a negative margin.",
+                {"dataset": "overlap"},
+                lambda run: run.end.values("geometric").max() < 0,
+            ),
+        ],
+        file="table",
+    )
+]
+
+
+def margin_values(random: Random) -> Question:
+    w = signed(random, random.choice([(3, 4), (3, 4), (6, 8), (1.5, 2)]))
+    b, c = float(random.choice([-5, -3, -2, -1, 1, 2, 4])), random.choice([2, 3, 10])
+    X = GRID[random.sample(range(len(GRID)), 3)]
+    t = np.sign(X @ w + b) * [1, 1, random.choice([1, 1, -1])]
+    if set(t) != {-1, 1}:
+        raise Redraw
+    raw, gamma, length = functional(w, b, X, t), geometric(w, b, X, t).min(), np.linalg.norm(w)
+    least = raw.min()
+    return Question(
+        rf"A classifier predicts the sign of $w^\top x + b$, with $w = {tex(w)}$ and $b = {tex(b)}$."
+        + table(
+            ["point", "$x_1$", "$x_2$", "$t$"], [[name, *x, label] for name, x, label in zip("ABC", X, t)]
+        ),
+        [
+            Compute(
+                "What are the functional margins of A, B and C?",
+                raw,
+                1,
+                [Mistake("left out the label", X @ w + b, "Multiply each score by its $t$.")],
+            ),
+            Compute(
+                "What is the geometric margin of the set?",
+                gamma,
+                2,
+                [
+                    Mistake("gave the functional margin", least, r"Divide by $\|w\|$."),
+                    Mistake(
+                        "divided by the squared norm", gamma / length, r"Divide by $\|w\|$, not $\|w\|^2$."
+                    ),
+                ],
+            ),
+            Compute(
+                f"Both $w$ and $b$ are multiplied by {c}. Give the set's functional margin, then its geometric one.",
+                [c * least, gamma],
+                2,
+                [Mistake("rescaled both margins", [c * least, c * gamma], "The boundary has not moved.")],
+            ),
+        ],
+        rf"The scores $w^\top x + b$ are ${tex(X @ w + b)}$. Times the labels, they are ${tex(raw)}$."
+        "\n\n"
+        rf"The set's margin is the smallest, ${tex(least)}$. As $\|w\| = {tex(length)}$, its geometric margin is "
+        rf"${tex(least)}/{tex(length)} = {tex(gamma)}$."
+        + (" It is negative because C is misclassified." if least < 0 else "")
+        + f"\n\nRescaling takes the functional margin to ${tex(c * least)}$. It multiplies the norm by {c} too, "
+        f"so the geometric margin stays ${tex(gamma)}$.",
+        r"The functional margin is $t(w^\top x + b)$. A set takes the smallest, sign included.",
+        LabLink("margins", {"points": as_points(X, t), "w0": [b, *w.tolist()], "factor": c}),
+    )
+
+
+DRILLS = [Drill("margin-values", "Functional and geometric margins", margin_values)]

@@ -1,0 +1,21 @@
+"""The settings that choose a kernel."""
+
+import numpy as np
+
+from algorithms.arrays import Matrix
+from algorithms.kernels.functions import Kernel, gaussian, linear, polynomial
+from lessons.kit.params import Choice, Integer, Number
+
+KERNEL = Choice("kernel", "linear", "The kernel k(x, x′)", ("linear", "polynomial", "gaussian"))
+DEGREE = Integer("degree", 2, "The power p in (1 + xᵀx′)ᵖ", 1, 9, when={"kernel": "polynomial"})
+SIGMA = Number("sigma", 1, "The width σ in exp(−‖x − x′‖²/2σ²)", 1e-6, 1e9, when={"kernel": "gaussian"})
+
+
+def named_kernel(name: str, degree: int, sigma: float) -> Kernel:
+    return {"linear": linear, "polynomial": polynomial(degree), "gaussian": gaussian(sigma)}[name]
+
+
+def natural_width(X: Matrix) -> float:
+    """A σ that suits the data's own units: half the typical distance between two rows."""
+    width = float(f"{np.sqrt(X.var(axis=0).sum() / 2):.2g}") or 1
+    return min(max(width, SIGMA.low), SIGMA.high)
