@@ -36,7 +36,7 @@ def finished(mdp: MDP, policy: Matrix, gamma: float) -> Mask:
 
 def idle_actions(mdp: MDP) -> Mask:
     """S×A: the actions with which the agent can go on for ever, or to the end, earning exactly 0."""
-    idle = mdp.allowed & (mdp.R == 0)
+    idle: Mask = mdp.allowed & (mdp.R == 0)
     while True:
         busy = ~idle.any(axis=1) & ~mdp.terminal
         kept = idle & (mdp.expected(busy.astype(float)) == 0)

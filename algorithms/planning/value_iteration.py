@@ -23,9 +23,10 @@ class Backup(NamedTuple):
 def optimal_sweeps(mdp: MDP, gamma: float) -> Iterator[Backup]:
     """Two-array sweeps from 0. The k-th is optimal with k steps to go."""
     V: Vector = np.zeros(len(mdp.states))
+    R = mdp.R + mdp.barred  # −∞ for the actions that a state lacks
     while True:
-        Q = action_values(mdp, V, gamma)
-        V_new = (Q + mdp.barred).max(axis=1)
+        Q = R + mdp.expected(gamma * V)
+        V_new = Q.max(axis=1)
         change, V = np.abs(V_new - V).max(), V_new
         yield Backup(Q, V, change)
 
@@ -60,6 +61,6 @@ def optimal_values(mdp: MDP, gamma: float) -> Vector:
     policy = mdp.uniform_policy()
     if gamma < 1:  # cheap sweeps save most of the costly solves
         (rough,) = deque(islice(value_iteration(mdp, gamma, 1e-12), 300), 1)
-        policy = evenly(best_actions(rough.Q, mdp.allowed, 0))
+        policy = evenly(best_actions(rough.Q, mdp.allowed, 1e-15))
     (last,) = deque(policy_iteration(mdp, policy, gamma, theta=0, most=0), 1)
     return last.V

@@ -81,7 +81,7 @@ def start(setup: Setup) -> Run[Spread]:
 
     def track(step: Spread) -> dict[str, float]:
         chances = [*step.d[followed], step.d @ mdp.terminal]
-        return {f"d{index}": chance for index, chance in enumerate(chances[: len(labels)])}
+        return {f"d{index}": float(chance) for index, chance in enumerate(chances[: len(labels)])}
 
     fields = about(world)
     fields["adjusted"]["policy"] = chosen

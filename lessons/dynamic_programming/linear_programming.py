@@ -58,7 +58,8 @@ def plane(mdp: MDP, gamma: float, corners: list[Corner]) -> Callable[[int], Plot
         tight = corners[n].basis[live[owner]] == action
         marks: list[Mark] = [shade, *(line(row, "faint") for row in np.flatnonzero(~tight)[:8].tolist())]
         marks += [replace(line(row, 0), label="tight") for row in np.flatnonzero(tight).tolist()]
-        marks += [Points(*path[:n].T, colour="muted", glyph="○"), Points(*path[n : n + 1].T, "V", 1, "●")]
+        marks.append(Points(path[:n, 0], path[:n, 1], colour="muted", glyph="○"))
+        marks.append(Points([path[n, 0]], [path[n, 1]], "V", 1, "●"))
         return Plot("Feasible values, in green", x, y, marks)
 
     return draw
@@ -82,10 +83,20 @@ def start(setup: Setup) -> Run[Corner]:
         marked = np.flatnonzero(now.entered[live]).tolist()
         return Tally("Occupancy λ", names, now.occupancy[live], float(now.occupancy.sum()), marked)
 
+    def violations(now: Corner) -> Tally:
+        names = [f"{mdp.states[s]}: {mdp.actions[a]}" for s, a in np.argwhere(mdp.allowed).tolist()]
+        gaps = (now.Q - now.V[:, None])[mdp.allowed].round(9)
+        colours = ["bad" if gap > 0 else "good" for gap in gaps]
+        return Tally(
+            "Q − V: violated above 0", names, gaps, float(np.abs(gaps).max()) or 1, (), colours, True
+        )
+
     def show(moment: Moment[Corner]) -> View:
         now, before = moment.now, moment.before
         values = world.chart("Values and basis", now.V, mdp.always(now.basis) > 0, now.entered)
         charts = [values, occupancies(now), progress(moment, LIMIT)]
+        if constraints <= 10:
+            charts.insert(1, violations(now))
         if draw:
             charts = [draw(moment.n), *charts[1:], values]
         if moment.stopped == "finished":
@@ -103,9 +114,7 @@ def start(setup: Setup) -> Run[Corner]:
         gains = before.Q[np.arange(len(mu)), now.basis] - before.V
         s = busiest(mdp, np.where(now.entered, gains, -np.inf))
         sums = world.look_ahead(s, int(now.basis[s]), before.V, gamma, before.Q)
-        calc = Calc(
-            f"{PRIMAL}", f"{sums.expression} - V", gains[s], {**sums.values, "V": before.V[s]}, "Q − V"
-        )
+        calc = Calc(PRIMAL, f"{sums.expression} - V", gains[s], {**sums.values, "V": before.V[s]}, "Q − V")
         entering, others = mdp.actions[now.basis[s]], int(now.entered.sum()) - 1
         text = f"In {world.place(s)}, {entering} replaces {mdp.actions[before.basis[s]]}"
         text += f", and {count(others, 'more state')} pivot too" * (others > 0)

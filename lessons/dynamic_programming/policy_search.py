@@ -10,6 +10,7 @@ from algorithms.planning.bellman import action_values
 from algorithms.planning.policy_evaluation import exact_values
 from algorithms.planning.policy_search import Trial, count_policies, policy_search
 from algorithms.problems.mdp import from_outcomes
+from lessons.kit.charts import Points
 from lessons.kit.drill import Drill, table
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
@@ -36,7 +37,8 @@ def start(setup: Setup) -> Run[Trial]:
 
     def show(moment: Moment[Trial]) -> View:
         now = moment.now
-        plot = progress(moment, total, moment.curve("tried", "each", 1))
+        tried = moment.curve("tried")
+        plot = progress(moment, total, Points(tried.x, tried.y, "tried", 1, "●" if total <= 20 else "·"))
         if not moment.n:
             text = f"There are {total:,} deterministic policies. Each step solves for the values of the next one."
             return View([world.chart("No policy yet", zeros), plot], [BELLMAN], text)

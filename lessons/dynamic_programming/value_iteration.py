@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from algorithms.planning.bellman import action_values
-from algorithms.planning.value_iteration import Backup, optimal_sweeps, value_iteration
+from algorithms.planning.value_iteration import Backup, optimal_sweeps, undiscounted, value_iteration
 from algorithms.problems.mdp import Outcome, from_outcomes
 from lessons.kit.charts import Axis, Curve, Plot
 from lessons.kit.drill import Drill, csv, table
@@ -101,7 +101,7 @@ LABS = [
         "Value iteration",
         [PROBLEM, GAMMA, SLIP, HORIZON, EPSILON, MAP],
         start,
-        [value_iteration, optimal_sweeps, action_values],
+        [value_iteration, optimal_sweeps, undiscounted],
         [
             Preset(
                 "A deadline",

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.reinforcement.beliefs import Belief, ring, track_belief, update_belief
-from lessons.kit.charts import Axis, Bars, Label, Mark, Plot, Points
+from lessons.kit.charts import Axis, Bars, Label, Mark, Plot
 from lessons.kit.drill import Drill, table
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
@@ -20,7 +20,7 @@ def check_corridor(text: str) -> None:
 
 
 CORRIDOR = Text("corridor", "DD..D...", "The ring of cells: D a door, . a wall", "D..D.", check_corridor)
-ACCURACY = Number("accuracy", 0.9, "The chance that the sensor is right", 0.5, 1)
+ACCURACY = Number("accuracy", 0.95, "The chance that the sensor is right", 0.5, 1)
 SLIP = Number("slip", 0.05, "The chance that a step leaves the robot where it was", 0, 1)
 CORRECT = r"b'(s') = O(o \mid s') \sum_s P(s' \mid s,a)\, b(s) \;/\; P(o)"
 LIMIT = 40
@@ -36,13 +36,12 @@ def start(setup: Setup) -> Run[Belief]:
     def show(moment: Moment[Belief]) -> View:
         now = moment.now
         marks: list[Mark] = [
-            Bars(cells, now.b * (1 - doors), "wall", 0),
-            Bars(cells, now.b * doors, "door", 1),
-            Points(cells, now.predicted, "predicted", "text", "─"),
+            Bars(cells - 0.22, now.predicted, "moved", "muted", 0.25),
+            Bars(cells + 0.14, now.b, "then sensed", 0, 0.45),
             Label(now.state, 1.1, "▼", "good"),
         ]
         charts = [
-            Plot("Belief (▼ the robot)", across, Axis("", 0, 1.12), marks),
+            Plot("Belief (▼ robot, D door)", across, Axis("", 0, 1.12), marks),
             Plot("On the true cell", Axis("step", 0, LIMIT), Axis("belief", 0, 1), [moment.curve("truth")]),
         ]
         if not moment.n:

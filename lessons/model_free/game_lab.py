@@ -20,28 +20,27 @@ LIMIT = 1000
 
 def start(setup: Setup) -> Run[Round]:
     gamma, lead, mixed = setup[GAMMA], setup[LEAD], setup[PLAY] == "mixed"
-    P, R = penalty_duel(np.array([[setup[LEFT], UNGUARDED], [UNGUARDED, setup[RIGHT]]]), lead)
+    scores = np.array([[setup[LEFT], UNGUARDED], [UNGUARDED, setup[RIGHT]]])
+    P, R = penalty_duel(scores, lead)
     names = [f"{s:+}".replace("-", "−") if s else "0" for s in range(1 - lead, lead)]
     s = len(names) - 1  # one goal from winning, where the first sweep already has a game to solve
 
     def show(moment: Moment[Round]) -> View:
         now = moment.now
-        game, p = now.Q[s], now.mix[s]
+        game, title = (
+            (now.Q[s], f"The game at lead {names[s]}") if moment.n else (scores, "The chance of a goal")
+        )
+        p, value = maximin(game, mixed)
         marks: list[Mark] = [
             Curve([0, 1], game[::-1, o], f"dives {side}", o) for o, side in enumerate(("left", "right"))
         ]
-        marks.append(Points([p], [now.V[s]], "V", "good", "◆"))
+        marks.append(Points([p], [value], "best", "good", "◆"))
         up = Axis("", min(game.min(), 0) - 0.05, 1.05)
         charts = (
-            Plot(
-                f"The game at lead {names[s]}",
-                Axis("chance of kicking left", 0, 1),
-                up,
-                marks if moment.n else [],
-            ),
+            Plot(title, Axis("chance of kicking left", 0, 1), up, marks),
             Tally("V by lead", names[::-1], now.V[::-1], 1, [0], signed=True),
             Grid(
-                f"Q at lead {names[s]}",
+                title,
                 game,
                 -1,
                 1,

@@ -12,7 +12,7 @@ from algorithms.planning.value_iteration import optimal_values
 from algorithms.problems.decisions import BATTERY, MACHINE, car_rental, gambler
 from algorithms.problems.grid_world import WORLDS, GridWorld
 from algorithms.problems.mdp import MDP, from_outcomes
-from lessons.kit.charts import Axis, Bars, Chart, Curve, Grid, Mark, Plot, Tally
+from lessons.kit.charts import Axis, Chart, Curve, Grid, Mark, Plot, Points, Tally
 from lessons.kit.errors import InputError, unknown
 from lessons.kit.lab import Moment, Setup
 from lessons.kit.params import Choice, Text
@@ -39,7 +39,7 @@ class GraphWorld(World):
     ) -> Chart:
         used = self.mdp.allowed if actions is None else actions
         P, _ = self.mdp.under(evenly(used))
-        names = [f"{name} {num(value)}" for name, value in zip(self.mdp.states, V)]
+        names = [f"{name}: {num(value)}" for name, value in zip(self.mdp.states, V)]
         notes = [self.action_names(row) for row in used]
         return state_graph(title, names, P.toarray(), ["/".join(n) if len(n) < 3 else "any" for n in notes])
 
@@ -60,7 +60,7 @@ class GamblerWorld(World):
         capital = np.flatnonzero(~self.mdp.terminal)
         marks: list[Mark] = [Curve(capital, V[capital], "value")]
         if actions is not None and (actions != self.mdp.allowed).any():
-            marks.insert(0, Bars(capital, (actions.argmax(axis=1)[capital] + 1) / 100, "stake/100", 1))
+            marks.insert(0, Curve(capital, (actions.argmax(axis=1)[capital] + 1) / 100, "stake/100", 1))
         return Plot(title, Axis("capital", 0, 100), Axis("", 0, 1), marks)
 
 
@@ -159,9 +159,9 @@ def mean_value(mdp: MDP, V: Vector) -> float:
     return float(V.sum() / max(len(V) - np.count_nonzero(mdp.terminal), 1))
 
 
-def progress(moment: Moment[Any], limit: int, *others: Curve) -> Plot:
+def progress(moment: Moment[Any], limit: int, *others: Points) -> Plot:
     """The tracked mean value, which every planner draws so that any two can be overlaid."""
-    curve = moment.curve("value", "best so far" if others else "")
+    curve = moment.curve("value", "best" if others else "")
     y = Axis.around("mean of V", 0, curve.y, *(other.y for other in others))
     return Plot("Progress", Axis.steps(moment.n, limit), y, [*others, curve])
 

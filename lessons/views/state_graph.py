@@ -9,8 +9,8 @@ from lessons.kit.charts import Axis, Curve, Label, Mark, Plot
 from lessons.kit.working import num
 
 # In character cells of a small chart, so that arrows clear the names.
-PLACES = {2: [(7, 4.5), (33, 4.5)], 3: [(6, 2.5), (20, 9.5), (34, 2.5)]}
-CLEARANCE = np.array([6.5, 2.0])
+PLACES = {2: [(7, 4.5), (33, 4.5)], 3: [(6, 1.8), (20, 10.2), (34, 1.8)]}
+CLEARANCE = np.array([7.5, 1.9])
 HEADS = "▶▲◀▼"
 
 
@@ -38,7 +38,6 @@ def state_graph(title: str, names: Sequence[str], P: Matrix, notes: Sequence[str
         if s != s_next:
             marks += _arrow(places[s], places[s_next], P[s, s_next], s, P[s_next, s] > 0)
     for s, (x, y) in enumerate(places.tolist()):
-        marks += [Label(x, y, f"● {names[s]}", s), Label(x, y - 1.1, notes[s])]
-        if P[s, s] > 0:
-            marks.append(Label(x, y + 1.1 if y > 4 else y - 2.2, f"↻ {num(P[s, s], 2)}", s))
+        stays = f" ↻ {num(P[s, s], 2)}" * bool(P[s, s])
+        marks += [Label(x, y, names[s], s), Label(x, y - 1.05, notes[s] + stays)]
     return Plot(title, Axis("", -1, 41), Axis("", -0.2, 11.2), marks, bare=True)
