@@ -45,7 +45,7 @@ def bias_variance(learner: Learner, x: Matrix, t: Matrix, noise: float, rng: Gen
     fits = learner(x, t, GRID)
     fresh = wave(GRID) + rng.normal(0, noise, fits.shape)
     for n in range(1, len(fits) + 1):
-        measured = np.mean((fresh[:n] - fits[:n]) ** 2)
+        measured = float(np.mean((fresh[:n] - fits[:n]) ** 2))
         yield Refit(fits[:n], decompose(fits[:n], noise), measured)
 
 
@@ -66,7 +66,7 @@ def learning_curve(learner: Learner, sizes: Iterable[int], noise: float, rng: Ge
     """Training and test error at each size, over 200 data sets."""
     for N in sizes:
         x, t = data_sets(200, N, noise, rng)
-        training = np.mean((t - learner(x, t, x)) ** 2)
+        training = float(np.mean((t - learner(x, t, x)) ** 2))
         fits = learner(x, t, GRID)
         yield Errors(N, training, decompose(fits, noise), fits)
 

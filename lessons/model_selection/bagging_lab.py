@@ -12,16 +12,15 @@ from algorithms.classification.decision_tree import predict
 from algorithms.selection.bagging import Bag, bagging, out_of_bag_errors
 from lessons.kit.charts import Axis, Plot, Regions
 from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Integer
 from lessons.kit.working import Calc, Predict, count
+from lessons.model_selection.limits import require_small
 from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, labelled_table
-from lessons.views.fit import require_at_most
 
 DEPTH = Integer("depth", 10, "The most questions that a tree may ask in a row", 1, 20)
 TREES = Integer("trees", 60, "How many trees are grown", 1, 200)
-MOST_ROWS, MOST_FEATURES = 2000, 30
+MOST_ROWS, MOST_FEATURES = 1000, 30
 CELLS = 72
 RULE = r"\text{left out} \approx N (1 - 1/N)^N"
 
@@ -35,11 +34,7 @@ class Tallied(NamedTuple):
 
 def start(setup: Setup) -> Run[Tallied]:
     table = labelled_table(setup, most_classes=8)
-    require_at_most(table, MOST_ROWS, "every step grows a whole tree")
-    if len(table.features) > MOST_FEATURES:
-        raise InputError(
-            f"This lab takes at most {MOST_FEATURES} features; {table.name} has {len(table.features)}."
-        )
+    require_small(table, MOST_ROWS, MOST_FEATURES, "every step grows a whole tree")
     view, N = BoundaryView(table), len(table.t)
     raster = np.stack(np.meshgrid(view.x.across(CELLS), view.y.across(CELLS), indexing="ij"), -1).reshape(
         -1, 2

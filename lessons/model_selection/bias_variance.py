@@ -17,7 +17,7 @@ from algorithms.selection.bias_variance import (
     polynomial_learner,
     trade_off,
 )
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Rule, Tally
+from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot, Points, Rule, Tally
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Choice, Integer, Number
 from lessons.kit.working import Calc, Predict, count, num
@@ -86,7 +86,11 @@ def start_refitting(setup: Setup) -> Run[Refit]:
         names = ["noise σ²", "bias²", "variance", "their sum", "measured"]
         values = np.round([*now.terms, now.terms.error, now.measured], 3)
         bars = Tally("Squared error", names, values, 1.5 * own, colours=["muted", 1, 0, 3, 5])
-        charts = [cloud(now.fits, Points(x[max(n - 1, 0)], t[max(n - 1, 0)], "", 0, "•")), bars, curves]
+        charts: list[Chart] = [
+            cloud(now.fits, Points(x[max(n - 1, 0)], t[max(n - 1, 0)], "", 0, "•")),
+            bars,
+            curves,
+        ]
         if n == 0:
             return View(charts, [RULE], f"Each step draws {N} new noisy points, and fits the model again.")
         text = (
@@ -127,7 +131,7 @@ def start_growing(setup: Setup) -> Run[Errors]:
             moment.curve("training", "training", 0, against="N"),
             moment.curve("test", "test", 3, against="N"),
         ]
-        charts = [Plot("Learning curves", x, y, marks), cloud(now.fits)]
+        charts: list[Chart] = [Plot("Learning curves", x, y, marks), cloud(now.fits)]
         if moment.n == 0:
             return View(charts, [rule], "Each step uses more samples. Errors are means over 200 data sets.")
         values = {"test": now.test.error, "training": now.training}

@@ -11,7 +11,7 @@ from algorithms.problems.waves import noisy_wave
 from algorithms.regression.basis import polynomial
 from algorithms.selection.criteria import Scored, Scores, criteria, nested_models
 from lessons.data.table import Table
-from lessons.kit.charts import Axis, Curve, Listing, Mark, Plot, Points
+from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points
 from lessons.kit.editing import POINTS
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
@@ -66,7 +66,7 @@ def start(setup: Setup) -> Run[Scored]:
             marks.append(Curve(sizes, seen[:, column], NAMES[column], colour))
             marks.append(Points(picks[column], seen[picks[column], column], "", colour, "◆"))
         rows = [[name, num(value), str(pick)] for name, value, pick in zip(NAMES, now.scores, picks)]
-        charts = [
+        charts: list[Chart] = [
             Plot("Training error, and its price", across, up, marks),
             Listing(f"At d = {d}", ["", "value", "best d"], rows),
             replace(fit.plot(lambda X: design(X)[:, : d + 1] @ now.w), title=f"The fit at d = {d}"),

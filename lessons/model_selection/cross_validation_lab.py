@@ -1,5 +1,6 @@
 """The cross-validation lab."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,8 @@ from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import Choice, Integer
 from lessons.kit.working import Calc, Predict, count, num
-from lessons.views.fit import FitView, own_table, require_at_most
+from lessons.model_selection.limits import require_small
+from lessons.views.fit import FitView, own_table
 
 DATASET = Choice(
     "dataset", "wave", "The data, and with it what is chosen", ("wave", "cars", "ridge", "noise")
@@ -63,21 +65,22 @@ def _table(setup: Setup) -> Table:
     return Table("a noisy sine", x[:, None].round(3), t.round(3), ("x",), "t")
 
 
+def _fewest_inputs(x: Vector, k: int) -> int:
+    """The fewest distinct inputs in a training set. An input is lost when one fold holds all its rows."""
+    _, first, which = np.unique(x, return_index=True, return_inverse=True)
+    fold = np.arange(len(x)) % k
+    elsewhere = np.bincount(which, fold != fold[first][which]) > 0
+    return len(first) - int(np.bincount(fold[first][~elsewhere], minlength=1).max())
+
+
 def _candidates(table: Table, k: int) -> Candidates:
     """Degrees for a single feature, and ridge penalties for several."""
-    require_at_most(table, MOST_ROWS, "every fold refits every candidate")
-    if len(table.features) > MOST_FEATURES:
-        raise InputError(
-            f"This lab takes at most {MOST_FEATURES} features; {table.name} has {len(table.features)}."
-        )
+    require_small(table, MOST_ROWS, MOST_FEATURES, "every fold refits every candidate")
     Z = Scaling.standard(table.X).apply(table.X)
     if len(table.features) > 1:
         return Candidates("lambda", LAMBDAS, ridges(LAMBDAS), ridge_leave_one_out(Z, table.t, LAMBDAS))
     # Every training set must have enough distinct inputs to settle the highest degree.
-    distinct = len(np.unique(Z))
-    if distinct < 12 + -(-len(Z) // k):
-        distinct = min(len(np.unique(np.delete(Z, held))) for held in deal(len(Z), k))
-    degrees = range(1, min(10, distinct - 1) + 1)
+    degrees = range(1, min(10, _fewest_inputs(Z[:, 0], k) - 1) + 1)
     if not degrees:
         raise InputError("Without one of the folds, too few distinct inputs are left to fit a line.")
     shortcut = np.array([leave_one_out(polynomial(Z[:, 0], d), table.t) for d in degrees])
@@ -106,7 +109,7 @@ def start(setup: Setup) -> Run[Fold]:
     folds, fit, word = deal(N, k), FitView(table), "λ" if name == "lambda" else name
     x = Axis(word, values[0], max(values[-1], 2), log=name == "lambda", whole=name != "lambda")
     least = t.var() if shortcut is None else min(shortcut.min(), t.var())
-    y = Axis("squared error", 0, max(3 * least, 1e-6 * t.var()) or 1)
+    y = Axis("error", 0, max((2 if noise else 3) * least, 1e-6 * t.var()) or 1)
 
     def errors(moment: Moment[Fold], best: int) -> Plot:
         now = moment.now
@@ -120,20 +123,15 @@ def start(setup: Setup) -> Run[Fold]:
                 Points(values[best], now.estimate[best], "", "warning", "◆"),
             ]
         top = max(y.high, 1.3 * now.estimate[best]) if moment.stopped else y.high
-        return Plot("Error of each candidate", x, Axis(y.label, 0, top), marks)
+        return Plot("The candidates", x, Axis(y.label, 0, top), marks)
 
     def layout(n: int) -> Listing:
-        width = min(k, 16)
         first = min(max(n - 4, 0), max(k - 8, 0))
         rows = [
-            [
-                str(i + 1),
-                "".join(("◆" if j == i * width // k else "·") for j in range(width)),
-                str(len(folds[i])),
-            ]
-            for i in range(first, min(first + 8, k))
+            [str(i + 1), ", ".join(map(str, held[:5] + 1)) + ", …" * (len(held) > 5)]
+            for i, held in enumerate(folds[first : first + 8], first)
         ]
-        return Listing("Folds: ◆ is held out", ["fit", "folds", "rows"], rows, [n - 1 - first] if n else [])
+        return Listing("The folds", ["fold", "rows held out"], rows, [n - 1 - first] if n else [], "left")
 
     def show(moment: Moment[Fold]) -> View:
         now, n = moment.now, moment.n
@@ -142,16 +140,16 @@ def start(setup: Setup) -> Run[Fold]:
         if fit.simple:
             shown = fit.plot(
                 lambda new: now.predict(new)[:, best],
-                picked=now.held,
                 label=f"degree {values[best]}" if n else "",
             )
-            charts.insert(0, shown)
+            held = Points(X[now.held[:200], 0], t[now.held[:200]], "held out", "warning", "◆")
+            charts.insert(0, replace(shown, marks=[*shown.marks, held]))
         if n == 0:
-            text = f"The {N} rows are dealt into {k} folds. Each step holds one out, and trains on the rest."
+            text = f"Each step holds out one of {k} folds of the {N} rows."
             return View(charts, [RULE], text)
         chosen = f"{word} = {num(values[best])}"
         terms = {"total": moment.before.estimate[best] * (n - 1), "new": now.errors[best], "n": n}
-        calc = Calc(RULE, "(total + new)/n", now.estimate[best], terms, chosen)
+        calc = Calc(RULE, "(total + new)/n", now.estimate[best], terms, f"CV({num(values[best])})")
         if not moment.stopped:
             text = f"Fold {n} of {k} holds out {count(len(now.held), 'row')}. So far the best is {chosen}."
         elif leaks:

@@ -16,8 +16,8 @@ from lessons.kit.params import Integer, Number
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
 from lessons.kit.working import Calc, Predict, count, num, tex
 from lessons.model_selection import bagging_lab
+from lessons.model_selection.limits import require_small
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_table
-from lessons.views.fit import require_at_most
 
 ROUNDS = Integer("rounds", 40, "The most stumps to add", 1, 300)
 FLIP = Number("flip", 0, "The share of the labels to flip, as noise", 0, 0.4)
@@ -27,11 +27,7 @@ RULE = r"\alpha = \tfrac{1}{2} \ln \tfrac{1 - \epsilon}{\epsilon}"
 
 def start(setup: Setup) -> Run[Round]:
     data = labelled_table(setup)
-    require_at_most(data, MOST_ROWS, "every round keeps a weight for each")
-    if len(data.features) > MOST_FEATURES:
-        raise InputError(
-            f"This lab takes at most {MOST_FEATURES} features; {data.name} has {len(data.features)}."
-        )
+    require_small(data, MOST_ROWS, MOST_FEATURES, "every round keeps a weight for each")
     N = len(data.t)
     flipped = setup.rng(1).permutation(N) < round(setup[FLIP] * N)
     data = replace(data, t=np.where(flipped, 1 - data.t, data.t))
@@ -58,7 +54,7 @@ def start(setup: Setup) -> Run[Round]:
 
     def weights(now: Round) -> Plot:
         rows = np.sort(np.argsort(-now.weights, kind="stable")[:100])
-        groups = [(rows[~flipped[rows]], "", 0), (rows[flipped[rows]], "flipped", "bad")]
+        groups = [(rows[~flipped[rows]], "", 0), (rows[flipped[rows]], "flipped", 6)]
         bars = [
             Bars(each + 1, N * now.weights[each], name, colour) for each, name, colour in groups if len(each)
         ]
@@ -75,10 +71,11 @@ def start(setup: Setup) -> Run[Round]:
                 charts, [RULE], f"All {N} rows start with the same weight. Each round adds one stump."
             )
         alpha, h = now.committee[-1]
-        text = f"The stump says {data.classes[h.sign > 0][:20]} when {data.features[h.feature][:20]} > {num(h.threshold)}. "
+        answer, feature = data.classes[h.sign > 0][:20], data.features[h.feature][:20]
+        text = f"The stump says {answer} when {feature} > {num(h.threshold)}. "
         if now.error == 0:
             return View(charts, [RULE], text + "It makes no mistake, so it decides alone and boosting stops.")
-        text += f"Its {count(int(np.sum(h(X) != t)), 'mistake')} now hold half of the weight. "
+        text += f"Half of the weight now lies on its {count(int(np.sum(h(X) != t)), 'mistake')}. "
         text += f"The vote gets {count(mistakes(now), 'row')} wrong."
         calc = Calc(RULE, "0.5*ln((1 - e)/e)", alpha, {"e": now.error})
         return View(
@@ -119,19 +116,19 @@ LABS = [
     Lab(
         "adaboost",
         "AdaBoost",
-        [replace(DATASET, default="rings"), SAMPLES, ROUNDS, FLIP, LABELLED_POINTS],
+        [replace(DATASET, default="moons"), SAMPLES, ROUNDS, FLIP, LABELLED_POINTS],
         start,
         [adaboost, reweight, best_stump],
         [
             Preset(
-                "A staircase",
-                "No stump can follow a curve, but together they build a staircase that gets every point right.",
-                {"dataset": "moons"},
+                "Round a ring",
+                "No stump can enclose anything, but their weighted vote gets every point of both rings right.",
+                {"dataset": "rings"},
                 lambda run: run.result["training_mistakes"] == 0,
             ),
             Preset(
                 "Noisy labels",
-                "A tenth of the labels are flipped. They draw far more than a tenth of the weight, and bend the boundary.",
+                "One label in ten is flipped. These draw more than their share of weight, and bend the boundary.",
                 {"dataset": "separable", "flip": 0.1},
                 lambda run: run.result["weight_on_flipped"] > 0.2,
             ),
@@ -162,7 +159,8 @@ def boosting_round(random: Random) -> Question:
         ),
     ]
     return Question(
-        rf"AdaBoost starts with equal weights that sum to 1. It uses $\alpha = \tfrac{{1}}{{2}}\ln((1 - \epsilon)/\epsilon)$, "
+        rf"AdaBoost starts with equal weights that sum to 1. "
+        rf"It uses $\alpha = \tfrac{{1}}{{2}}\ln((1 - \epsilon)/\epsilon)$, "
         rf"multiplies each weight by $e^{{-\alpha t h(x)}}$, and renormalises. Its first stump says ${h.sign:+d}$ when "
         rf"$x > {h.threshold}$, and ${-h.sign:+d}$ otherwise. You may type expressions such as `ln(3)/2`."
         + table(["$x$", *X[:, 0]], [["$t$", *t]]),

@@ -21,7 +21,7 @@ from algorithms.selection.subsets import (
 from algorithms.selection.validation import leave_one_out
 from lessons.data.bundled import bundled
 from lessons.data.table import Table
-from lessons.kit.charts import Axis, Listing, Mark, Plot, Points
+from lessons.kit.charts import Axis, Chart, Listing, Mark, Plot, Points
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
@@ -29,7 +29,8 @@ from lessons.kit.params import Choice
 from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
 from lessons.kit.working import Calc, Pick, count, num, subscript
 from lessons.model_selection import dimensions_lab
-from lessons.views.fit import own_table, require_at_most
+from lessons.model_selection.limits import require_small
+from lessons.views.fit import own_table
 
 METHOD = Choice("method", "forward", "The search", ("forward", "backward", "exhaustive", "filter"))
 DATASET = Choice("dataset", "sparse", "The data", ("sparse", "pair", "twins", "cars"))
@@ -57,11 +58,9 @@ def _made_up(setup: Setup) -> Table:
 
 def start(setup: Setup) -> Run[Path]:
     data, method = own_table(setup) or _made_up(setup), setup[METHOD]
-    require_at_most(data, MOST_ROWS, "every step fits many models")
-    X, t, names, M = Scaling.standard(data.X).apply(data.X), data.t, data.features, len(data.features)
     most = MOST_EXHAUSTIVE if method == "exhaustive" else MOST_FEATURES
-    if M > most:
-        raise InputError(f"The {method} search takes at most {most} features here, and {data.name} has {M}.")
+    require_small(data, MOST_ROWS, most, "every step fits many models")
+    X, t, names, M = Scaling.standard(data.X).apply(data.X), data.t, data.features, len(data.features)
     if len(t) < M + 2:
         raise InputError(f"Scoring {count(M, 'feature')} needs {M + 2} rows, and {data.name} has {len(t)}.")
 
@@ -69,8 +68,8 @@ def start(setup: Setup) -> Run[Path]:
     def error(subset: Subset) -> float:
         return leave_one_out(with_intercept(X[:, sorted(subset)]), t)
 
-    first = (best_of([tuple(range(M)) if method == "backward" else ()], error),)
-    y = Axis("leave-one-out error", 0, 1.2 * error(()) or 1)
+    first: Path = (best_of([tuple(range(M)) if method == "backward" else ()], error),)
+    y = Axis("error", 0, 1.2 * error(()) or 1)
 
     def steps(rng: np.random.Generator) -> Iterator[Path]:
         searches = {"forward": forward, "backward": backward, "exhaustive": exhaustive}
@@ -97,7 +96,7 @@ def start(setup: Setup) -> Run[Path]:
         path, now = moment.now, moment.now[-1]
         winner, others = best(path), sorted(now.tried.values())[1:40]
         marks: list[Mark] = [
-            moment.curve("error", "kept", 0, against="size"),
+            moment.curve("error", "", 0, against="size"),
             Points([len(now.kept)] * len(others), others, "rejected", "muted", "•"),
             Points(len(winner.kept), winner.error, "best", "warning", "◆"),
         ]
@@ -109,8 +108,8 @@ def start(setup: Setup) -> Run[Path]:
             ]
             for old, move in zip((path[0], *path), path)
         ]
-        charts = [
-            Plot("Error by size", Axis("features", 0, M, whole=True), y, marks),
+        charts: list[Chart] = [
+            Plot("Leave-one-out error", Axis("features", 0, M, whole=True), y, marks),
             Listing("The subsets", ["move", "in use", "error"], rows, [moment.n]),
         ]
         if moment.n == 0:
@@ -129,7 +128,8 @@ def start(setup: Setup) -> Run[Path]:
             text = f"After {count(fits, 'fit')}, the best subset seen is: {chosen}."
         else:
             why = "the next by correlation" if method == "filter" else f"the best of {len(now.tried)} tried"
-            text = f"{change(old.kept, now.kept)[:60]}: {why}. The error {'falls' if now.error < old.error else 'does not fall'}."
+            trend = "falls" if now.error < old.error else "does not fall"
+            text = f"The move is {change(old.kept, now.kept)[:60]}, {why}. The error {trend}."
         shown = sorted(sorted(now.tried, key=now.tried.__getitem__)[:5])
         options = [f"{change(old.kept, subset)}: error {num(now.tried[subset], 4)}" for subset in shown]
         right = [i for i, subset in enumerate(shown) if num(now.tried[subset], 4) == num(now.error, 4)]
@@ -167,7 +167,7 @@ LABS = [
         [
             Preset(
                 "Greed misses a pair",
-                "x₁ and x₂ are useless alone, and excellent together. At size 2, backward has them and forward does not.",
+                "x₁ and x₂ are useless alone, and excellent together. At size 2, only backward has them.",
                 {"dataset": "pair"},
                 lambda run: run.result["error_by_size"]["2"] > 2 * run.other.result["error_by_size"]["2"],
                 Versus({"method": "backward"}),

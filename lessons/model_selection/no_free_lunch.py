@@ -12,7 +12,7 @@ from algorithms.selection.no_free_lunch import (
     off_sample_trials,
     roughness,
 )
-from lessons.kit.charts import Axis, Listing, Plot
+from lessons.kit.charts import Axis, Chart, Listing, Plot
 from lessons.kit.drill import Drill
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Choice, Integer
@@ -58,7 +58,10 @@ def start(setup: Setup) -> Run[Trial]:
 
     def show(moment: Moment[Trial]) -> View:
         curves = [moment.curve(name, name, colour) for colour, name in enumerate(LEARNERS)]
-        charts = [Plot("Average accuracy off the sample", x, y, curves[::-1]), truth_table(moment)]
+        charts: list[Chart] = [
+            Plot("Average accuracy off the sample", x, y, curves[::-1]),
+            truth_table(moment),
+        ]
         if moment.n == 0:
             text = (
                 f"Each step tries one more of {len(targets)} targets, scoring the learners on unseen inputs."

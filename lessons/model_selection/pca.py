@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from algorithms.arrays import Matrix
+from algorithms.arrays import Matrix, Vector
 from algorithms.problems.clouds import rings
 from algorithms.problems.scaling import Scaling
 from algorithms.selection.pca import Components, explained, pca, project, reconstruct
@@ -30,7 +30,9 @@ def _chosen(setup: Setup) -> Table:
         return Table("your points", read_points(setup[POINTS], 2), np.empty(0), ("x₁", "x₂"), "")
     if setup.data:
         return read_table(setup.data, "unsupervised", setup.target, setup.features)
-    name, rng, t = setup[DATASET], setup.rng(), np.arange(30) % 2.0
+    name, rng = setup[DATASET], setup.rng()
+    X: Matrix
+    t: Vector = np.arange(30) % 2.0
     if name == "cloud":
         X, t = rng.normal(0, [2, 0.7], (24, 2)) @ [[0.9, 0.44], [-0.44, 0.9]] + [6, 4], np.empty(0)
     elif name == "stripes":
@@ -56,7 +58,9 @@ class Pictures:
         self.x, self.y = (Axis.around(label, column) for label, column in zip(labels, self.plane.T))
 
     def _points(self, plane: Matrix) -> list[Mark]:
-        return [Points(*plane[rows].T, name, 2 * n) for n, (name, rows) in enumerate(self.groups)]
+        return [
+            Points(plane[rows, 0], plane[rows, 1], name, 2 * n) for n, (name, rows) in enumerate(self.groups)
+        ]
 
     def main(self, kept: Components) -> Chart:
         k, rebuilt = len(kept.variances), reconstruct(project(self.X, kept), kept)
@@ -89,7 +93,10 @@ class Pictures:
                 colours=[1] * k + ["muted"],
             )
         places = np.arange(1, k + 1)
-        marks = [Bars(places, shares[:k], "each", 0), Curve(places, shares[:k].cumsum(), "together", 1)]
+        marks: list[Mark] = [
+            Bars(places, shares[:k], "each", 0),
+            Curve(places, shares[:k].cumsum(), "together", 1),
+        ]
         return Plot(
             "Share of the variance", Axis("components", 0, len(shares), whole=True), Axis("%", 0, 100), marks
         )

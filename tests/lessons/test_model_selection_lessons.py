@@ -92,7 +92,7 @@ def test_an_exact_line_is_given_degree_one(tmp_path):
     "lab", ["cross-validation", "information-criteria", "feature-selection", "bagging", "adaboost"]
 )
 def test_a_long_file_is_refused_with_the_limit(lab, tmp_path):
-    with pytest.raises(InputError, match=r"at most [25],000 rows"):
+    with pytest.raises(InputError, match=r"at most [125],000 rows"):
         play(lab, data=write(tmp_path, "x,t\n" + "".join(f"{x},{x % 2}\n" for x in range(5001))))
 
 
