@@ -24,7 +24,8 @@ class Pull(NamedTuple):
 
 def chances(log_w: Matrix, beta: float) -> Matrix:
     """π = (1 − β) w / Σw + β / N."""
-    return (1 - beta) * softmax(log_w) + beta / log_w.shape[1]
+    N: int = log_w.shape[1]
+    return (1 - beta) * softmax(log_w) + beta / N
 
 
 def reweigh(

@@ -29,7 +29,7 @@ def estimates(counts: Matrix, totals: Matrix, Q0: float = 0) -> Matrix:
 
 def greedy(Q: Matrix, rng: Generator) -> Indices:
     """The arm with the best estimate. Ties break at random."""
-    arm = Q.argmax(axis=1)
+    arm: Indices = Q.argmax(axis=1)
     last = Q.shape[1] - 1 - Q[:, ::-1].argmax(axis=1)
     tied = Q[arm != last]
     best = tied == tied.max(axis=1, keepdims=True)

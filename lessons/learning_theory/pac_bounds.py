@@ -10,10 +10,10 @@ from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Integer, Number
 from lessons.kit.working import Calc, Predict, num
 
-HYPOTHESES = Integer("hypotheses", 100, "|H|; each makes its mistakes independently of the others", 1, 1000)
+HYPOTHESES = Integer("hypotheses", 100, "|H|; each makes its mistakes independently of the others", 1, 500)
 BEST = Number("best", 0.45, "True errors are spread evenly from this up to 0.5", 0, 0.5)
 DELTA = Number("delta", 0.05, "The chance that a bound may fail", 0.001, 0.5)
-RUNS = Integer("runs", 200, "Independent training sets", 1, 200)
+RUNS = Integer("runs", 100, "Independent training sets", 1, 200)
 BATCH, STEPS = 10, 50
 
 
@@ -56,7 +56,7 @@ def start(setup: Setup) -> Run[Choice]:
             Plot("% of runs over a bound", x, Axis("", 0, 100), failures),
             Plot(
                 "The hypotheses in run 1",
-                Axis.around("true error", true),
+                Axis("true error", true[0] - 0.05, 0.55),
                 Axis("training error", 0, 0.8),
                 errors,
             ),

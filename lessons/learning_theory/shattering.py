@@ -56,7 +56,7 @@ def boxes(corners: Matrix, colour: str | int) -> list[Mark]:
 
     def inside(plane: Matrix) -> Vector:
         within = (corners[:, None, :2] <= plane) & (plane <= corners[:, None, 2:])
-        return within.all(axis=2).any(axis=0) - 1.0
+        return np.where(within.all(axis=2).any(axis=0), 0.0, -1.0)
 
     edges: list[Mark] = [Curve(box[[0, 2, 2, 0, 0]], box[[1, 1, 3, 3, 1]], "", colour) for box in corners]
     return edges if colour == "bad" else [Regions(inside), *edges]
@@ -91,7 +91,7 @@ def start(setup: Setup) -> Run[Labelling]:
     failed = [step for step in tried if step.hypothesis is None]
     rows = [(signs(step.positive), "no" if step.hypothesis is None else "yes") for step in tried]
     x, y = Axis.around("x₁", X[:, 0], margin=0.25), Axis.around("x₂", X[:, 1], margin=0.25)
-    kind, nudge = family.replace("two-intervals", "pair of intervals"), (x.high - x.low) / 16
+    kind, nudge = family.replace("two-intervals", "pair of intervals"), (x.high - x.low) / 20
     names = [Label(a + nudge, b, name, "muted") for name, (a, b) in zip(NAMES, X)]
 
     def steps(rng: Generator) -> Iterator[Labelling]:
@@ -105,12 +105,12 @@ def start(setup: Setup) -> Run[Labelling]:
         if moment.n:
             marks = [
                 *evidence(family, X, now, y),
-                Points(*X[now.positive].T, "positive", 0, "✚"),
-                Points(*X[~now.positive].T, "negative", 1, "●"),
+                Points(X[now.positive, 0], X[now.positive, 1], "positive", 0, "✚"),
+                Points(X[~now.positive, 0], X[~now.positive, 1], "negative", 1, "●"),
             ]
         place = int(now.positive @ 2 ** np.arange(n)[::-1])
         listing = Listing(
-            f"{now.realised} of {done} realised",
+            f"{now.realised} of {done} realised" if done else "Labellings tried",
             [" ".join(NAMES[:n]), "possible?"],
             rows[:done],
             [place] * bool(done),
@@ -118,7 +118,7 @@ def start(setup: Setup) -> Run[Labelling]:
         title = (
             "The verdict" if moment.n > total else f"Labelling {done} of {total}" if done else "The points"
         )
-        charts = [Plot(title, x, y, [*marks, *names]), listing]
+        charts = (Plot(title, x, y, [*marks, *names]), listing)
         working = [Calc(r"\text{labellings} = 2^n", "2^n", len(tried), {"n": n})]
         if not moment.n:
             return View(

@@ -60,10 +60,10 @@ def start(setup: Setup) -> Run[Best]:
 
     def show(moment: Moment[Best]) -> View:
         q, y, loss = moment.now
-        main: list[Mark] = [bars, *rules, *[Label(y, 1.15 * tallest, "▼", "warning")] * bool(moment.n)]
+        main: list[Mark] = [*rules, bars, *[Label(y, 1.15 * tallest, "▼", "warning")] * bool(moment.n)]
         losses = expected_loss(t, counts, across, q)
         curve: list[Mark] = [Curve(across, losses, "", 3), Points(y, loss, "least", "warning", "◆")]
-        path = [*levels, moment.curve("y", "", "warning", against="q")]
+        path: list[Mark] = [*levels, moment.curve("y", "", "warning", against="q")]
         charts = [
             Plot(
                 f"The best prediction ▼ for q = {q:g}" if moment.n else "The targets",

@@ -1,8 +1,10 @@
 """A bandit for the learner to play against the algorithms, and the regret drill."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -42,14 +44,12 @@ def start(setup: Setup) -> Run[Round]:
     means = setup.rng().choice(np.arange(1, 10) / 10, N, replace=False)
     wins = setup.rng(1).random((T, N)) < means  # one table for every player, so that they share their luck
     nothing, places, gaps = np.zeros((1, N)), np.arange(N), gaps_of(means)
-    rivals = [
-        [(step.counts[0], step.totals[0]) for step in islice(steps, T)]
-        for steps in (
-            epsilon_greedy(scripted(wins), nothing, nothing, lambda t: 0.1, setup.rng(2)),
-            ucb1(scripted(wins), nothing, nothing),
-            thompson(scripted(wins), nothing, nothing, BetaBelief(), setup.rng(3)),
-        )
-    ]
+    strategies: tuple[Iterator[Any], ...] = (
+        epsilon_greedy(scripted(wins), nothing, nothing, lambda t: 0.1, setup.rng(2)),
+        ucb1(scripted(wins), nothing, nothing),
+        thompson(scripted(wins), nothing, nothing, BetaBelief(), setup.rng(3)),
+    )
+    rivals = [[(step.counts[0], step.totals[0]) for step in islice(steps, T)] for steps in strategies]
 
     def scores(now: Round) -> tuple[list[float], list[float]]:
         """Each player's winnings and pseudo-regret."""

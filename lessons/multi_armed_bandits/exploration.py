@@ -52,12 +52,12 @@ def charts(arms: Arms, moment: Moment[Pull], odds: Vector, Q0: float) -> list[Ch
         *arms.true_means(),
         Points(pulled - 0.1, Q[pulled], "pulled", "warning", "▼"),
     ]
-    return [
-        Plot("Estimates", Axis.of("arm", arms.names), y, marks),
-        arms.regret_plot(moment),
-        Tally("Chance of each arm", arms.names, odds, 1, pulled.tolist()),
-        *arms.more_charts(moment),
-    ]
+    main, regret = Plot("Estimates", Axis.of("arm", arms.names), y, marks), arms.regret_plot(moment)
+    chances = Tally("Chance of each arm", arms.names, odds, 1, pulled.tolist())
+    pulls, *averages = arms.more_charts(moment)
+    if arms.varied:  # each run has its own gaps, so the spread of regret would hide its mean
+        return [main, *averages, regret, chances, pulls]
+    return [main, regret, chances, pulls, *averages]
 
 
 def update(moment: Moment[Pull], names: Sequence[str]) -> tuple[Calc, Predict | None]:
@@ -123,8 +123,9 @@ def start_softmax(setup: Setup) -> Run[Pull]:
 
     def show(moment: Moment[Pull]) -> View:
         now, Q, odds = moment.now, moment.now.Q[0], odds_of(moment)
-        values, regret, chances, *rest = charts(arms, moment, odds, q0)
-        drawn = [values, chances, regret, *rest]
+        drawn = charts(arms, moment, odds, q0)
+        if len(arms.counts) == 1:  # a single run is about the chances, so they go before the regret
+            drawn.insert(1, drawn.pop(2))
         if not moment.n:
             return View(
                 drawn, [rule], "Each round draws an arm: the better its estimate, the higher its chance."

@@ -55,10 +55,13 @@ def start(setup: Setup) -> Run[Pull]:
             at = np.sort(np.append(across, np.clip(belief.mean(N[arm], total[arm]), across[0], across[-1])))
             density = belief.density(at, N[arm], total[arm])
             peak = max(peak, float(density.max()))
-            marks.append(Curve(at, density, arms.names[arm], arm % 8))
+            marks.append(Curve(at, np.where(density > 0.02, density, np.nan), arms.names[arm], arm % 8))
         top = 2 ** (np.ceil(2 * np.log2(1.15 * peak)) / 2)
         if moment.n:
-            marks += [Label(draws[arm], top, "▼", arm % 8) for arm in sorted(shown, key=draws.item)]
+            marks += [
+                Label(draws[arm], top, f"▼{arms.names[arm][:2]}", arm % 8)
+                for arm in sorted(shown, key=draws.item)
+            ]
         title = (
             "Posteriors, and a draw ▼ from each"
             if len(shown) == len(N)
@@ -83,7 +86,7 @@ def start(setup: Setup) -> Run[Pull]:
             (a, b), (alpha, beta) = belief.posterior(N[arm], total[arm]), belief.posterior(*after)
             formula = r"\text{mean} = (\alpha + r)/(\alpha + \beta + 1)"
             calc = Calc(formula, "(a + r)/(a + b + 1)", belief.mean(*after), {"a": a, "b": b, "r": r})
-            text += f", so Beta({a:g}, {b:g}) becomes Beta({alpha:g}, {beta:g})"
+            text += f", so Beta({a:g},{b:g}) becomes Beta({alpha:g},{beta:g})"
             prompt = f"Arm {name} has the posterior Beta(@a, @b), and pays @r."
         else:
             values = {"total": total[arm], "r": r, "N": N[arm]}

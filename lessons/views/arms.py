@@ -62,6 +62,7 @@ class Arms:
     totals: Matrix
     binary: bool = True  # every reward is 0 or 1
     bounded: bool = True  # every reward is from 0 to 1
+    varied: bool = False  # each run has means of its own
     editable: EditArms | None = None
     history: Sequence[tuple[int, float]] = ()  # a file's pulls; the means are then only estimates
     hindsight: Vector | None = None  # against an adversary, the best arm's total after each round
@@ -93,7 +94,7 @@ class Arms:
     def true_means(self) -> list[Mark]:
         if self.history or not self.stochastic:
             return []
-        return [Points(np.arange(len(self.names)) + 0.2, self.means, "true mean", 2, "◂")]
+        return [Points(np.arange(len(self.names)) + 0.2, self.means, "true", 2, "◂")]
 
     def track(self, step: Any) -> Mapping[str, ArrayLike]:
         if self.hindsight is None:
@@ -119,13 +120,13 @@ class Arms:
         """The pulls of each arm and, over many runs, the averages of each round."""
         counts, pulled = moment.now.counts[0], [int(moment.now.arm[0])] if moment.n else []
         charts: list[Chart] = [Tally("Pulls of each arm", self.names, counts, max(counts.sum(), 10), pulled)]
-        if len(self.counts) >= RUNS_FOR_AVERAGES:
+        if self.stochastic and len(self.counts) >= RUNS_FOR_AVERAGES:
             x = Axis.steps(moment.n, self.horizon, "pulls")
             y = Axis.around(
                 "reward", 0, self.every_mean.mean(), 1.1 * self.every_mean.max(axis=1).mean(), margin=0
             )
             charts += [
-                Plot("Runs that pull the best arm", x, Axis("%", 0, 100), [moment.curve("best")]),
+                Plot("Runs on the best arm", x, Axis("%", 0, 100), [moment.curve("best")]),
                 Plot("Average reward", x, y, [moment.curve("reward")]),
             ]
         return charts
@@ -188,7 +189,7 @@ def chosen_arms(setup: Setup) -> Arms:
             arms, name="an adversary", bandit=lambda rng: scripted(wins), hindsight=best_in_hindsight(wins)
         )
     arms = replace(arms, name="Gaussian arms", bandit=partial(gaussian, every), binary=False, bounded=False)
-    return replace(arms, name="ten-armed testbed", editable=None) if kind == "testbed" else arms
+    return replace(arms, name="ten-armed testbed", varied=True, editable=None) if kind == "testbed" else arms
 
 
 def _recorded_arms(path: Path, runs: int, horizon: int) -> Arms:
