@@ -66,12 +66,13 @@ def policy_evaluation(
     mdp: MDP, policy: Matrix, V: Vector, gamma: float, theta: float, most: int, in_place: bool = False
 ) -> Iterator[Sweep]:
     """Sweeps until no value moves by more than θ, then solves exactly."""
-    exact = exact_values(mdp, policy, gamma)
+    finished(mdp, policy, gamma)  # refuses a policy that has no values
     sweeps = in_place_sweeps if in_place else two_array_sweeps
     for sweep in islice(sweeps(mdp, policy, V, gamma), most):
         V = sweep.V
         yield sweep
         if sweep.change <= theta:
             break
+    exact = exact_values(mdp, policy, gamma)
     Q = action_values(mdp, exact, gamma)
     yield Sweep(policy, Q, exact, np.abs(exact - V).max(), exact=True)

@@ -39,7 +39,8 @@ def start(setup: Setup) -> Run[Earned]:
         t = np.arange(1, int(shown) + 1)
         marks: list[Mark] = []
         for path, (name, shift) in enumerate((("A", -0.2), ("B", 0.2))):
-            marks.append(Bars(t[:n] + shift, weighted[:n, path], name, path, 0.36))
+            x, y = t[:n] + shift, weighted[:n, path]
+            marks.append(Bars(x, y, name, path, 0.36) if shown <= 12 else Curve(x, y, name, path))
             marks.append(Points(t + shift, rewards[: len(t), path], colour=path, glyph="○"))
         return Plot("Rewards ○, and discounted", Axis("t", 0.4, shown + 0.6, whole=True), height, marks)
 

@@ -9,7 +9,7 @@ from lessons.kit.charts import Axis, Curve, Label, Mark, Plot
 from lessons.kit.working import num
 
 # In character cells of a small chart, so that arrows clear the names.
-PLACES = {2: [(7, 4.5), (33, 4.5)], 3: [(6, 1.8), (20, 10.2), (34, 1.8)]}
+PLACES = {2: [(9, 1.8), (31, 10.2)], 3: [(6, 1.8), (20, 10.2), (34, 1.8)]}
 CLEARANCE = np.array([7.5, 1.9])
 HEADS = "▶▲◀▼"
 
