@@ -10,7 +10,7 @@ from lessons.kit.working import num
 
 # In character cells of a small chart, so that arrows clear the names.
 PLACES = {2: [(9, 1.8), (31, 10.2)], 3: [(6, 1.8), (20, 10.2), (34, 1.8)]}
-CLEARANCE = np.array([7.5, 1.9])
+CLEARANCE = np.array([7.5, 2.3])
 HEADS = "▶▲◀▼"
 
 
@@ -19,7 +19,7 @@ def _arrow(start: Matrix, end: Matrix, chance: float, colour: int, both_ways: bo
     dx, dy = end - start
     left = np.array([-2 * dy, dx / 4]) / np.hypot(dx, 2 * dy)
     path = start + along * (end - start) + both_ways * 5 * left * np.sin(np.pi * along) ** 0.5 * [0.7, 1]
-    clear = [np.hypot(*((path - node) / CLEARANCE).T) > 1 for node in (start, end)]
+    clear = [np.hypot(*((path - node + [0, 0.6]) / CLEARANCE).T) > 1 for node in (start, end)]
     path = path[clear[0] & clear[1]]
     head = HEADS[(0 if dx > 0 else 2) if dy == 0 else (1 if dy > 0 else 3)]
     (x, y), (tip_x, tip_y) = path[len(path) * 2 // 5], path[-1]
