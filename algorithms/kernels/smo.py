@@ -60,7 +60,7 @@ def smo(kernel: Kernel, X: Matrix, t: Vector, C: float = inf, tolerance: float =
         free = (can_rise & can_fall).nonzero()[0]
         beta, pair = beta.copy(), None
         if step % PATIENCE == 0 and 2 < len(free) <= MOST_SETTLED:
-            rows = np.array([K(n) for n in free])
+            rows = np.array([K(n) for n in free.tolist()])
             new = settle(rows[:, free], r[free], beta[free], low[free], high[free])
             r = r - (new - beta[free]) @ rows
             beta[free] = new

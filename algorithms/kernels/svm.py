@@ -25,7 +25,7 @@ def scores(kernel: Kernel, X: Matrix, dual: Dual, Z: Matrix) -> Vector:
     support = dual.beta != 0
     if not support.any():
         return np.full(len(Z), dual.b)
-    return kernel(Z, X[support]) @ dual.beta[support] + dual.b
+    return np.asarray(kernel(Z, X[support]) @ dual.beta[support] + dual.b)
 
 
 def slacks(margins: Vector) -> Vector:

@@ -17,7 +17,7 @@ from algorithms.kernels.dual_ridge import (
 from algorithms.kernels.functions import diagonal, linear, polynomial, polynomial_features
 from algorithms.regression.ridge import ridge
 from lessons.kernel_methods.problem import SAMPLES, SINGLY, Problem
-from lessons.kit.charts import Curve, Grid, Mark, Points, Tally
+from lessons.kit.charts import Chart, Curve, Grid, Mark, Points, Tally
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.editing import POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
@@ -59,7 +59,7 @@ def start(setup: Setup) -> Run[DualFit]:
         n = len(now.a)
         label = f"k(x{subscript(n)}, x₁)"
         if name == "gaussian":
-            values = {"d": np.linalg.norm(X[n - 1] - X[0]), "sigma": sigma}
+            values = {"d": float(np.linalg.norm(X[n - 1] - X[0])), "sigma": sigma}
             calc = Calc("", "exp(-(d^2)/(2*sigma^2))", now.K[-1, 0], values, label)
             return calc, f"The next sample is @d away from x₁, and σ = @sigma. What is the Gaussian {label}?"
         form, sums = ("xᵀx′", "dot") if name == "linear" else (f"(1 + xᵀx′)^{degree}", f"(1 + dot)^{degree}")
@@ -87,9 +87,16 @@ def start(setup: Setup) -> Run[DualFit]:
         part = f" (first {SHOWN})" if len(t) > SHOWN else ""
         names = [f"a{subscript(m + 1)}" for m in range(size)]
         a = np.pad(now.a[:size], (0, size - seen))
-        charts = [
+        charts: list[Chart] = [
             fit,
-            Grid(f"Gram matrix K{part}", K, -reach, reach, caption="blue alike, orange opposed"),
+            Grid(
+                f"Gram matrix K{part}",
+                K,
+                -reach,
+                reach,
+                int(reach < 10),
+                caption="blue alike, orange opposed",
+            ),
             Tally(
                 f"Coefficients a{part}",
                 names,

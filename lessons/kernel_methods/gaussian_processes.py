@@ -62,6 +62,10 @@ def start(setup: Setup) -> Run[Belief]:
     require_resolvable(len(t) * amplitude**2, noise**2)
     Z = np.vstack([problem.queries, X[:SINGLY]])  # the working needs the belief at each new input
     x = problem.queries[:, 0]
+    if problem.view.simple:  # make room for the prior's band
+        problem.view.y = Axis.around(
+            problem.table.target, problem.t, level + amplitude * np.array([-2.2, 2.2])
+        )
 
     def doubt(now: Belief) -> Plot:
         marks = Rule(y=amplitude, label="prior"), Curve(x, np.sqrt(now.variance[:drawn]), "now", 3)

@@ -48,7 +48,7 @@ LABS = [
             ),
         ],
         file="table",
-        rivals=["soft-margin"],
+        rivals=["soft-margin", "perceptron", "logistic-regression"],
     )
 ]
 

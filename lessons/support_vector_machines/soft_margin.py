@@ -51,7 +51,7 @@ LABS = [
             ),
         ],
         file="table",
-        rivals=["svm"],
+        rivals=["svm", "perceptron", "logistic-regression"],
     )
 ]
 

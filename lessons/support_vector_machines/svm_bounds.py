@@ -45,7 +45,7 @@ def start(setup: Setup) -> Run[LeftOut]:
         verdict = f"t·f(x) = {num(now.margin)}: {'right' if now.margin > 0 else 'an error'}"
         if support[now.n]:
             return f"Point {now.n + 1} is a support vector, so the boundary may move. Without it, {verdict}."
-        return f"Point {now.n + 1} has α = 0, so leaving it out does not change w. Its {verdict}."
+        return f"Point {now.n + 1} has α = 0, so leaving it out does not change w. It has {verdict}."
 
     def show(moment: Moment[LeftOut]) -> View:
         now = moment.now

@@ -1,8 +1,10 @@
 """SMO, step by step: the run behind the hard-margin and the soft-margin lab."""
 
+from dataclasses import replace
 from math import inf, isfinite, isinf, sqrt
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.kernels.smo import Dual, Pair, smo
 from algorithms.kernels.svm import slacks, standing
@@ -15,16 +17,20 @@ MOST_ROWS, MOST_STEPS = 10_000, 500_000
 DUAL = r"\max \sum \alpha_n - \frac{1}{2} \sum \sum \alpha_n \alpha_m t_n t_m k(x_n, x_m)"
 
 
+def _steps(moment: Moment[Dual]) -> Axis:
+    """Most runs are short, so the axis doubles."""
+    return Axis("step", 0, 30 << (max(moment.n - 1, 0) // 30).bit_length(), whole=True)
+
+
 def _objectives(moment: Moment[Dual]) -> Plot:
-    dual, primal = moment.curve("dual", "dual", 0), moment.curve("primal", "primal", 1)
+    dual, primal = moment.curve("dual", "dual", 0), moment.curve("primal", "best primal", 1)
+    primal = replace(primal, y=np.minimum.accumulate(primal.y))
     top = 2 ** np.ceil(np.log2(1.5 * np.max(dual.y) or 1))
-    steps = Axis.steps(moment.n, MOST_STEPS)
-    return Plot("The duality gap", steps, Axis("objective", 0, top), [primal, dual])
+    return Plot("The duality gap", _steps(moment), Axis("objective", 0, top), [primal, dual])
 
 
 def _errors(moment: Moment[Dual]) -> Plot:
-    steps = Axis.steps(moment.n, MOST_STEPS)
-    return Plot("Training error", steps, Axis("share wrong", 0, 1), [moment.curve("error")])
+    return Plot("Training error", _steps(moment), Axis("share wrong", 0, 1), [moment.curve("error")])
 
 
 def _conditions(problem: Problem, now: Dual) -> Plot:
@@ -37,7 +43,7 @@ def _conditions(problem: Problem, now: Dual) -> Plot:
     marks += [
         Points(np.clip(margins[at], -2, 4), alpha[at], "", colour, glyph) for at, colour, glyph in kinds
     ]
-    return Plot("α against t·f(x)", Axis("t·f(x)", -2, 4), Axis("α", 0, top), marks)
+    return Plot("α against t·f(x)", Axis("t·f(x)", -2.1, 4.3), Axis("α", 0, top), marks)
 
 
 def _pair_step(problem: Problem, moment: Moment[Dual], pair: Pair) -> tuple[list[Calc | str], str, Predict]:
@@ -49,7 +55,11 @@ def _pair_step(problem: Problem, moment: Moment[Dual], pair: Pair) -> tuple[list
         size = Calc(symbols, "min((ri - rj)/eta, room)", pair.delta, values)
     else:
         size = Calc(r"\delta = (r_i - r_j)/\eta", "(ri - rj)/eta", pair.delta, values)
-    moved = {"a": before.alpha[[i, j]], "s": problem.t[[i, j]] * [1, -1], "delta": pair.delta}
+    moved: dict[str, ArrayLike] = {
+        "a": before.alpha[[i, j]],
+        "s": problem.t[[i, j]] * [1, -1],
+        "delta": pair.delta,
+    }
     names = f"(α{subscript(i + 1)}, α{subscript(j + 1)})"
     update = Calc("", "a + s*delta", now.alpha[[i, j]], moved, names)
     text = f"Points {i + 1} and {j + 1} disagreed about b: their residuals r = t − wᵀφ differed. "
