@@ -176,12 +176,11 @@ def gram_matrix(random: Random) -> Question:
     degree, lam = random.choice([1, 2]), random.choice([1, 2])
     kernel, form = (linear, r"x^\top x'") if degree == 1 else (polynomial(2), r"(1 + x^\top x')^2")
     K, k = kernel(X, X), kernel(z, X)[0]
-    t = np.array([random.randint(-6, 6) for _ in X], dtype=float)
-    a, C = dual_coefficients(K, t, lam), K + lam * np.eye(2)
-    if np.abs(a - a.round(1)).max() > 1e-9 or not (
-        a.round(1).all() and K[0, 1] and abs(np.linalg.det(K)) > 0.5
-    ):
+    C = K + lam * np.eye(2)
+    t = C @ [random.choice([-2, -1, -0.5, 0.5, 1, 2]) for _ in X]  # so that a comes out round
+    if np.abs(t).max() > 20 or (t % 1).any() or not K[0, 1] or abs(np.linalg.det(K)) < 0.5:
         raise Redraw
+    a = dual_coefficients(K, t, lam)
     slip = (
         Mistake("multiplied the columns", X.T @ X, r"$K = \Phi\Phi^\top$ pairs samples, not features.")
         if degree == 1

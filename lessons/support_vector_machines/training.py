@@ -24,7 +24,8 @@ def _steps(moment: Moment[Dual]) -> Axis:
 
 def _objectives(moment: Moment[Dual]) -> Plot:
     dual, primal = moment.curve("dual", "dual", 0), moment.curve("primal", "best primal", 1)
-    primal = replace(primal, y=np.minimum.accumulate(primal.y))
+    # The objectives of two different problems cannot be compared, so they are never overlaid.
+    dual, primal = replace(dual, trace=""), replace(primal, y=np.minimum.accumulate(primal.y), trace="")
     top = 2 ** np.ceil(np.log2(1.5 * np.max(dual.y) or 1))
     return Plot("The duality gap", _steps(moment), Axis("objective", 0, top), [primal, dual])
 
