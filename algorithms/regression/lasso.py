@@ -1,42 +1,54 @@
 """The lasso, ½RSS + (λ/2)‖w‖₁, by coordinate descent."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.errors import Unsolvable
-from algorithms.regression.ridge import Shrunk
 
-MOST_SWEEPS = 200
+PLAIN_SWEEPS, MOST_SWEEPS = 3, 200
 TANGLED = "The features are too nearly dependent for so small a penalty; raise lambda, or drop some."
 
 
-def lasso_path(X: Matrix, t: Vector, lambdas: Vector) -> Iterator[Shrunk]:
-    """Solve for each λ from the solution before. X and t are centred."""
+class Sweep(NamedTuple):
+    lam: float
+    number: int  # from 1, at each λ
+    rho: Vector  # of each weight, when its turn came
+    w: Vector
+    settled: bool  # no weight moved, so w is the solution at this λ
+
+
+def lasso_path(X: Matrix, t: Vector, lambdas: Vector) -> Iterator[Sweep]:
+    """At each λ, sweep on from the last solution. X and t are centred."""
     w: Vector = np.zeros(X.shape[1])
     length = np.linalg.norm(X, axis=0)
     for lam in lambdas:
-        for _ in range(MOST_SWEEPS):
-            old = leap(X, t, w, lam)
-            w = sweep(X, t, old, lam)
-            rounding = 1e-10 * np.linalg.norm(t) + 1e-14 * length @ abs(w)
-            if length @ abs(w - old) <= rounding:
+        for number in range(1, MOST_SWEEPS + 1):
+            old, rounding = w, 1e-14 * length @ abs(w)
+            if number > PLAIN_SWEEPS:
+                old = leap(X, t, w, lam)
+                rounding = 1e-14 * length @ abs(old)
+                rounding += 1e-10 * np.linalg.norm(t)
+            w, rho = sweep(X, t, old, lam)
+            settled = bool(length @ abs(w - old) <= rounding)
+            yield Sweep(lam, number, rho, w, settled)
+            if settled:
                 break
         else:
             raise Unsolvable(TANGLED)
-        yield Shrunk(lam, w)
 
 
-def sweep(X: Matrix, t: Vector, w: Vector, lam: float) -> Vector:
+def sweep(X: Matrix, t: Vector, w: Vector, lam: float) -> tuple[Vector, Vector]:
     """Give each weight in turn its best value, with the others held."""
-    w, residual = w.copy(), t - X @ w
+    w, rho, residual = w.copy(), np.zeros(len(w)), t - X @ w
     for j, x in enumerate(X.T):
         residual += w[j] * x  # what the other features leave unexplained
-        rho, z = x @ residual, x @ x
-        w[j] = soft_threshold(rho, lam / 2) / z if z else 0
+        rho[j], z = x @ residual, x @ x
+        w[j] = soft_threshold(rho[j], lam / 2) / z if z else 0
         residual -= w[j] * x
-    return w
+    return w, rho
 
 
 def soft_threshold(rho: float, cut: float) -> float:

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.regression.basis import polynomial
-from algorithms.regression.lasso import lasso_path, leap, soft_threshold, sweep
+from algorithms.regression.lasso import PLAIN_SWEEPS, Sweep, lasso_path, leap, soft_threshold, sweep
 from algorithms.regression.ridge import Shrunk, ridge, ridge_path, sparing_intercept
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.editing import POINTS
@@ -14,7 +14,7 @@ from lessons.kit.questions import Compute, LabLink, Mistake, Question
 from lessons.kit.working import Calc, Predict, num, subscript, tex
 from lessons.views.penalty import LAMBDA, PROBLEM, SCALING, Penalised
 
-OPENING = "An infinite λ allows no weight but the intercept. Each step lowers λ, and solves again."
+OPENING = "An infinite λ allows no weight but the intercept."
 TERMS = "ρ is the feature times what the others leave unexplained; z is its sum of squares."
 
 
@@ -23,43 +23,57 @@ def start_ridge(setup: Setup) -> Run[Shrunk]:
 
     def explain(moment: Moment[Shrunk]) -> View:
         if moment.n == 0:
-            return View([], [r"L = \tfrac{1}{2}\text{RSS} + \tfrac{\lambda}{2}\|w\|_2^2"], OPENING)
+            words = f"{OPENING} Each step lowers λ, and solves again."
+            return View([], [r"L = \tfrac{1}{2}\text{RSS} + \tfrac{\lambda}{2}\|w\|_2^2"], words)
         lam, w = moment.now
         j = int(np.abs(w - moment.before.w).argmax())
         name = f"w{subscript(j + 1)}"
         rule = r"w_j = \rho_j/(z_j + \lambda)"
         calc = Calc(rule, "rho/(z + lam)", w[j], {**problem.pull(w, j), "lam": lam}, name)
         words = (
-            f"At λ = {num(lam)} the weights have length {num(np.linalg.norm(w))} and RSS is "
-            f"{num(problem.rss(w))}; least squares has {num(np.linalg.norm(problem.free))} and "
-            f"{num(problem.least)}. {TERMS}"
+            f"At λ = {num(lam)}, ‖w‖ = {num(np.linalg.norm(w))} and RSS = {num(problem.rss(w))}, against "
+            f"{num(np.linalg.norm(problem.free))} and {num(problem.least)} for least squares. {TERMS}"
         )
         ask = f"At λ = @lam, {name} has ρ = @rho and z = @z. What value does ridge give it?"
         return View([], [calc], words, Predict(ask, calc))
 
-    return problem.run(ridge_path, 10 * float(np.linalg.norm(problem.X, 2)) ** 2, explain)
+    first = Shrunk(np.inf, np.zeros(len(problem.names)))
+    return problem.run(first, ridge_path, 10 * float(np.linalg.norm(problem.X, 2)) ** 2, explain)
 
 
-def start_lasso(setup: Setup) -> Run[Shrunk]:
+def start_lasso(setup: Setup) -> Run[Sweep]:
     problem = Penalised(setup, norm=1)
+    z = (problem.X**2).sum(axis=0)
 
-    def explain(moment: Moment[Shrunk]) -> View:
+    def explain(moment: Moment[Sweep]) -> View:
         if moment.n == 0:
-            return View([], [r"L = \tfrac{1}{2}\text{RSS} + \tfrac{\lambda}{2}\|w\|_1"], OPENING)
-        (lam, w), old = moment.now, moment.before.w
+            words = f"{OPENING} A step is a sweep: each weight in turn gets its best value. When none moves, λ falls."
+            return View([], [r"L = \tfrac{1}{2}\text{RSS} + \tfrac{\lambda}{2}\|w\|_1"], words)
+        now, w, old = moment.now, moment.now.w, moment.before.w
         changed = np.flatnonzero((w == 0) != (old == 0))
-        j = int(changed[0] if len(changed) else np.abs(w - old).argmax())
-        name, pull = f"w{subscript(j + 1)}", problem.pull(w, j)
+        j = int(changed[0] if len(changed) else np.abs(now.rho if now.settled else w - old).argmax())
+        name = f"w{subscript(j + 1)}"
         rule = r"w_j = \operatorname{sign}(\rho_j) \max(|\rho_j| - \lambda/2, 0)/z_j"
-        values = {"rho": pull["rho"], "z": pull["z"] or 1, "lam": lam}
+        values = {"rho": now.rho[j], "z": z[j] or 1, "lam": now.lam}
         calc = Calc(rule, "sign(rho)*max(abs(rho) - lam/2, 0)/z", w[j], values, name)
-        words = f"At λ = {num(lam)}, weights at exactly 0: {np.count_nonzero(w == 0)} of {len(w)}. "
+        words = f"Sweep {now.number} at λ = {num(now.lam)}. "
+        if now.number > PLAIN_SWEEPS:
+            words += "Sweeps crawl near the end, so a Newton step went first. "
+        if now.settled:
+            zeros = f"Weights at exactly 0: {np.count_nonzero(w == 0)} of {len(w)}."
+            return View([], [calc], f"{words}No weight moves, so this λ is solved. {zeros}")
         if len(changed):
             words += f"{problem.names[j]} {'enters: |ρ| beats' if w[j] else 'leaves: |ρ| is within'} λ/2. "
-        ask = f"At λ = @lam, {name} has ρ = @rho and z = @z. Lasso cuts at λ/2. What value does it get?"
-        return View([], [calc], words + TERMS, Predict(ask, calc))
+        else:
+            words += f"{name} moves most, by {num(w[j] - old[j])}. "
+        ask = (
+            f"At λ = @lam, the sweep reaches {name} with ρ = @rho and z = @z. It cuts at λ/2. What is {name}?"
+        )
+        return View([], [calc], words + TERMS * (now.number <= PLAIN_SWEEPS), Predict(ask, calc))
 
-    return problem.run(lasso_path, 2.2 * float(np.abs(problem.X.T @ problem.t).max()), explain)
+    first = Sweep(np.inf, 0, problem.X.T @ problem.t, np.zeros(len(z)), True)
+    top = 2.2 * float(np.abs(first.rho).max())
+    return problem.run(first, lasso_path, top, explain, lambda step: step.settled)
 
 
 LABS = [
@@ -161,7 +175,7 @@ def ridge_solution(random: Random) -> Question:
 def shrink_three(random: Random) -> Question:
     free = np.array(random.sample([-6, -5, -4, -3, -2, -1, -0.5, 0.5, 1, 2, 3, 4, 5, 6], 3), dtype=float)
     lam = random.choice([1, 3, 4])
-    sparse, small = next(lasso_path(np.eye(3), free, np.array([lam]))).w, ridge(np.eye(3), free, lam)
+    sparse, small = sweep(np.eye(3), free, np.zeros(3), lam)[0], ridge(np.eye(3), free, lam)
     mistakes = [
         Mistake(
             "cut by λ",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.problems.scaling import Scaling
 from algorithms.regression.basis import polynomial
 from algorithms.regression.least_squares import compress, fit
-from algorithms.regression.ridge import Shrunk
 from lessons.data.bundled import bundled
 from lessons.data.table import Table
 from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot, Points, Rule, Tally
@@ -25,6 +25,17 @@ SCALING = Choice(
 )
 CAR_FEATURES = ("weight", "year", "horsepower", "displacement", "cylinders", "acceleration")
 PATH_STEPS, MOST_PATHS = 24, 8
+
+
+class OnPath(Protocol):
+    @property
+    def lam(self) -> float: ...
+
+    @property
+    def w(self) -> Vector: ...
+
+
+Step = TypeVar("Step", bound=OnPath)
 
 
 def _made_up(setup: Setup) -> Table:
@@ -77,29 +88,31 @@ class Penalised:
 
     def run(
         self,
-        path: Callable[[Matrix, Vector, Vector], Iterator[Shrunk]],
+        first: Step,
+        path: Callable[[Matrix, Vector, Vector], Iterator[Step]],
         top: float,
-        explain: Callable[[Moment[Shrunk]], View],
-    ) -> Run[Shrunk]:
-        """`explain` gives the words and the working of a step."""
+        explain: Callable[[Moment[Step]], View],
+        settled: Callable[[Step], bool] = lambda step: True,
+    ) -> Run[Step]:
+        """`explain` gives the words and the working of a step. Only `settled` steps join the curves."""
         lambdas = self.lambdas(top)
         axis = Axis("λ", lambdas[-1] or lambdas[-2] / 2, lambdas[0] * 1.1, log=True)
-        solved = [np.zeros(len(self.names)), *(step.w for step in path(self.X, self.t, lambdas))]
-        weights, at = np.array(solved), np.clip([np.inf, *lambdas], axis.low, axis.high)
+        steps = list(path(self.X, self.t, lambdas))
+        solutions = np.array([step.w for step in steps if settled(step)])
 
-        def track(step: Shrunk) -> dict[str, float]:
-            if step.lam == np.inf:
+        def track(step: Step) -> dict[str, float]:
+            if step.lam == np.inf or not settled(step):
                 return {}
             lam = max(step.lam, axis.low)  # a log axis has no 0
             return {"lambda": lam, "rss": self.rss(step.w), "nonzero": int(np.count_nonzero(step.w))}
 
-        def show(moment: Moment[Shrunk]) -> View:
-            return replace(explain(moment), charts=self._charts(moment, axis, at, weights))
+        def show(moment: Moment[Step]) -> View:
+            return replace(explain(moment), charts=self._charts(moment, axis, solutions))
 
         return Run(
-            first=Shrunk(np.inf, solved[0]),
+            first=first,
             steps=lambda rng: path(self.X, self.t, lambdas),
-            limit=len(lambdas),
+            limit=len(steps),
             show=show,
             result=lambda end: {
                 "w": self.raw(end.now.w),
@@ -108,18 +121,19 @@ class Penalised:
                 "nonzero": int(np.count_nonzero(end.now.w)),
             },
             track=track,
+            milestone=("λ", "lambda"),
             subject=self.table.name,
             notes=self.table.notes,
             editable=None if self.curved else self.fit.editable,
         )
 
-    def _charts(self, moment: Moment[Shrunk], axis: Axis, at: Vector, weights: Matrix) -> list[Chart]:
-        w, past = moment.now.w, slice(1, moment.n + 1)
+    def _charts(self, moment: Moment[Step], axis: Axis, weights: Matrix) -> list[Chart]:
+        w, at = moment.now.w, moment.values("lambda")
         raw, M = self.raw(w), len(w)
         largest = sorted(np.argsort(-np.abs(weights).max(axis=0))[:MOST_PATHS])
         paths: list[Mark] = [Rule(y=0, colour="faint")]
         for colour, j in enumerate(largest):
-            paths.append(Curve(at[past], weights[past, j], self.names[j] if M <= 3 else "", colour))
+            paths.append(Curve(at, weights[: len(at), j], self.names[j] if M <= 3 else "", colour))
         colours = [largest.index(j) if j in largest else "muted" for j in range(M)]
         charts: list[Chart] = [
             Plot("Weights as λ falls", axis, Axis.around("w", weights), paths),
