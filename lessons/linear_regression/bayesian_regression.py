@@ -4,11 +4,11 @@ from random import Random
 
 import numpy as np
 
-from algorithms.arrays import Matrix
+from algorithms.arrays import Matrix, Vector
 from algorithms.problems.scaling import with_intercept
 from algorithms.regression.basis import gaussian
 from algorithms.regression.bayesian import Belief, round_prior, sequential, update
-from algorithms.regression.least_squares import compress, least_squares
+from algorithms.regression.least_squares import compress, factorise
 from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Rule
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.editing import POINTS
@@ -35,6 +35,12 @@ SAMPLES = Integer("samples", 20, "Made-up samples", 1, 1000)
 RULE = r"S^{-1} \leftarrow S^{-1} + \phi\phi^\top/\sigma^2"
 
 
+def far_beyond(Phi: Matrix, t: Vector, sigma: float) -> float:
+    """A τ that dwarfs every least-squares weight and standard error, so that the prior has next to no say."""
+    U, B = factorise(Phi)
+    return 100 * float(max(np.abs(B @ (U.T @ t)).max(), sigma * np.linalg.norm(B, axis=1).max()))
+
+
 def start(setup: Setup) -> Run[Belief]:
     own = own_table(setup)
     make = line_table if setup[TRUTH] == "line" else wave_table
@@ -54,7 +60,7 @@ def start(setup: Setup) -> Run[Belief]:
         sigma = noise_level(Phi, t)
         notes.append(f"σ = {num(sigma)} was estimated from the data.")
     if own and "tau" not in setup.given:
-        scale = np.abs(t).max() if bumpy else 10 * np.abs(least_squares(*compress(Phi, t))).max()
+        scale = np.abs(t).max() if bumpy else far_beyond(*compress(Phi, t), sigma)
         tau = float(f"{max(scale, sigma):.1g}")
         notes.append(f"The prior is wide in the data's units, τ = {num(tau)}; set tau to state your own.")
     prior = round_prior(M, tau)

@@ -35,8 +35,18 @@ def test_lasso_is_optimal_on_wide_correlated_and_duplicated_features(seed, N, la
     rng = np.random.default_rng(seed)
     X = (rng.normal(size=(N, 1)) + apart * rng.normal(size=(N, 7))) * [1, 1, 100, 0.01, 3, 0, 1]
     t = rng.normal(size=N)
-    for step in lasso_path(X, t, np.array([10 * lam, lam])):
+    solved = [step for step in lasso_path(X, t, np.array([10 * lam, lam])) if step.settled]
+    assert [step.lam for step in solved] == [10 * lam, lam]
+    for step in solved:
         assert_lasso_optimal(X, t, step.w, step.lam)
+
+
+def test_a_step_of_the_lasso_is_one_sweep():
+    # XᵀX = (2 1; 1 2), Xᵀt = (7, 8) and the cut is 1, so w₁ = (6 − w₂)/2 and then w₂ = (7 − w₁)/2.
+    X, t = np.array([[1.0, 0], [1, 1], [0, 1]]), np.array([2.0, 5, 3])
+    first, second, third, last = lasso_path(X, t, np.array([2.0]))
+    assert [*first.rho, *first.w, *second.w, *third.w] == [7, 5, 3, 2, 2, 2.5, 1.75, 2.625]
+    assert last.w == pytest.approx([5 / 3, 8 / 3]) and last.settled and not third.settled
 
 
 @pytest.mark.parametrize("lam", [0.01, 30, 2000])
@@ -84,6 +94,13 @@ def test_sequential_updates_equal_the_batch_formulas_and_the_map_is_ridge(seed, 
         assert belief.mean == pytest.approx(ridge(Phi, t, sigma**2 / tau**2))
         assert belief.doubt(Phi) == pytest.approx(np.diag(Phi @ S @ Phi.T))
     assert (np.diff([belief.doubt(Phi) for belief in beliefs], axis=0) <= 1e-12).all()
+
+
+def test_the_default_prior_on_a_file_leaves_the_weights_to_the_data(tmp_path):
+    # The intercept is far smaller than its standard error.
+    x, t = np.array([2104, 1600, 2400, 1416, 3000]), np.array([400, 330, 369, 232, 540]) * 1000
+    result = play("bayesian-regression", data=file_of(tmp_path, x, t)).result
+    assert result["w"] == pytest.approx(np.polyfit(x, t, 1)[::-1], rel=1e-3)
 
 
 def test_the_approximations_against_a_gamma_density():
