@@ -48,6 +48,7 @@ def start(setup: Setup) -> Run[Update]:
         alpha = float(f"{1 / bowl.curvature:.1g}")
     # A learner who is checking a step by hand wants to see it, however bad it is.
     ceiling = (1e9 if setup.data else 1e3) * (bowl.loss(w0) + t @ t / len(t) + 1e-9)
+    flat = 1e-10 * np.ptp(t) + 1e-13 * np.abs(t).max() or 1e-10  # a gradient that counts as zero
 
     def steps(rng: np.random.Generator) -> Iterator[Update]:
         return gradient_descent(
@@ -57,7 +58,7 @@ def start(setup: Setup) -> Run[Update]:
             rates=repeat(alpha) if setup[RATE] == "constant" else decaying(alpha, 10),
             batches=repeat(EVERY_ROW) if whole else epochs(len(t), size, None if setup.data else rng),
             penalty=penalty,
-            tolerance=1e-10 * (np.abs(t).max() or 1) if whole else 0,
+            tolerance=flat if whole else 0,
         )
 
     def narrate(moment: Moment[Update]) -> str:
@@ -68,6 +69,10 @@ def start(setup: Setup) -> Run[Update]:
             return f"It diverged: each step overshoots the minimum by more than the last. Here {why}."
         if moment.stopped == "finished":
             return f"The gradient has vanished: this is the minimum, with loss {num(after)}."
+        if moment.stopped == "limit":
+            found, best = (num(scaling.raw_weights(w)) for w in (moment.now.w, bowl.best))
+            if found != best:
+                return f"The steps ran out at w = {found}, in the data's units; the minimum is at {best}."
         if moment.n == 0:
             units = "standardised features" if scaled else "the features as they are"
             return f"The loss starts at {num(after)}; its minimum is {num(bowl.least)}. The weights act on {units}."
@@ -119,7 +124,11 @@ def start(setup: Setup) -> Run[Update]:
         steps=steps,
         limit=setup[STEPS],
         show=show,
-        result=lambda end: {"w": scaling.raw_weights(end.now.w), "loss": bowl.loss(end.now.w)},
+        result=lambda end: {
+            "w": scaling.raw_weights(end.now.w),
+            "loss": bowl.loss(end.now.w),
+            "w_minimum": scaling.raw_weights(bowl.best),
+        },
         track=lambda step: {"loss": bowl.loss(step.w), "w0": step.w[0], "w1": step.w[1]},
         diverged=lambda step: not bowl.loss(step.w) < ceiling,
         subject=data.name,

@@ -16,7 +16,8 @@ class Bowl:
         self.best = np.linalg.lstsq(balanced, Phi.T @ t / len(t) / size, rcond=1e-14)[0] / size
         self.least = float(np.mean((Phi @ self.best - t) ** 2) + penalty @ self.best**2) / 2
         self.curvature = float(np.linalg.eigvalsh(self.hessian)[-1])
-        self._reach = 1.3 * (float(np.abs(start - self.best)[:2].max()) or 1)
+        self._centre = (start + 2 * self.best)[:2] / 3
+        self._reach = 0.75 * (float(np.abs(start - self.best)[:2].max()) or 1)
         self._shades: dict[float, Shade] = {}
 
     def loss(self, w: Vector) -> float:
@@ -26,7 +27,7 @@ class Bowl:
     def _shade(self, reach: float) -> Shade:
         """Bands that brighten towards the minimum, in the slice through it along the first two weights."""
         slice_ = self.hessian[:2, :2]
-        rim = reach * np.sqrt(np.linalg.eigvalsh(slice_).mean())
+        rim = 1.15 * reach * np.sqrt(np.linalg.eigvalsh(slice_).mean())
 
         def depth(points: Matrix) -> Vector:
             offset = points - self.best[:2]
@@ -36,7 +37,7 @@ class Bowl:
 
     def plot(self, w0: Vector, w1: Vector) -> Plot:
         """The path so far. The view widens, threefold at a time, if the path leaves it."""
-        strayed = max(np.abs(w0 - self.best[0]).max(), np.abs(w1 - self.best[1]).max()) / self._reach
+        strayed = max(np.abs(w0 - self._centre[0]).max(), np.abs(w1 - self._centre[1]).max()) / self._reach
         reach = float(self._reach * 3 ** np.ceil(np.log(max(strayed, 1)) / np.log(3)))
         marks = (
             self._shade(reach),
@@ -44,5 +45,7 @@ class Bowl:
             Points(self.best[0], self.best[1], "minimum", "text", "✚"),
             Points(w0[-1], w1[-1], "now", "warning", "●"),
         )
-        x, y = (Axis(name, centre - reach, centre + reach) for name, centre in zip(("w₀", "w₁"), self.best))
+        x, y = (
+            Axis(name, centre - reach, centre + reach) for name, centre in zip(("w₀", "w₁"), self._centre)
+        )
         return Plot("Loss over the weights", x, y, marks, equal=True)

@@ -87,3 +87,13 @@ def test_the_lessons_worked_example():
     update = step(Phi, t, np.array([0.0, 1]))
     assert (*update.gradient, *update.w) == pytest.approx((-3, -7, 0.3, 1.7))
     assert np.mean((Phi @ update.w - t) ** 2) / 2 == pytest.approx(0.89)
+
+
+def test_a_large_offset_in_the_targets_costs_no_accuracy(tmp_path):
+    data = write(tmp_path, "a,b,t\n0,0,1000001\n1,2,1000009\n2,1,1000008\n3,3,1000016")
+    assert play("gradient-descent", data=data).result["w"][1:] == pytest.approx([2, 3], abs=1e-5)
+
+
+def test_a_run_that_is_cut_short_also_gives_the_minimum():
+    result = play("gradient-descent", points="0,1;1,2;2,6", steps=2).result
+    assert result["w_minimum"] == pytest.approx([0.5, 2.5]) and result["w"][1] < 2

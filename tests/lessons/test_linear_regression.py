@@ -1,6 +1,7 @@
 """The worked examples of the regression lessons, and their drills worked from the prompt alone."""
 
 import re
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -93,6 +94,35 @@ def test_normal_equations(seed):
     question = drill("normal-equations", seed)
     x, t = row(question, "x"), row(question, "t")
     assert_answers(question, [len(x), sum(x), sum(x), x @ x], [sum(t), x @ t], np.polyfit(x, t, 1)[::-1])
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_gradient_step_by_differences_of_the_stated_loss(seed):
+    question = drill("gradient-step", seed)
+    x, t, w = row(question, "x"), row(question, "t"), after(question.prompt, "at $w =")[:2]
+    lam = after(question.prompt, r"\lambda =")[0] if r"\lambda" in question.prompt else 0
+    alpha = after(question.parts[0].prompt, r"\alpha =")[0]
+
+    def loss(w):
+        return np.mean((w[0] + w[1] * x - t) ** 2) / 2 + lam / 2 * w[1] ** 2
+
+    # A central difference of any width is exact on a quadratic.
+    assert_answers(question, w - alpha * np.array([loss(w + d) - loss(w - d) for d in np.eye(2)]) / 2)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_rate_conditions_by_adding_up_the_rates(seed):
+    question = drill("rate-conditions", seed)
+    c, falls, power = re.search(r"alpha_k = ([\d.]+)(/k)?(?:\^\{(.*?)\})?\$", question.prompt).groups()
+    rates = float(c) / np.arange(1, 4001) ** float(Fraction(power or 1) if falls else 0)
+
+    def infinite(terms):
+        """Cauchy's condensation test: does doubling the number of terms add as much as it did last time?"""
+        return terms[2000:].sum() > 0.99 * terms[1000:2000].sum()
+
+    verdict = "No: the squares" if infinite(rates**2) else "Yes" if infinite(rates) else "No: the steps"
+    (right,) = (option.text for option in question.parts[0].options if option.right)
+    assert right.startswith(verdict)
 
 
 @seeds
