@@ -98,7 +98,9 @@ def start(setup: Setup) -> Run[Fit]:
             f"{num(moment.before.rss)} to {num(now.rss)}. "
         )
         if j + 1 >= len(x):
-            words += f"{count(j + 1, 'weight')} for {count(len(x), 'sample')} can fit the noise as well."
+            words += (
+                f"With {count(j + 1, 'weight')} for {count(len(x), 'sample')}, it can fit the noise as well."
+            )
         else:
             words += REACH[kind]
         return View(charts, [value], words, Predict(ask, value))

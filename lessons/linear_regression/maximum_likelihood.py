@@ -84,7 +84,7 @@ def start(setup: Setup) -> Run[Estimate]:
                 Axis("samples", 0, len(t), whole=True),
                 Axis("σ²", 0, max(2.5 * sigma**2, 1.2 * moment.values("sigma2_ml").max())),
                 [
-                    Rule(y=sigma**2),
+                    Rule(y=sigma**2, label="σ²"),
                     moment.curve("sigma2_ml", "ML", 1, against="N"),
                     moment.curve("sigma2_unbiased", "unbiased", 0, against="N"),
                 ],
