@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lessons.kit.questions import Choose, Part, Question
-from tutor.course.contents import ROOT, Lesson, chapters
+from tutor.course.contents import ROOT, Lesson, all_lessons, chapters, lab_lessons
 from tutor.course.modules import drills_of, labs_of
 from tutor.course.pages import pages_of
 from tutor.course.written import ContentError, bank_of
@@ -31,17 +31,6 @@ class Fault(NamedTuple):
         return f"{self.path.relative_to(ROOT.parent).as_posix()}:{self.line}: {self.message}"
 
 
-def _targets(kind: str) -> list[str]:
-    import tomllib
-
-    every = [
-        each
-        for c in tomllib.loads((ROOT / "course.toml").read_text("utf-8"))["chapter"]
-        for each in c["lessons"]
-    ]
-    return [name for each in every for name in (each["labs"] if kind == "lab" else [each["id"]])]
-
-
 def text_faults(text: str) -> Iterator[tuple[int, str]]:
     """Broken maths, links and figures in some Markdown, by line."""
     for line, latex, is_display in maths_in(text):
@@ -52,7 +41,7 @@ def text_faults(text: str) -> Iterator[tuple[int, str]]:
         except MathsError as error:
             yield line, f"the maths does not render: {error}"
     for match in re.finditer(r"\]\((lab|lesson):([^)]*)\)", text):
-        if match[2] not in _targets(match[1]):
+        if match[2] not in (lab_lessons() if match[1] == "lab" else all_lessons()):
             yield text.count("\n", 0, match.start()) + 1, f"the link to the {match[1]} '{match[2]}' is broken"
     for match in re.finditer(r"```figure\n(.*?)```", text, re.DOTALL):
         try:

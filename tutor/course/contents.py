@@ -48,11 +48,7 @@ def chapters() -> list[Chapter]:
             entry["id"],
             entry["title"],
             entry.get("exam", {}),
-            [
-                lesson
-                for fields in entry["lessons"]
-                if (lesson := Lesson(chapter=entry["id"], **fields)).path(".md").exists()
-            ],
+            [Lesson(chapter=entry["id"], **fields) for fields in entry["lessons"]],
         )
         for entry in tomllib.loads((ROOT / "course.toml").read_text("utf-8"))["chapter"]
     ]

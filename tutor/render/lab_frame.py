@@ -6,7 +6,7 @@ from typing import Any
 from lessons.kit.params import Param
 from tutor.course.contents import lab_lessons
 from tutor.playback.session import Session
-from tutor.render.lines import Line, beside, block, indent, meter, shorten, span, spread
+from tutor.render.lines import Line, beside, block, indent, meter, shorten, span, spread, width_of
 from tutor.render.palette import Palette
 from tutor.render.panels import arrange
 from tutor.render.prose import sentence
@@ -28,18 +28,21 @@ def header(session: Session, state: str, width: int, palette: Palette) -> Line:
     state, colour = ENDINGS[stopped] if stopped and not session.busy else (state, "muted")
     if stopped and player.timelines[0].trouble:
         state = "no answer"
+    if stopped == "finished" and lab.moves:
+        state, colour = "your move", "accent"
+    length = session.n if stopped else session.length
     reached = player.computed if session.busy else session.n
     if session.busy:
         state = f"working: {reached:,}"
-    total = f" of {session.length}" if session.length <= 100_000 else ""
+    total = f" of {length}" if length <= 100_000 else ""
     right = [span(f" step {session.n}", palette.ink(bold=True)), span(f"{total} ", palette.ink("muted"))]
     if width >= 70:
-        right += meter(reached / max(session.length, 1), 10, palette)
+        right += meter(reached / max(length, 1), 10, palette)
     right.append(span(f" {state} ", palette.ink(colour)))
-    left = [
-        span(f" {lab_lessons()[lab.id].section} {lab.title}", palette.ink("accent", bold=True)),
-        span(f" · {player.run.subject}" if player.run.subject else "", palette.ink("muted")),
-    ]
+    left = [span(f" {lab_lessons()[lab.id].section} {lab.title}", palette.ink("accent", bold=True))]
+    room = width - width_of(left + right)
+    if player.run.subject and room > 6:
+        left.append(span(shorten(f" · {player.run.subject}", room), palette.ink("muted")))
     return spread(left, right, width, palette)
 
 

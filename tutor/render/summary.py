@@ -66,7 +66,9 @@ def _mark(mark: Mark) -> str:
         return f"{mark.label or 'Intervals'}: {', '.join(spans)}."
     if not isinstance(mark, Curve | Points | Bars) or not (mark.label or getattr(mark, "trace", "")):
         return ""
-    points = np.column_stack(np.broadcast_arrays(np.ravel(mark.x), np.ravel(mark.y))).astype(float)
+    band_only = isinstance(mark, Curve) and mark.high is not None and not np.isfinite(mark.y).any()
+    y = np.ravel(getattr(mark, "high" if band_only else "y"))
+    points = np.column_stack(np.broadcast_arrays(np.ravel(mark.x), y)).astype(float)
     points = points[np.isfinite(points).all(axis=1)]
     name = mark.label or getattr(mark, "trace", "")
     if len(points) <= (2 if isinstance(mark, Curve) else 10):
