@@ -1,4 +1,4 @@
-"""Temporal-difference control: SARSA, SARSA(λ) and Q-learning."""
+"""Temporal-difference control: SARSA, SARSA(λ) and Q-learning. With no α, the step is 1/N(s,a)."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.arrays import Matrix
 from algorithms.problems.experience import TERMINAL, Ending, Environment
 from algorithms.reinforcement.epsilon_greedy import Behaviour
+from algorithms.reinforcement.step_sizes import one_over_n
 from algorithms.reinforcement.tables import Table, changed
 
 NO_ACTION = -1
@@ -22,6 +23,7 @@ class Update(NamedTuple):
     end: Ending | None
     ahead: float  # the action value in the target
     old: float
+    step: float  # the step size used
     Q: Table | Matrix
     a_next: int = NO_ACTION
     e: Matrix | None = None
@@ -31,19 +33,20 @@ def q_learning(
     env: Environment,
     behave: Behaviour,
     Q: Table,
-    alpha: float,
+    alpha: float | None,
     gamma: float,
 ) -> Iterator[Update]:
-    Q = list(Q)
+    Q, shrinking = list(Q), one_over_n()
     for k, s in enumerate(env.starts(), 1):
         end = None
         while end is None:
             a = behave(Q[s], k)
             r, s_next, end = env.step(s, a)
             ahead = 0.0 if s_next == TERMINAL else max(Q[s_next])
+            step = shrinking((s, a)) if alpha is None else alpha
             old = Q[s][a]
-            Q[s] = changed(Q[s], a, old + alpha * (r + gamma * ahead - old))
-            yield Update(k, s, a, r, s_next, end, ahead, old, tuple(Q))
+            Q[s] = changed(Q[s], a, old + step * (r + gamma * ahead - old))
+            yield Update(k, s, a, r, s_next, end, ahead, old, step, tuple(Q))
             s = s_next
 
 
@@ -51,10 +54,10 @@ def sarsa(
     env: Environment,
     behave: Behaviour,
     Q: Table,
-    alpha: float,
+    alpha: float | None,
     gamma: float,
 ) -> Iterator[Update]:
-    Q = list(Q)
+    Q, shrinking = list(Q), one_over_n()
     for k, s in enumerate(env.starts(), 1):
         a, end = behave(Q[s], k), None
         while end is None:
@@ -63,9 +66,10 @@ def sarsa(
             if s_next != TERMINAL:
                 a_next = behave(Q[s_next], k)
                 ahead = Q[s_next][a_next]
+            step = shrinking((s, a)) if alpha is None else alpha
             old = Q[s][a]
-            Q[s] = changed(Q[s], a, old + alpha * (r + gamma * ahead - old))
-            yield Update(k, s, a, r, s_next, end, ahead, old, tuple(Q), a_next)
+            Q[s] = changed(Q[s], a, old + step * (r + gamma * ahead - old))
+            yield Update(k, s, a, r, s_next, end, ahead, old, step, tuple(Q), a_next)
             s, a = s_next, a_next
 
 
@@ -73,11 +77,12 @@ def sarsa_lambda(
     env: Environment,
     behave: Behaviour,
     Q: Matrix,
-    alpha: float,
+    alpha: float | None,
     gamma: float,
     lam: float,
     replacing: bool = False,
 ) -> Iterator[Update]:
+    steps, shrinking = np.zeros(Q.shape), one_over_n()
     for k, s in enumerate(env.starts(), 1):
         a, end = behave(tuple(Q[s].tolist()), k), None
         e = np.zeros(Q.shape)
@@ -89,7 +94,8 @@ def sarsa_lambda(
                 ahead = Q[s_next, a_next]
             e = gamma * lam * e
             e[s, a] = 1 if replacing else e[s, a] + 1
+            steps[s, a] = step = shrinking((s, a)) if alpha is None else alpha
             old = Q[s, a]
-            Q = Q + alpha * (r + gamma * ahead - old) * e
-            yield Update(k, s, a, r, s_next, end, ahead, old, Q, a_next, e)
+            Q = Q + steps * (r + gamma * ahead - old) * e
+            yield Update(k, s, a, r, s_next, end, ahead, old, step, Q, a_next, e)
             s, a = s_next, a_next

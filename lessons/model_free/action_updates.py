@@ -45,8 +45,9 @@ def stepping(
         main, *others = task.tables(now.Q, [now.s], now.end.state if now.end else now.s_next)
         charts = [main, *task.progress(moment), *others, task.choices(now.Q, now.s, [now.a])]
         label = task.pair(now.s, now.a)
-        values = {"Q": now.old, "alpha": alpha, "r": now.r, "gamma": gamma, "ahead": now.ahead}
-        calc = Calc(rule, "Q + alpha*(r + gamma*ahead - Q)", now.Q[now.s][now.a], values, label)
+        step = experience.stride(alpha, now.step)
+        values = {"Q": now.old, **step.values, "r": now.r, "gamma": gamma, "ahead": now.ahead}
+        calc = Calc(rule, f"Q + {step.factor}*(r + gamma*ahead - Q)", now.Q[now.s][now.a], values, label)
         if now.e is not None:
             traced = r"Q \leftarrow Q + \alpha (r + \gamma Q(s',a') - Q(s,a))\, e"
             values["e"] = now.e[now.s, now.a]
@@ -56,9 +57,9 @@ def stepping(
         if now.s_next == TERMINAL:
             text, ahead = text + "Nothing follows it, so the target is the reward alone.", ""
         else:
-            row = before(now, moment)
-            values |= {f"q{a}": q for a, q in enumerate(row)}
-            ahead = ", where Q is " + ", ".join(f"{name} @q{a}" for a, name in enumerate(task.actions))
+            row, actions = before(now, moment), task.actions_of(now.s_next)
+            values |= {f"q{a}": row[a] for a in actions}
+            ahead = ", where Q is " + ", ".join(f"{name} @q{a}" for a, name in actions.items())
             if now.a_next == NO_ACTION:
                 text += "The target takes the best value there, whichever action comes next."
             else:
@@ -68,12 +69,12 @@ def stepping(
         if now.e is not None:
             text += f" Pairs with a trace: {np.count_nonzero(now.e):,}."
             ahead += ". The trace is @e"
-        ask = f"{label} is @Q. That move pays @r and leads to {there}{ahead}. α = @alpha, γ = @gamma. New value?"
+        ask = f"{label} is @Q. That move pays @r and leads to {there}{ahead}. {step.words}, γ = @gamma. New value?"
         text = experience.DIVERGED if moment.stopped == "diverged" else text
         return View(charts, [calc], text, Predict(ask, calc, now.old))
 
     ceiling = 1e9 * max(task.largest_reward, 1)
-    run = task.run(Update(0, 0, 0, 0, 0, None, 0, 0, task.Q), steps, show, lambda u: u.Q, lambda u: u.end)
+    run = task.run(Update(0, 0, 0, 0, 0, None, 0, 0, 0, task.Q), steps, show, lambda u: u.Q, lambda u: u.end)
     return replace(run, diverged=lambda step: not -ceiling < step.old < ceiling)
 
 

@@ -104,7 +104,7 @@ LABS = [
                 lambda run: (
                     run.end.values("return")[-20:].mean() < -500 < run.other.end.values("return")[-20:].mean()
                 ),
-                Versus({}, "sarsa"),
+                Versus({"alpha": 0.5}, "sarsa"),
             ),
         ],
         file="episodes",

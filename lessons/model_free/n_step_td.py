@@ -1,5 +1,7 @@
 """The n-step TD and TD(λ) labs."""
 
+from itertools import chain
+
 import numpy as np
 
 from algorithms.problems.experience import TERMINAL, Transition
@@ -8,8 +10,9 @@ from lessons.kit.charts import Axis, Bars, Chart, Plot, Points
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import RUNS, Choice, Integer
 from lessons.kit.working import Calc, Predict, count, numbered
+from lessons.model_free.error_study import CURVES, Learner, Trial, against_alpha
 from lessons.model_free.n_step_drills import DRILLS
-from lessons.views.experience import ALPHA, DIVERGED, EPISODES, GAMMA, LAMBDA, TRACES
+from lessons.views.experience import ALPHA, DIVERGED, EPISODES, GAMMA, LAMBDA, TRACES, stride
 from lessons.views.prediction import INITIAL, PROBLEM, evaluation
 
 __all__ = ["DRILLS", "LABS"]
@@ -25,8 +28,16 @@ WRITTEN_OUT = 4  # rewards
 LONG_WALK = {"problem": "long-walk", "episodes": 10, "runs": 20}
 
 
-def start_n_step(setup: Setup) -> Run[Backup]:
+def start_n_step(setup: Setup) -> Run[Backup] | Run[Trial]:
     task, n, alpha, gamma = evaluation(setup), setup[N], setup[ALPHA], setup[GAMMA]
+
+    def learner(n: int, alpha: float) -> Learner:
+        return lambda episodes: (
+            step.V for step in n_step_td(chain(*episodes), task.V, n, alpha, gamma) if step.end
+        )
+
+    if setup[CURVES] == "family":
+        return against_alpha(task, setup[RUNS], "n", (1, 2, 4, 8, 16, 64), learner)
 
     def target(now: Backup) -> Calc:
         rewards = [move.r for move in now.moves]
@@ -51,8 +62,9 @@ def start_n_step(setup: Setup) -> Run[Backup]:
         source = [] if last == TERMINAL else [Points(last, now.ahead, "looked at", 3, "○")]
         charts = [task.chart(now.V, [s], *source), *task.progress(moment, now.V)]
         here, there = task.place(s), task.place(last)
-        values = {"V": now.old, "alpha": alpha, "G": now.target}
-        update = Calc("", "V + alpha*(G - V)", now.V[s], values, f"V({here})")
+        step = stride(alpha, now.step)
+        values = {"V": now.old, **step.values, "G": now.target}
+        update = Calc("", f"V + {step.factor}*(G - V)", now.V[s], values, f"V({here})")
         route = " → ".join(
             [task.place(move.s) for move in now.moves[:WRITTEN_OUT]] + ["…"] * (k > WRITTEN_OUT)
         )
@@ -71,17 +83,27 @@ def start_n_step(setup: Setup) -> Run[Backup]:
         return View(charts, [calc, update], text, Predict(ask, calc))
 
     return task.run(
-        Backup((), 0, 0, 0, task.V, None),
-        lambda rng: n_step_td(task.transitions(rng), task.V, n, alpha, gamma),
+        Backup((), 0, 0, 0, 0, task.V, None),
+        lambda rng: n_step_td(task.transitions(rng), task.V, n, alpha or None, gamma),
         show,
         lambda step: (step.V, step.end),
     )
 
 
-def start_lambda(setup: Setup) -> Run[Credit]:
+def start_lambda(setup: Setup) -> Run[Credit] | Run[Trial]:
     task, lam, alpha, gamma = evaluation(setup), setup[LAMBDA], setup[ALPHA], setup[GAMMA]
     V, replacing, online = np.array(task.V), setup[TRACES] == "replacing", setup[UPDATES] == "online"
-    first = Credit(Transition(0, 0, 0, 0, None), 0, 0, 0, np.zeros(len(V)), V)
+    first = Credit(Transition(0, 0, 0, 0, None), 0, 0, 0, np.zeros(len(V)), np.zeros(len(V)), V)
+
+    def learner(lam: float, alpha: float) -> Learner:
+        return lambda episodes: (
+            step.V
+            for step in td_lambda(chain(*episodes), V, lam, alpha, gamma, replacing, online)
+            if step.move.end
+        )
+
+    if setup[CURVES] == "family":
+        return against_alpha(task, setup[RUNS], "λ", (0, 0.4, 0.8, 0.9, 0.95, 1), learner)
 
     def traces(now: Credit) -> Chart:
         if task.truth is None or "walk" not in task.name:
@@ -106,29 +128,27 @@ def start_lambda(setup: Setup) -> Run[Credit]:
         error = Calc(ERROR, "r + gamma*ahead - V", now.delta, values, "δ")
         # A run that has finished before the others shows its last step again, so `before` may be `now`.
         old = (
-            now.V[shown] - alpha * now.delta * now.e[shown]
+            now.V[shown] - now.steps[shown] * now.delta * now.e[shown]
             if moment.before is now
             else moment.before.V[shown]
         )
-        label, values = (
-            f"V({task.place(shown)})",
-            {"V": old, "alpha": alpha, "delta": now.delta, "e": now.e[shown]},
-        )
-        update = Calc(SPREAD, "V + alpha*delta*e", now.V[shown], values, label)
+        label, step = f"V({task.place(shown)})", stride(alpha, now.steps[shown])
+        values = {"V": old, **step.values, "delta": now.delta, "e": now.e[shown]}
+        update = Calc(SPREAD, f"V + {step.factor}*delta*e", now.V[shown], values, label)
         shared = (
             f"{count(len(credited), 'state')} shared the error"
             if credited
             else "No surprise, so no value moves"
         )
         text = f"From {task.place(s)} to {task.place(s_next)}. {shared}."
-        ask = f"The next TD error is @delta. {label} is @V, its trace will be @e and α = @alpha. What does it become?"
+        ask = f"The next TD error is @delta. {label} is @V, its trace will be @e and {step.words}. What does it become?"
         text += " The traces now return to 0." if end else ""
         text = DIVERGED if moment.stopped == "diverged" else text
         return View(charts, [error, update], text, Predict(ask, update, old))
 
     return task.run(
         first,
-        lambda rng: td_lambda(task.transitions(rng), V, lam, alpha, gamma, replacing, online),
+        lambda rng: td_lambda(task.transitions(rng), V, lam, alpha or None, gamma, replacing, online),
         show,
         lambda step: (step.V, step.move.end),
     )
@@ -138,7 +158,7 @@ LABS = [
     Lab(
         "n-step-td",
         "n-step TD",
-        [PROBLEM, N, ALPHA, GAMMA, EPISODES, INITIAL, RUNS],
+        [PROBLEM, N, ALPHA, GAMMA, EPISODES, INITIAL, RUNS, CURVES],
         start_n_step,
         [n_step_td, n_step_return],
         [
@@ -156,6 +176,14 @@ LABS = [
                 lambda run: run.result["error"] > 2 * run.other.result["error"],
                 Versus({"n": 4}),
             ),
+            Preset(
+                "Every n and α",
+                "Each n has its own best α, and a larger n needs a smaller one. A middle n has the least error.",
+                {**LONG_WALK, "curves": "family"},
+                lambda run: min(run.result["errors"], key=run.result["errors"].get).startswith(
+                    ("n = 4,", "n = 8,")
+                ),
+            ),
         ],
         file="episodes",
         rivals=["td-prediction", "mc-prediction", "td-lambda"],
@@ -163,7 +191,7 @@ LABS = [
     Lab(
         "td-lambda",
         "TD(λ)",
-        [PROBLEM, LAMBDA, ALPHA, GAMMA, TRACES, UPDATES, EPISODES, INITIAL, RUNS],
+        [PROBLEM, LAMBDA, ALPHA, GAMMA, TRACES, UPDATES, EPISODES, INITIAL, RUNS, CURVES],
         start_lambda,
         [td_lambda],
         [
@@ -190,6 +218,14 @@ LABS = [
                 {"problem": "long-walk", "episodes": 10, "lambda": 1, "alpha": 0.5},
                 lambda run: run.end.values("error").max() > 2 > run.other.end.values("error").max(),
                 Versus({"traces": "replacing"}),
+            ),
+            Preset(
+                "Every λ and α",
+                "A middle λ has the least error. The nearer λ is to 1, the smaller the α at which it overshoots.",
+                {**LONG_WALK, "runs": 10, "curves": "family"},
+                lambda run: min(run.result["errors"], key=run.result["errors"].get).startswith(
+                    ("λ = 0.4,", "λ = 0.8,")
+                ),
             ),
         ],
         file="episodes",

@@ -13,7 +13,7 @@ from lessons.views.worlds import MAP, SLIP
 
 
 def start(setup: Setup) -> Run[Update]:
-    task, alpha, gamma = Control(setup), setup[ALPHA], setup[GAMMA]
+    task, alpha, gamma = Control(setup), setup[ALPHA] or None, setup[GAMMA]
     return stepping(
         setup, task, Q_LEARNING, lambda env, behave: q_learning(env, behave, task.Q, alpha, gamma)
     )

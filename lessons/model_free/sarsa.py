@@ -24,7 +24,7 @@ TRACES = replace(experience.TRACES, when={"lambda": "0.5"})
 def start(setup: Setup) -> Run[Update]:
     task, alpha, gamma, lam = (
         Control(setup, needs_next_action=True),
-        setup[ALPHA],
+        setup[ALPHA] or None,
         setup[GAMMA],
         setup[LAMBDA],
     )

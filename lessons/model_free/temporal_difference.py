@@ -1,6 +1,7 @@
 """The TD(0) lab, online and in a batch, and its drill."""
 
 from dataclasses import replace
+from itertools import chain
 from random import Random
 
 import numpy as np
@@ -15,7 +16,8 @@ from lessons.kit.params import RUNS, Choice
 from lessons.kit.questions import Compute, Mistake, Question
 from lessons.kit.working import Calc, Predict, factor, num, tex
 from lessons.model_free import by_hand
-from lessons.views.experience import ALPHA, EPISODES, GAMMA
+from lessons.model_free.error_study import CURVES, Learner, Trial, by_episode
+from lessons.views.experience import ALPHA, EPISODES, GAMMA, stride
 from lessons.views.prediction import INITIAL, PROBLEM, Evaluation, evaluation
 
 MODE = Choice(
@@ -37,8 +39,9 @@ def online(task: Evaluation, alpha: float, gamma: float) -> Run[Backup]:
             return View(charts, [RULE], "Each step is one transition, and updates the state that it left.")
         s, _, r, s_next, end = now.moves[0]
         here, there, delta = task.place(s), task.place(s_next), now.target - now.old
-        values = {"V": now.old, "alpha": alpha, "r": r, "gamma": gamma, "ahead": now.ahead}
-        calc = Calc(RULE, "V + alpha*(r + gamma*ahead - V)", now.V[s], values, f"V({here})")
+        step = stride(alpha, now.step)
+        values = {"V": now.old, **step.values, "r": r, "gamma": gamma, "ahead": now.ahead}
+        calc = Calc(RULE, f"V + {step.factor}*(r + gamma*ahead - V)", now.V[s], values, f"V({here})")
         verdict = (
             "better than expected" if delta > 0 else "worse than expected" if delta else "just as expected"
         )
@@ -49,13 +52,13 @@ def online(task: Evaluation, alpha: float, gamma: float) -> Run[Backup]:
             )
         ask = (
             f"From {here} (V = @V) the next move pays @r and reaches {there} (V = @ahead). "
-            f"With α = @alpha and γ = @gamma, what does V({here}) become?"
+            f"With {step.words} and γ = @gamma, what does V({here}) become?"
         )
         return View(charts, [calc], text, Predict(ask, calc, now.old))
 
     return task.run(
-        Backup((), 0, 0, 0, task.V, None),
-        lambda rng: td0(task.transitions(rng), task.V, alpha, gamma),
+        Backup((), 0, 0, 0, 0, task.V, None),
+        lambda rng: td0(task.transitions(rng), task.V, alpha or None, gamma),
         show,
         lambda step: (step.V, step.end),
     )
@@ -94,16 +97,35 @@ def batch(task: Evaluation, alpha: float, gamma: float) -> Run[Sweep]:
     )
 
 
-def start(setup: Setup) -> Run[Backup] | Run[Sweep]:
+def family(task: Evaluation, runs: int, gamma: float) -> Run[Trial]:
+    def td(alpha: float) -> Learner:
+        return lambda episodes: (step.V for step in td0(chain(*episodes), task.V, alpha, gamma) if step.end)
+
+    def mc(alpha: float) -> Learner:
+        return lambda episodes: (step.V for step in mc_prediction(episodes, task.V, gamma, False, alpha))
+
+    return by_episode(
+        task,
+        runs,
+        {f"TD {alpha}": td(alpha) for alpha in (0.05, 0.1, 0.15)},
+        {f"MC {alpha}": mc(alpha) for alpha in (0.01, 0.02, 0.04)},
+    )
+
+
+def start(setup: Setup) -> Run[Backup] | Run[Sweep] | Run[Trial]:
     task, alpha, gamma = evaluation(setup), setup[ALPHA], setup[GAMMA]
-    return online(task, alpha, gamma) if setup[MODE] == "online" else batch(task, alpha, gamma)
+    if setup[CURVES] == "family":
+        return family(task, setup[RUNS], gamma)
+    if setup[MODE] == "online":
+        return online(task, alpha, gamma)
+    return batch(task, alpha or 1, gamma)  # N errors, each with step 1/N, are one whole step to their mean
 
 
 LABS = [
     Lab(
         "td-prediction",
         "TD(0) prediction",
-        [PROBLEM, ALPHA, GAMMA, MODE, EPISODES, INITIAL, replace(RUNS, when={"mode": "online"})],
+        [PROBLEM, ALPHA, GAMMA, MODE, EPISODES, INITIAL, replace(RUNS, when={"mode": "online"}), CURVES],
         start,
         [td0, batch_td],
         [
@@ -115,14 +137,13 @@ LABS = [
                 Versus({"alpha": 0.03, "visits": "every"}, "mc-prediction"),
             ),
             Preset(
-                "Fast or fine",
-                "α = 0.3 learns sooner than α = 0.05, but then keeps jumping about, and ends with more error.",
-                {"alpha": 0.3, "initial": 0.5, "runs": 30},
+                "Every step size",
+                "A larger α learns sooner, and then levels off higher. All three TD curves end below Monte Carlo's.",
+                {"curves": "family", "initial": 0.5, "runs": 100},
                 lambda run: (
-                    run.end.values("error")[10] < run.other.end.values("error")[10]
-                    and run.result["error"] > 2 * run.other.result["error"]
+                    (errors := run.result["errors"])["TD 0.05"] < errors["TD 0.1"] < errors["TD 0.15"]
+                    and errors["TD 0.15"] < min(errors[f"MC {alpha}"] for alpha in (0.01, 0.02, 0.04))
                 ),
-                Versus({"alpha": 0.05}),
             ),
             Preset(
                 "Same data, two views",

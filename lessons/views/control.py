@@ -14,10 +14,10 @@ from algorithms.problems.experience import Dynamics, Ending, Environment, Replay
 from algorithms.reinforcement.epsilon_greedy import Behaviour, epsilon_greedy
 from algorithms.reinforcement.tables import Table
 from lessons.data.records import read_episodes
-from lessons.kit.charts import Axis, Chart, Listing, Plot, Tally
+from lessons.kit.charts import Axis, Chart, Grid, Listing, Plot, Tally
 from lessons.kit.lab import Moment, Run, Setup, View
 from lessons.kit.params import RUNS, Number
-from lessons.kit.working import num
+from lessons.kit.working import count, num
 from lessons.views import worlds
 from lessons.views.experience import (
     EPISODES,
@@ -48,8 +48,17 @@ SCALES = {  # the rewards per episode on which policies differ, and the values t
 }
 
 
+WIDE = 8  # columns; a wider grid shows whole numbers, so that its curve fits beside it
+
+
+def available(shown: Mask) -> Mask:
+    """Each state's actions: states that have one in common have them all, and so has a state with none."""
+    linked = np.linalg.matrix_power(shown.T @ shown, shown.shape[1])
+    return np.asarray(shown @ linked | ~shown.any(axis=1, keepdims=True))
+
+
 class Control:
-    """A world to act in, or the learner's recorded episodes, in which every state has every action."""
+    """A world to act in, or the learner's recorded episodes. An action that a state lacks has Q = −∞."""
 
     def __init__(self, setup: Setup, needs_next_action: bool = False) -> None:
         self._setup = setup
@@ -62,6 +71,9 @@ class Control:
             self.name, self.length = file.name, len(self.record.episodes)
             self.states, self.actions = self.record.states, self.record.actions
             self.largest_reward = self.record.largest_reward
+            self._eligible = np.zeros((len(self.states), len(self.actions)), dtype=bool)
+            self._eligible[tuple(zip(*self.record.pairs))] = True
+            self._has = available(self._eligible)
         else:
             cards = setup[WORLD] == "blackjack"
             self.world = worlds.World("blackjack", blackjack()) if cards else worlds.grid_world(setup)
@@ -77,7 +89,8 @@ class Control:
             self.name, self.length = self.world.name, setup[MANY_EPISODES]
             self.states, self.actions = mdp.states, mdp.actions
             self.largest_reward = float(np.abs(mdp.reward).max())
-        self.Q: Table = [(0.0,) * len(self.actions)] * len(self.states)
+            self._eligible, self._has = mdp.allowed, np.ones(mdp.allowed.shape, dtype=bool)
+        self.Q: Table = [tuple(row) for row in np.where(self._has, 0.0, -np.inf).tolist()]
 
     def experience(self, rng: Generator) -> tuple[Environment, Behaviour]:
         if self.record:
@@ -103,7 +116,22 @@ class Control:
         return list(path) if mdp.terminal[s] else []
 
     def _best(self, Q: Matrix) -> Mask:
-        return best_actions(Q, self.world.mdp.allowed if self.world else np.ones(Q.shape, dtype=bool))
+        return best_actions(np.where(self._has, Q, 0), self._eligible)
+
+    def actions_of(self, s: int) -> dict[int, str]:
+        return {a: self.actions[a] for a in np.flatnonzero(self._has[s]).tolist()}
+
+    def _action_notes(self) -> list[str]:
+        untried = np.argwhere(self._has & ~self._eligible)
+        notes = ["Q starts at 0."]
+        if not self._has.all():
+            notes.append("States with no action in common keep their own actions.")
+        if len(untried):
+            notes.append(
+                f"The file lacks {count(len(untried), 'pair')}, such as {self.pair(*untried[0])}. Such a value "
+                "stays 0 and counts in a maximum, but the policy names only actions that the file shows in a state."
+            )
+        return notes
 
     def tables(
         self, values: Table | Matrix, updated: Collection[int] = (), agent: int | None = None
@@ -112,7 +140,7 @@ class Control:
         Q = np.asarray(values)
         if self.world is None:
             rows = nearby(len(Q), min(updated, default=0))
-            cells = [[self.states[s], *(num(q, 4) for q in Q[s])] for s in rows]
+            cells = [[self.states[s], *("–" if q == -np.inf else num(q, 4) for q in Q[s])] for s in rows]
             marks = [s - rows[0] for s in rows if s in updated]
             return [Listing("Action values Q", ["state", *self.actions], cells, marks)]
         marked, span = np.zeros(len(Q), dtype=bool), SCALES[self._setup[WORLD]][1]
@@ -124,12 +152,15 @@ class Control:
         best &= ~best.all(axis=1, keepdims=True)
         marked[self.greedy_path(Q)] = True
         title = "Greedy path and max Q" if marked.any() else "Best actions and max Q"
-        return [self.world.chart(title, Q.max(axis=1), best, marked, agent, span)]
+        grid = self.world.chart(title, Q.max(axis=1), best, marked, agent, span)
+        assert isinstance(grid, Grid)
+        return [replace(grid, decimals=0) if len(grid.columns) > WIDE and span[0] <= -20 else grid]
 
     def choices(self, values: Table | Matrix, s: int, marked: Collection[int]) -> Tally:
-        row = np.asarray(values[s])
+        actions = self.actions_of(s)
+        row, places = np.asarray(values[s])[list(actions)], [i for i, a in enumerate(actions) if a in marked]
         reach = max(np.abs(row).max(), 1e-9)
-        return Tally(f"Q at {self.states[s]}", self.actions, row, reach, marked, signed=True)
+        return Tally(f"Q at {self.states[s]}", list(actions.values()), row, reach, places, signed=True)
 
     def progress(self, moment: Moment[Any]) -> list[Chart]:
         """Rewards per episode, smoothed. The first ones may lie far below the axis."""
@@ -142,7 +173,7 @@ class Control:
         y = Axis(f"mean of last {window}", *SCALES[self._setup[WORLD]][0])
         y = widened(y, means[len(means) // 2 :].max()) if len(means) else y
         smooth = replace(curve, x=k, y=means, low=None, high=None)
-        return [Plot("Reward per episode", episode_axis(len(sums) - 1, self.length), y, [smooth])]
+        return [Plot("Episode reward", episode_axis(len(sums) - 1, self.length), y, [smooth])]
 
     def result(self, values: Table | Matrix, end: Moment[Any]) -> dict[str, Any]:
         Q, totals = np.asarray(values), end.values("return")
@@ -152,7 +183,10 @@ class Control:
         else:
             learnt = {
                 "v": dict(zip(self.states, Q.max(axis=1))),
-                "q": {state: dict(zip(self.actions, row)) for state, row in zip(self.states, Q)},
+                "q": {
+                    state: {name: Q[s, a] for a, name in self.actions_of(s).items()}
+                    for s, state in enumerate(self.states)
+                },
                 "policy": {
                     state: [action for action, top in zip(self.actions, row) if top]
                     for state, row in zip(self.states, best)
@@ -175,7 +209,7 @@ class Control:
         notes: Sequence[str] = (),
     ) -> Run[S]:
         if self.record:
-            notes = [*self.record.notes, *notes, "Every state has every action, and Q starts at 0."]
+            notes = [*self.record.notes, *notes, *self._action_notes()]
         return Run(
             first=first,
             steps=lambda rng: steps(*self.experience(rng)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from algorithms.arrays import Mask, Vector
 from algorithms.problems.experience import TERMINAL, Episode, Recording
@@ -20,7 +21,7 @@ MOST_ROWS = 60  # of a listing, around its marked row
 
 @dataclass(frozen=True)
 class StepSize(Number):
-    """A constant, or 1/N for the plain mean, which is held as 0."""
+    """A constant, or one over the number of updates so far, which is held as 0."""
 
     def parse(self, text: str) -> float:
         return 0 if text.replace(" ", "").lower() == "1/n" else super().parse(text)
@@ -35,7 +36,7 @@ class StepSize(Number):
         return 0 if direction < 0 and value <= self.low else max(super().nudge(value, direction), self.low)
 
 
-ALPHA = Number("alpha", 0.1, "The step size α", 0.001, 1)
+ALPHA = StepSize("alpha", 0.1, "The step size α; 1/N is one over the visits so far", 0.001, 1)
 MEAN_OR_ALPHA = StepSize("alpha", 0, "The step size α; 1/N gives the plain mean of the returns", 0.001, 1)
 GAMMA = Number("gamma", 1, "The discount γ", 0, 1)
 LAMBDA = Number("lambda", 0.8, "Traces fade by γλ at each step", 0, 1)
@@ -52,6 +53,7 @@ class Recorded:
     actions: Sequence[str]
     episodes: Sequence[Recording]
     notes: tuple[str, ...]
+    pairs: frozenset[tuple[int, int]] = frozenset()  # each state and action that share a row
 
     @property
     def largest_reward(self) -> float:
@@ -83,7 +85,8 @@ def recorded(file: Episodes, needs_actions: bool = False, needs_next_action: boo
     if not episodes:
         lacking = "a reward and then a next action" if trimmed else "a reward"
         raise InputError(f"No row of {file.name} has {lacking}, so there is nothing to learn from.")
-    return Recorded(states, actions, episodes, notes)
+    pairs = frozenset((state[row.state], action[row.action]) for row in rows if row.action in action)
+    return Recorded(states, actions, episodes, notes, pairs)
 
 
 def unfinished(record: Recorded | None) -> list[str]:
@@ -135,6 +138,21 @@ def returns_listing(episode: Episode, samples: Sequence[Sample], names: Sequence
     counted = {sample.t: num(sample.G) for sample in samples[:MOST_ROWS]}
     rows = [[name, num(move.r), counted.get(t, "–")] for t, (name, move) in enumerate(zip(names, episode))]
     return Listing("This episode", ["visit", "reward", "return used"], rows, [0] * bool(rows))
+
+
+class Stride(NamedTuple):
+    """A step size as a factor in the working, as words in a prompt, and the numbers that both name."""
+
+    factor: str
+    words: str
+    values: dict[str, float]
+
+
+def stride(alpha: float, used: float) -> Stride:
+    """`alpha` is the setting. 1/N is written as a fraction, since its decimals would be rounded."""
+    if alpha:
+        return Stride("alpha", "α = @alpha", {"alpha": alpha})
+    return Stride("(1/N)", "α = 1/@N", {"N": round(1 / used)})
 
 
 def mc_working(symbol: str, label: str, sample: Sample, alpha: float) -> tuple[list[Calc | str], Predict]:

@@ -175,3 +175,64 @@ class TestDrills:
         assert [o.text for o in question.parts[2].options if o.right] == [max(Q["A"], key=Q["A"].get)]
         lab = play(question.lab.lab, data=write(tmp_path, question.lab.csv), **question.lab.settings)
         assert all(lab.result["q"][s] == pytest.approx(Q[s]) for s in "AB")
+
+
+def test_a_state_neither_values_nor_picks_the_actions_of_another(run):
+    episodes = "B buy -4", "B sell -8", "A go -1, B buy -4"
+    for lab in ("q-learning", "sarsa"):
+        learnt = run(lab, *episodes)
+        assert learnt["q"] == {"A": {"go": -1.5}, "B": {"buy": -3, "sell": -4}}
+        assert (learnt["v"], learnt["policy"]) == ({"A": -1.5, "B": -3}, {"A": ["go"], "B": ["buy"]})
+    assert run("mc-control", *episodes)["policy"] == {"A": ["go"], "B": ["buy"]}
+    assert run("sarsa", *episodes, **{"lambda": 0.5})["policy"] == {"A": ["go"], "B": ["buy"]}
+
+
+def test_an_untried_action_counts_in_the_maximum_but_is_not_recommended(run):
+    episodes = "B left -4", "A left -1, B left -4", "A right -6"
+    learnt = run("q-learning", *episodes)
+    assert learnt["q"] == {"A": {"left": -0.5, "right": -3}, "B": {"left": -3, "right": 0}}
+    assert learnt["policy"] == {"A": ["left"], "B": ["left"]}
+    assert run("q-learning", *episodes, "B right")["policy"]["B"] == ["right"]
+
+
+@pytest.mark.parametrize(
+    ("lab", "settings"),
+    [
+        ("td-prediction", {}),
+        ("n-step-td", {"n": 1}),
+        ("td-lambda", {"lambda": 0}),
+        ("sarsa", {}),
+        ("sarsa", {"lambda": 1e-12}),
+        ("q-learning", {}),
+    ],
+)
+def test_one_over_n_gives_the_mean_of_each_states_targets(run, lab, settings):
+    learnt = run(lab, "B x 6", "A x 1, B x 0", "A x 2, B x 9", alpha="1/N", **settings)
+    assert learnt["v"] == pytest.approx({"A": ((1 + 6) + (2 + 3)) / 2, "B": (6 + 0 + 9) / 3})
+
+
+def test_one_over_n_with_traces_and_in_a_batch(run):
+    data = "B x 6", "A x 0, B x 0"
+    assert run("td-lambda", *data, alpha="1/N", **{"lambda": 0.5})["v"] == {"A": 6 - 0.5 * 6, "B": 3}
+    assert run("td-prediction", *data, alpha="1/N", mode="batch")["v"] == {"A": 3, "B": 3}
+
+
+@pytest.mark.parametrize(
+    ("lab", "name", "settings"),
+    [
+        ("td-prediction", "TD 0.15", {"alpha": 0.15}),
+        ("n-step-td", "n = 4, α = 0.4", {"n": 4, "alpha": 0.4}),
+        ("td-lambda", "λ = 0.9, α = 0.2", {"lambda": 0.9, "alpha": 0.2}),
+    ],
+)
+def test_a_member_of_a_family_has_the_error_of_its_own_run(lab, name, settings):
+    errors = play(lab, episodes=5, **settings).end.values("error")
+    wanted = errors[-1] if lab == "td-prediction" else errors[1:].mean()
+    assert play(lab, episodes=5, curves="family").result["errors"][name] == pytest.approx(wanted)
+
+
+def test_a_family_needs_true_values_and_short_runs(run):
+    with pytest.raises(InputError, match="known values"):
+        run("n-step-td", "A x 1", curves="family")
+    with pytest.raises(InputError, match="at most 1,000 episodes"):
+        play("td-prediction", curves="family", episodes=1001)
