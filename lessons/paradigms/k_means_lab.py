@@ -11,6 +11,7 @@ from algorithms.unsupervised.k_means import (
     best_start,
     inertia,
     k_means,
+    means,
     random_start,
     spread_start,
     squared_distances,
@@ -29,13 +30,14 @@ K = Integer("k", 3, "The number of clusters", 1, 12)
 START = Choice(
     "start",
     "random",
-    "Random points, spread-out points (k-means++), or the best of ten spread starts",
+    "Random points, spread-out points (k-means++), or the best of many spread starts",
     ("random", "spread", "best"),
     with_file="best",
 )
 CENTRES = Numbers("centres", (), "Your own starting centres, one after another", "-1,0,0,0,1,0", -1e12, 1e12)
 COST = r"J = \sum_n \|x_n - \mu_{c(n)}\|^2"
-TRIAL_ROWS, MOST_STEPS, COLOURS = 2000, 500, 8
+MOST_STEPS, COLOURS = 1000, 8
+LARGE = 100_000  # numbers in a table; past this, fewer starts are tried, and each only briefly
 
 
 def _first_centres(setup: Setup, X: Matrix) -> Matrix:
@@ -49,7 +51,8 @@ def _first_centres(setup: Setup, X: Matrix) -> Matrix:
     if k > N:
         raise InputError(f"k = {k} needs at least {k} points, and there {'is' if N == 1 else 'are'} {N}.")
     if setup[START] == "best":
-        return best_start(rng.permutation(X)[:TRIAL_ROWS], k, 10, rng)
+        tries, steps = (8, 6) if X.size > LARGE else (40, 100)
+        return best_start(X, k, tries, steps, rng)
     return (random_start if setup[START] == "random" else spread_start)(X, k, rng)
 
 
@@ -111,7 +114,8 @@ def start(setup: Setup) -> Run[Clustering]:
         slack = 2e-3 * np.abs(X[n]).max() + 2e-3 * np.abs(now.centres).max()
         nearest = np.flatnonzero(np.sqrt(distances) <= np.sqrt(distances[j]) + slack).tolist()
         ask = Pick(f"Which centre does the point {num(X[n], 4)} join?", options, nearest)
-        return calc, f"{text}J is {num(now.inertia, 4)}.", ask if k > 1 and X.shape[1] <= 3 else None
+        fair = len(nearest) < k and X.shape[1] <= 3
+        return calc, f"{text}J is {num(now.inertia, 4)}.", ask if fair else None
 
     def show(moment: Moment[Clustering]) -> View:
         cost = Plot(
@@ -149,7 +153,7 @@ K_MEANS = Lab(
     "K-means",
     [K, START, CENTRES, DATASET, POINTS],
     start,
-    [k_means, squared_distances, inertia],
+    [k_means, means, squared_distances, inertia],
     [
         Preset(
             "A bad start",

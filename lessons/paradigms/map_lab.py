@@ -65,7 +65,7 @@ def start(setup: Setup) -> Run[Pull]:
         values = {"w": old, "alpha": now.alpha, "x": now.x}
         calc = Calc(RULE, "w + alpha*(x - w)", now.W[j], values, name)
         pulled = int((now.h > 0.1).sum()) - 1
-        company = f"drags {count(pulled, 'neighbour')} along" if pulled else "moves almost alone"
+        company = f"drags {count(pulled, 'neighbour')} along" if pulled else "moves alone, or nearly"
         text = f"Unit {j + 1} is nearest, so it wins (h = 1) and {company}."
         if setup[SIGMA]:
             text += f" The neighbourhood narrows as time goes on: σ = {num(setup[SIGMA] * fading[moment.n - 1], 2)}."
@@ -108,7 +108,7 @@ SELF_ORGANISING_MAP = Lab(
         ),
         Preset(
             "No neighbours",
-            "With σ = 0 only the winner moves, as in k-means. The units find the data, but the chain stays tangled.",
+            "With σ = 0 only the winner moves, as in k-means. The chain stays tangled, and some units are stranded.",
             {"sigma": 0},
             lambda run: run.result["mean_link"] > 2,
         ),

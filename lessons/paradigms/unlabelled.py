@@ -11,12 +11,9 @@ from lessons.data.bundled import bundled
 from lessons.data.table import Table, read_table
 from lessons.kit.charts import Axis, Mark, Plot
 from lessons.kit.editing import MOST_POINTS, EditPoints, read_points
-from lessons.kit.errors import InputError
 from lessons.kit.lab import Setup
 from lessons.kit.params import Choice
 from lessons.views.fit import MOST_DRAWN
-
-MOST_NUMBERS = 500_000
 
 
 def _wave(rng: Generator) -> Matrix:
@@ -39,13 +36,7 @@ def unlabelled_table(setup: Setup) -> Table:
     if setup.values.get("points"):
         return Table("your points", read_points(setup.values["points"], 2), np.empty(0), ("x₁", "x₂"), "")
     if setup.data:
-        table = read_table(setup.data, "unsupervised", setup.target, setup.features)
-        if table.X.size > MOST_NUMBERS:
-            raise InputError(
-                f"This lab takes at most {MOST_NUMBERS:,} numbers (rows times columns); "
-                f"{table.name} has {table.X.size:,}."
-            )
-        return table
+        return read_table(setup.data, "unsupervised", setup.target, setup.features)
     if name == "iris":
         return bundled(name, "unsupervised", None, ["petal_length", "petal_width"])
     return Table(name, MADE_UP[name](setup.rng()).round(2), np.empty(0), ("x₁", "x₂"), "")

@@ -41,6 +41,15 @@ def test_a_file_gets_the_best_known_clustering_of_iris(tmp_path):
     )
 
 
+def test_a_large_file_keeps_its_few_distant_rows_as_a_cluster(tmp_path):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(15_000, 40)).round(1) + np.repeat([0, 4, 300], [8000, 6998, 2])[:, None]
+    rows = [[f"c{j}" for j in range(40)], *X.round(1).astype(str)]
+    result = play("k-means", data=write(tmp_path, "\n".join(map(",".join, rows)))).result
+    assert sorted(result["sizes"]) == [2, 6998, 8000]
+    assert result["inertia"] == pytest.approx(KMeans(3, n_init=2, random_state=0).fit(X).inertia_)
+
+
 def test_the_default_run_finds_the_three_blobs():
     assert play("k-means").result["sizes"].tolist() == [25, 25, 25]
 
