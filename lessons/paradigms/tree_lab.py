@@ -48,7 +48,7 @@ def _wrong(tree: Tree) -> int:
 
 
 def _asked(test: Test, data: Table) -> str:
-    return f"{data.features[test.feature]} ≤ {num(test.threshold, 6)}"
+    return f"{data.features[test.feature]} ≤ {num(test.threshold, 12)}"
 
 
 def _outline(tree: Tree, data: Table, place: int = 0, lead: str = "") -> Iterator[tuple[int, str]]:
@@ -128,7 +128,7 @@ def start(setup: Setup) -> Run[Split]:
         values |= {"Hb": entropy(no), "N": node.counts.sum()}
         calc = Calc(RULE, "H - (a*Ha + b*Hb)/N", node.test.gain, values, "gain")
         group = count(int(node.counts.sum()), "sample")
-        text = f"Of all questions about {'the' if place == 0 else 'these'} {group}, "
+        text = f"Of all questions about the {group}{' in the marked branch' * (place > 0)}, "
         text += f"“{_asked(node.test, data)}?” tells most. The tree now gets {score}."
         if moment.stopped == "finished":
             deep = any(leaf.depth == setup[DEPTH] and entropy(leaf.counts) > 0 for leaf in tree)

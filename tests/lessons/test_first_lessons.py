@@ -12,13 +12,18 @@ from algorithms.classification.decision_tree import information_gain, predict
 from algorithms.regression.growing_hypotheses import features, growing_hypotheses
 from algorithms.unsupervised.k_means import k_means
 from algorithms.unsupervised.self_organising_map import lattice, self_organise
-from tests.course import drill, play
+from tests.course import drill, play, write
 
 
 def test_two_questions_name_95_per_cent_of_the_penguins():
     run = play("decision-tree", 2)
     assert round(1 - run.result["training_error"], 2) == 0.95
     assert predict(run.end.now.tree, np.array([[50.0, 195]])).tolist() == [1]
+
+
+def test_a_tree_states_its_threshold_in_full_far_from_zero(tmp_path):
+    data = write(tmp_path, "x,class\n1000000.1,A\n1000000.2,A\n1000000.3,B\n1000000.4,B\n")
+    assert play("decision-tree", data=data).result["tree"][0] == "x ≤ 1000000.25?"
 
 
 def test_the_bill_and_the_flipper():
