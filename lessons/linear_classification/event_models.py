@@ -75,7 +75,7 @@ def start(setup: Setup) -> Run[Pair]:
         if working:
             ask = (
                 f"“{short(now[1].word)}” makes up @n of the @N words in {spam}, and there are @k different "
-                f"words. With smoothing @s, what is the multinomial φ({spam})?"
+                f"words. With smoothing @s, what is its multinomial φ in {spam}?"
             )
             return View(charts, working, narrate(now), Predict(ask, working[-1]))
         if now[0].kind == "absent" and np.isfinite(log_odds(now[0].score)):

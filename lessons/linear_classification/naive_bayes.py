@@ -112,7 +112,9 @@ def start(setup: Setup) -> Run[Evidence]:
         if now.kind == "word" and isinstance(first := working[0], Calc):
             seen = "is in @n of the @N" if model.bernoulli else "makes up @n of the @N"
             size = "" if model.bernoulli else " There are @k different words."
-            prompt = f"“{short(now.word)}” {seen} {spam} {unit}.{size} With smoothing @s, what is φ({spam})?"
+            prompt = (
+                f"“{short(now.word)}” {seen} {spam} {unit}.{size} With smoothing @s, what is its φ in {spam}?"
+            )
             ask = Predict(prompt, first)
         if now.kind == "absent" and np.isfinite(log_odds(now.score)):
             final = Calc("", "1/(1 + exp(-a))", posterior(now.score)[1], {"a": log_odds(now.score)})
