@@ -15,6 +15,8 @@ class Bowl:
         balanced = self.hessian / size / size[:, None]
         self.best = np.linalg.lstsq(balanced, Phi.T @ t / len(t) / size, rcond=1e-14)[0] / size
         self.least = float(np.mean((Phi @ self.best - t) ** 2) + penalty @ self.best**2) / 2
+        if self.least < 1e-26 * np.mean(t**2):  # an exact fit, but for rounding
+            self.least = 0.0
         self.curvature = float(np.linalg.eigvalsh(self.hessian)[-1])
         self._centre = (start + 2 * self.best)[:2] / 3
         self._reach = 0.75 * (float(np.abs(start - self.best)[:2].max()) or 1)
