@@ -13,7 +13,7 @@ def epsilon_greedy(epsilon: float, decay: float, random: Random) -> Behaviour:
     uniform = random.random
 
     def behave(values: Row, k: int) -> int:
-        if uniform() < epsilon / k**decay:
+        if uniform() < (epsilon / k**decay if decay else epsilon):
             return int(uniform() * len(values))  # the best may come up too
         best = max(values)
         if values.count(best) == 1:

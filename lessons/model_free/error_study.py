@@ -26,7 +26,7 @@ CURVES = Choice(
     ("one", "family"),
 )
 MOST_EPISODES = 1000
-ALPHAS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1)
+ALPHAS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1)
 MEAN = r"E \leftarrow E + (\text{error} - E)/k"
 Learner = Callable[[Sequence[Episode]], Iterable[Row | Vector]]  # gives V after each episode
 

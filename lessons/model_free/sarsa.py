@@ -48,7 +48,7 @@ LABS = [
             Preset(
                 "The safe path",
                 "SARSA allows for its own random moves, so it keeps away from the edge and earns more than Q-learning.",
-                {},
+                {"runs": 5},
                 lambda run: (
                     run.result["greedy_steps"] > run.other.result["greedy_steps"]
                     and run.result["mean_of_last_100"] > run.other.result["mean_of_last_100"]
