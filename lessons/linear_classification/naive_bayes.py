@@ -90,6 +90,8 @@ def start(setup: Setup) -> Run[Evidence]:
             return (
                 f"{word} was never seen in {never}. That one zero rules {never} out, whatever else is said."
             )
+        if num(np.exp(abs(weight))) == "1":
+            return f"{word} is about as likely in either class, so P({spam}) stays near {belief}."
         ratio, leaning = num(np.exp(abs(weight))), spam if weight > 0 else ham
         return f"{word} is {ratio} times as likely in {leaning}. P({spam}) is now {belief}."
 

@@ -136,6 +136,8 @@ def _script(row: Row, glyphs: dict[str, str]) -> Box | None:
             return None
         if (item.gap and boxes) or (item.kind is Kind.FUNCTION and len(row) > 1):
             return None  # there is no raised space
+        if item.kind is Kind.WORD and len(text) > 1 and glyphs is SUBSCRIPTS:
+            return None  # few words can be lowered, and N_yes must look like N_no
         boxes.append(text_box("".join(glyphs[character] for character in text), item.bold))
     return join(boxes)
 
