@@ -29,6 +29,12 @@ def signed_distance(w: Vector, x: Vector) -> float:
     return float((w[0] + w[1:] @ x) / np.linalg.norm(w[1:]))
 
 
+def degrees_between(v: Vector, w: Vector) -> float:
+    """The angle between two boundaries, which is that between their normals."""
+    cosine = v[1:] @ w[1:] / (np.linalg.norm(v[1:]) * np.linalg.norm(w[1:]))
+    return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
+
+
 def one_of_k(t: Vector, K: int) -> Matrix:
     return np.asarray(t[:, None] == np.arange(K), dtype=float)
 

@@ -4,15 +4,16 @@
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Array, Matrix, Vector
+from algorithms.classification.newton import FLAT, arrived, downhill_rate, solve
 
 Penalty = Vector | float
-FLAT = 1e-11  # a gradient this small, for each sample, has vanished
 
 
 class Update(NamedTuple):
@@ -59,15 +60,14 @@ def logistic_newton(
     penalty: Penalty = 0,
 ) -> Iterator[Update]:
     """Newton's method (IRLS). A step that overshoots is halved."""
+    loss = partial(cross_entropy, Phi, t, penalty=penalty)
     while True:
         y = sigmoid(Phi @ w)
         gradient = Phi.T @ (y - t) + penalty * w
-        if np.abs(gradient).max() < FLAT * len(t):
+        direction = solve(hessian(Phi, y, penalty), gradient)
+        if arrived(gradient, Phi @ direction, penalty):
             return
-        direction = newton_direction(Phi, y, gradient, penalty)
-        rate, ceiling = 1.0, cross_entropy(Phi, t, w, penalty) * (1 + 1e-12)
-        while cross_entropy(Phi, t, w - rate * direction, penalty) > ceiling:
-            rate /= 2
+        rate = downhill_rate(loss, w, direction)
         w = w - rate * direction
         yield Update(gradient, direction, rate, w)
 
@@ -75,16 +75,8 @@ def logistic_newton(
 def hessian(Phi: Matrix, y: Vector, penalty: Penalty = 0) -> Matrix:
     """H = Σ y(1 − y) φφᵀ + λI."""
     # The floor keeps some curvature where σ has rounded to 0 or 1.
-    slope = np.maximum(y * (1 - y), 1e-14)
+    slope = np.maximum(y * (1 - y), 1e-20)
     return Phi.T * slope @ Phi + penalty * np.eye(Phi.shape[1])
-
-
-def newton_direction(Phi: Matrix, y: Vector, gradient: Vector, penalty: Penalty = 0) -> Vector:
-    """H⁻¹∇L, by least squares, since dependent features make H singular."""
-    H = hessian(Phi, y, penalty)
-    size = np.sqrt(np.diag(H))
-    size[size == 0] = 1
-    return np.asarray(np.linalg.lstsq(H / size / size[:, None], gradient / size, rcond=1e-14)[0] / size)
 
 
 def runs_away(Phi: Matrix, t: Vector, w: Vector) -> bool:
@@ -93,7 +85,7 @@ def runs_away(Phi: Matrix, t: Vector, w: Vector) -> bool:
     That happens when a boundary has no sample on its wrong side, even if some lie on it.
     """
     y = sigmoid(Phi @ w)
-    next_step = Phi @ newton_direction(Phi, y, Phi.T @ (y - t))
+    next_step = Phi @ solve(hessian(Phi, y), Phi.T @ (y - t))
     return bool(((2 * t - 1) * (Phi @ w) > 0).all() or np.abs(next_step).max() > 0.3)
 
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from algorithms.problems.scaling import Scaling, with_intercept
 from lessons.data.table import Table
-from lessons.kit.errors import InputError
 from lessons.kit.lab import Setup
 from lessons.kit.params import Choice, Integer, Number
 
@@ -14,7 +13,14 @@ LAMBDA = Number(
 )
 SCALING = Choice("scaling", "standard", "Step on standardised features, or raw ones", ("standard", "none"))
 STEPS = Integer("steps", 200, "The most updates to make", 1, 100_000, with_file="20000")
-MOST_FEATURES = 200
+SOLVER = Choice(
+    "solver", "gradient", "Gradient descent, or Newton's method", ("gradient", "newton"), with_file="newton"
+)
+MOST_NEWTON_STEPS = 200
+NO_MAXIMUM = (
+    "A boundary has no point on its wrong side, so larger weights always lower the loss "
+    "and there is no maximum-likelihood w. Set lambda above 0 to get one."
+)
 
 
 class Design:
@@ -22,9 +28,14 @@ class Design:
 
     def __init__(self, setup: Setup, data: Table, steepest: float) -> None:
         """`steepest` bounds the second derivative of one sample's loss in its score."""
-        if len(data.features) > MOST_FEATURES:
-            raise InputError(f"This lab takes at most {MOST_FEATURES} features; choose some with --features.")
-        scaled = setup[SCALING] == "standard"
+        # Someone who gives a step size wants gradient steps.
+        self.solver = "gradient" if "alpha" in setup.given and "solver" not in setup.given else setup[SOLVER]
+        self.newton = self.solver == "newton"
+        self.limit = min(setup[STEPS], MOST_NEWTON_STEPS) if self.newton else setup[STEPS]
+        # A step size that comes with a file is an exercise, whose steps are on the numbers as written.
+        by_hand = setup.data and "alpha" in setup.given and "scaling" not in setup.given
+        scaling = "none" if by_hand else setup[SCALING]
+        scaled = scaling == "standard"
         self.scaling = Scaling.standard(data.X) if scaled else Scaling.none(data.X)
         if scaled:  # Counting the penalty in the spread keeps a narrow feature from making the bowl steep.
             spread = np.sqrt(self.scaling.spread**2 + setup[LAMBDA] / len(data.t))
@@ -36,8 +47,9 @@ class Design:
         self.alpha = setup[ALPHA]
         if "alpha" not in setup.given and (setup.data or self.alpha > 0.9 * self.safe):
             self.alpha = float(f"{0.65 * self.safe:.1g}")
+        self.adjusted = {"alpha": self.alpha, "solver": self.solver, "scaling": scaling}
         self.units = "standardised features" if scaled else "the features as they are"
         note = (
             "The steps use standardised features (set scaling=none for raw ones); w is in the file's units."
         )
-        self.notes = (*data.notes, note) if setup.data and scaled else data.notes
+        self.notes = (*data.notes, note) if setup.data and scaled and not self.newton else data.notes

@@ -17,7 +17,6 @@ from algorithms.classification.gaussian_discriminant import (
 from lessons.kit.charts import Chart, Curve, Listing, Mark, Plot, Points, Regions, Tally
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import Choice
 from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
@@ -44,10 +43,8 @@ SHAPES = {
 
 
 def start(setup: Setup) -> Run[Moments]:
-    data = labelled_table(setup, 10)
+    data = labelled_table(setup, 10, MOST_FEATURES)
     X, t, K, kind = data.X, data.t, len(data.classes), setup[COVARIANCE]
-    if X.shape[1] > MOST_FEATURES:
-        raise InputError(f"This lab takes at most {MOST_FEATURES} features; choose some with --features.")
     view, stride = BoundaryView(data), len(t) // MOST_DRAWN + 1
     # A trace of variance gives a density to a class that has too few samples to span the space.
     floor = np.diag(np.where(np.ptp(X, axis=0) > 0, 1e-10 * X.var(axis=0), 1))
@@ -62,7 +59,7 @@ def start(setup: Setup) -> Run[Moments]:
 
     def narrate(moment: Moment[Moments]) -> str:
         if moment.n == 0:
-            return f"No samples yet. Each one will update the prior, mean and covariance of its class. {SHAPES[kind]}"
+            return f"Each grey dot in turn will update the prior, mean and covariance of its class. {SHAPES[kind]}"
         if moment.stopped:
             return f"The finished model misclassifies {error(moment.now):.1%} of the rows."
         text = f"Row {moment.n:,} belongs to {data.classes[int(t[moment.n - 1])][:20]}, and pulls its mean."
@@ -76,17 +73,19 @@ def start(setup: Setup) -> Run[Moments]:
         marks: list[Mark] = []
         if now.counts.all():
             marks.append(Regions(view.field(lambda rows: posteriors(rows, now, Sigmas).argmax(axis=1))))
+        waiting = view.plane[moment.n :: stride]
+        marks.append(Points(waiting[:, 0], waiting[:, 1], "", "muted", "·"))
         for k, name in enumerate(data.classes):
             marks.append(Points(seen[labels == k, 0], seen[labels == k, 1], name, k))
             if now.counts[k] and X.shape[1] > 1:
-                marks.append(outline(now.means[k], Sigmas[k], colour=k))
+                marks.append(outline(now.means[k], Sigmas[k], "2σ" * (k == 0 and bool(moment.stopped)), k))
             elif now.counts[k]:
                 across = view.x.across(80)
                 bell = np.exp(-((across - now.means[k, 0]) ** 2) / (2 * Sigmas[k, 0, 0]))
                 marks.append(Curve(across, (K - 1) * bell, "", k))
         if moment.n and not moment.stopped:
             marks.append(view.picked(moment.n - 1, "new"))
-        return replace(view.plot(title="The classes"), marks=marks)
+        return replace(view.plot(title="The classes"), marks=marks, equal=False)
 
     def show(moment: Moment[Moments]) -> View:
         now, n = moment.now, moment.n

@@ -49,6 +49,13 @@ def _problem(setup: Setup) -> Table:
     return replace(cars, X=cars.X[::8], t=cars.t[::8])
 
 
+def _middle(column: Vector) -> float:
+    """The mean, rounded to about a hundredth of the spread."""
+    if not np.ptp(column):
+        return float(column[0])
+    return round(float(column.mean()), 2 - int(np.rint(np.log10(column.std()))))
+
+
 class Lookup:
     """The stored rows, searched once for the largest k and then read for any smaller one."""
 
@@ -87,7 +94,7 @@ def start(setup: Setup) -> Run[Neighbour]:
     M, t = data.X.shape[1], data.t
     if setup[QUERY] and len(setup[QUERY]) != M:
         raise InputError(f"query needs one number a feature, which is {M} here, not {len(setup[QUERY])}.")
-    query = np.array(setup[QUERY] or [float(f"{mean:.3g}") for mean in data.X.mean(axis=0)])
+    query = np.array(setup[QUERY] or [_middle(column) for column in data.X.T])
     store = Lookup(setup, data)
     x = store.scaling.apply(query)
     view = BoundaryView(data) if data.classes else FitView(data)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Vector
+from algorithms.classification.discriminants import degrees_between
 from algorithms.classification.logistic_regression import (
     Update,
     cross_entropy,
@@ -18,32 +19,21 @@ from algorithms.errors import Unsolvable
 from lessons.kit.charts import Axis, Contour, Curve, Mark, Plot, Points, Rule
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Numbers
+from lessons.kit.params import Numbers
 from lessons.kit.working import Calc, Predict, count, num, subscript
-from lessons.linear_classification.design import ALPHA, LAMBDA, SCALING, STEPS, Design
-from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, error_plot, labelled_table
+from lessons.linear_classification.design import ALPHA, LAMBDA, NO_MAXIMUM, SCALING, SOLVER, STEPS, Design
+from lessons.views.boundary import DATASET, MOST_FEATURES, SAMPLES, BoundaryView, error_plot, labelled_table
 from lessons.views.fit import MOST_DRAWN, starting_weights
 
-SOLVER = Choice(
-    "solver", "gradient", "Gradient descent, or Newton's method", ("gradient", "newton"), with_file="newton"
-)
 W0 = Numbers("w0", (), "Starting weights in the data's units, the intercept first", "1,-2,1")
-MOST_NEWTON_STEPS = 200
-NO_MAXIMUM = (
-    "A boundary has no point on its wrong side, so larger weights always lower the loss "
-    "and there is no maximum-likelihood w. Set lambda above 0 to get one."
-)
 
 
 def start(setup: Setup) -> Run[Update]:
-    data = labelled_table(setup)
+    data = labelled_table(setup, 2, MOST_FEATURES)
     design, view = Design(setup, data, 1 / 4), BoundaryView(data)
     Phi, t, penalty, raw = design.Phi, data.t, design.penalty, design.scaling.raw_weights
     w0 = design.scaling.scaled_weights(starting_weights(setup[W0], Phi.shape[1]))
-    # Someone who gives a step size wants gradient steps.
-    solver = "gradient" if "alpha" in setup.given and "solver" not in setup.given else setup[SOLVER]
-    newton = solver == "newton"
-    limit = min(setup[STEPS], MOST_NEWTON_STEPS) if newton else setup[STEPS]
+    newton, limit = design.newton, design.limit
     rule = r"w \leftarrow w - " + (r"\alpha H^{-1} \nabla L" if newton else r"\alpha \nabla L")
     slope = r"\nabla L = \sum_n (y_n - t_n) \phi_n" + r" + \lambda w" * bool(setup[LAMBDA])
     slope += r", \quad H = \nabla^2 L" if newton else r", \quad y_n = \sigma(w^\top \phi_n)"
@@ -148,7 +138,7 @@ def start(setup: Setup) -> Run[Update]:
         diverged=lambda step: not np.abs(step.w).max() < 1e9 * (1 + np.abs(w0).max()),
         subject=data.name,
         notes=design.notes,
-        adjusted={"alpha": design.alpha, "solver": solver},
+        adjusted=design.adjusted,
         editable=view.editable,
     )
 
@@ -189,6 +179,17 @@ LAB = Lab(
             "The sigmoid bends the output, not the boundary. On XOR the best fit says about ½ everywhere.",
             {"dataset": "xor"},
             lambda run: run.result["loss"] > 0.95 * 40 * np.log(2),
+        ),
+        Preset(
+            "Against an SVM",
+            "Every point pulls on the logistic boundary, and only the nearest few on the SVM's, so the two differ.",
+            {"dataset": "separable", "samples": 20, "lambda": 1, "solver": "newton"},
+            lambda run: (
+                run.result["error"] == run.other.result["error"] == 0
+                and degrees_between(run.result["w"], run.other.result["w"]) > 15
+            ),
+            Versus({"scaling": "none"}, "svm"),
+            seed=2,
         ),
     ],
     file="table",

@@ -33,8 +33,9 @@ def logistic_step(random: Random) -> Question:
     def gradient(outputs: Vector) -> Vector:
         return np.asarray(Phi.T @ (outputs - t) + penalty * w)
 
-    # The learner works from the rounded table, so that is the key; the exact values pass too.
+    # The learner works from the rounded table, so that is the key; a calculator's digits pass too.
     by_hand = gradient(y.round(2))
+    finer = [step.gradient, gradient(y.round(3)), gradient(y.round(4))]
     slips = [
         Mistake(
             "averaged instead of summing", Phi.T @ (y.round(2) - t) / 3 + penalty * w, "This loss is a sum."
@@ -64,7 +65,7 @@ def logistic_step(random: Random) -> Question:
                 2,
                 [Mistake("gave the other class's probability", 1 - y, "A positive score means $y > 0.5$.")],
             ),
-            Compute(r"What is the gradient $\nabla L$?", by_hand, 2, slips, [step.gradient]),
+            Compute(r"What is the gradient $\nabla L$?", by_hand, 2, slips, finer),
             Compute(
                 rf"Make one batch step with $\alpha = {alpha}$. What is $w$?",
                 w - alpha * by_hand,
@@ -74,7 +75,7 @@ def logistic_step(random: Random) -> Question:
                         "added the gradient", w + alpha * by_hand, "The gradient points uphill: subtract it."
                     )
                 ],
-                [step.w, w - alpha * step.gradient.round(2)],
+                [w - alpha * g for each in finer for g in (each, each.round(2))],
             ),
         ],
         "Each sample contributes its error times its features."

@@ -8,34 +8,31 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Vector
+from algorithms.classification.discriminants import degrees_between
 from algorithms.classification.mistake_bound import mistake_bound
 from algorithms.classification.perceptron import Visit, perceptron
 from algorithms.problems.scaling import Scaling, with_intercept
 from lessons.kit.charts import Axis, Contour, Mark, Plot, Rule
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import Integer, Number, Numbers
 from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
 from lessons.kit.working import Calc, Predict, count, num, numbered, tex
 from lessons.linear_classification.drill_parts import score_sum, which_class
-from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, error_plot, labelled_table
+from lessons.views.boundary import DATASET, MOST_FEATURES, SAMPLES, BoundaryView, error_plot, labelled_table
 from lessons.views.fit import MOST_DRAWN, starting_weights
 
 ALPHA = Number("alpha", 1, "The step size α", 0.001, 100)
 W0 = Numbers("w0", (), "Starting weights, the intercept first", "1,-2,1")
 PASSES = Integer("passes", 20, "The most passes over the rows", 1, 10_000, with_file="1000")
 USUAL_VISITS = 100_000  # unless more passes are asked for
-MOST_FEATURES = 200
 RULE = r"w \leftarrow w + \alpha t \phi"
 CHECK = r"t\, w^\top \phi \le 0 \quad \Rightarrow \quad " + RULE
 
 
 def start(setup: Setup) -> Run[Visit]:
-    data = labelled_table(setup)
-    if len(data.features) > MOST_FEATURES:
-        raise InputError(f"This lab takes at most {MOST_FEATURES} features; choose some with --features.")
+    data = labelled_table(setup, 2, MOST_FEATURES)
     Phi, t, view = with_intercept(data.X), 2 * data.t - 1, BoundaryView(data)
     N, alpha, w0 = len(t), setup[ALPHA], starting_weights(setup[W0], Phi.shape[1])
     passes = setup[PASSES] if "passes" in setup.given else min(setup[PASSES], math.ceil(USUAL_VISITS / N))
@@ -148,7 +145,7 @@ LABS = [
                 {"w0": "4,-3,5"},
                 lambda run: (
                     run.result["error"] == run.other.result["error"] == 0
-                    and np.linalg.matrix_rank([run.result["w"], run.other.result["w"]], 0.1) == 2
+                    and degrees_between(run.result["w"], run.other.result["w"]) > 3
                 ),
                 Versus({"w0": ""}),
             ),
@@ -165,6 +162,18 @@ LABS = [
                 lambda run: (
                     run.end.stopped == "limit" and run.result["error"] > run.end.values("error").min()
                 ),
+            ),
+            Preset(
+                "Against an SVM",
+                "Both get every point right. The perceptron stops at the first such line; "
+                "the SVM finds the one with the widest margin.",
+                {"samples": 20},
+                lambda run: (
+                    run.result["error"] == run.other.result["error"] == 0
+                    and degrees_between(run.result["w"], run.other.result["w"]) > 15
+                ),
+                Versus(lab="svm"),
+                seed=5,
             ),
         ],
         file="table",
@@ -183,6 +192,8 @@ def perceptron_pass(random: Random) -> Question:
     end, wrong = visits[-1].w, t * (Phi @ w) <= 0
     new_score = float(end[0] + end[1:] @ new)
     if visits[-1].updates < 2 or new_score == 0 or not (Phi @ w).all() or np.equal(X, new).all(axis=1).any():
+        raise Redraw
+    if not end[1:].any():  # such weights have no boundary
         raise Redraw
     loss = -(t * (Phi @ w))[wrong].sum()
 

@@ -1,30 +1,63 @@
 """The softmax-regression lab."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from algorithms.arrays import Matrix
 from algorithms.classification.discriminants import one_of_k
-from algorithms.classification.softmax_regression import Update, cross_entropy, log_softmax, softmax_descent
+from algorithms.classification.softmax_regression import (
+    Update,
+    cross_entropy,
+    log_softmax,
+    runs_away,
+    softmax_descent,
+    softmax_newton,
+)
+from algorithms.errors import Unsolvable
 from algorithms.problems.scaling import with_intercept
 from lessons.kit.charts import Axis, Chart, Plot, Tally
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.working import Calc, Predict, count, num, numbered
-from lessons.linear_classification.design import ALPHA, LAMBDA, SCALING, STEPS, Design
-from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, error_plot, labelled_table
+from lessons.linear_classification.design import ALPHA, LAMBDA, NO_MAXIMUM, SCALING, SOLVER, STEPS, Design
+from lessons.views.boundary import (
+    ANY_DATASET,
+    MOST_FEATURES,
+    SAMPLES,
+    BoundaryView,
+    error_plot,
+    labelled_table,
+)
 
 DATASET = replace(ANY_DATASET, default="three", options=(*ANY_DATASET.options, "in-a-row"))
 RULE = r"w_k \leftarrow w_k - \alpha (\sum_n (y_{nk} - t_{nk}) \phi_n + \lambda w_k)"
+NEWTON = r"W \leftarrow W - H^{-1} \nabla L, \quad H = \nabla^2 L"
 SOFTMAX = r"y_k = e^{a_k} / \sum_j e^{a_j}"
 
 
 def start(setup: Setup) -> Run[Update]:
-    data = labelled_table(setup, 10)
+    data = labelled_table(setup, 10, MOST_FEATURES)
     design, view, K = Design(setup, data, 1 / 2), BoundaryView(data), len(data.classes)
     Phi, T, penalty = design.Phi, one_of_k(data.t, K), design.penalty[:, None]
     W0 = np.zeros((Phi.shape[1], K))
+    rule = NEWTON if design.newton else RULE
+    penalised = (
+        f"The loss includes a penalty with λ = {num(setup[LAMBDA])}; set lambda=0 for maximum likelihood."
+    )
+
+    def steps(rng: np.random.Generator) -> Iterator[Update]:
+        W: Matrix = W0
+        for step in (
+            softmax_newton(Phi, T, W, penalty)
+            if design.newton
+            else softmax_descent(Phi, T, W, design.alpha, penalty)
+        ):
+            W = step.W
+            yield step
+        if not setup[LAMBDA] and runs_away(Phi, T, W):
+            raise Unsolvable(NO_MAXIMUM)
 
     def raw(W: Matrix) -> Matrix:
         """One row a class, in the data's units."""
@@ -68,31 +101,31 @@ def start(setup: Setup) -> Run[Update]:
             Tally(f"p(class | row {row + 1})", data.classes, y, 1, [k], range(K)),
             Plot(
                 "Cross-entropy",
-                Axis.steps(moment.n, setup[STEPS]),
+                Axis.steps(moment.n, design.limit),
                 Axis("L", 0, 1.05 * np.max(losses.y)),
                 [losses],
             ),
-            error_plot(moment, setup[STEPS]),
+            error_plot(moment, design.limit),
         ]
         if K > 4 or np.abs(a).max() > 30:
-            return View(charts, [RULE, SOFTMAX], narrate(moment))
+            return View(charts, [rule, SOFTMAX], narrate(moment))
         total = " + ".join(f"exp(a{j})" for j in range(K))
         share = Calc(SOFTMAX, f"exp(a{k})/({total})", y[k], numbered("a", a))
         listed = ", ".join(f"@a{j}" for j in range(K))
         ask = f"A point's scores become {listed}. What probability goes to the class that scores @a{k}?"
-        return View(charts, [RULE, share], narrate(moment), Predict(ask, share))
+        return View(charts, [rule, share], narrate(moment), Predict(ask, share))
 
     return Run(
         first=Update(W0, W0),
-        steps=lambda rng: softmax_descent(Phi, T, W0, design.alpha, penalty),
-        limit=setup[STEPS],
+        steps=steps,
+        limit=design.limit,
         show=show,
         result=lambda end: {"w": raw(end.now.W), "classes": data.classes, **measures(end.now)},
         track=measures,
         diverged=lambda step: not np.abs(step.W).max() < 1e9,
         subject=data.name,
-        notes=design.notes,
-        adjusted={"alpha": design.alpha},
+        notes=(*design.notes, *[penalised] * bool(setup.data and setup[LAMBDA])),
+        adjusted=design.adjusted,
         editable=view.editable,
     )
 
@@ -102,15 +135,16 @@ LAB = Lab(
     "Softmax regression",
     [
         DATASET,
+        SOLVER,
         ALPHA,
         replace(LAMBDA, default=1),
         SCALING,
-        replace(STEPS, with_file="5000"),
+        STEPS,
         SAMPLES,
         LABELLED_POINTS,
     ],
     start,
-    [softmax_descent, log_softmax],
+    [softmax_descent, softmax_newton, log_softmax],
     [
         Preset(
             "Three in a row",
@@ -121,8 +155,8 @@ LAB = Lab(
         Preset(
             "Penguins",
             "Three species, from the lengths of bill and flipper. Straight boundaries get over 90% right.",
-            {"dataset": "penguins"},
-            lambda run: run.result["error"] < 0.1,
+            {"dataset": "penguins", "solver": "newton"},
+            lambda run: run.result["error"] < 0.1 and run.end.stopped == "finished",
         ),
         Preset(
             "Rings",

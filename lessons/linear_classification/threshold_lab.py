@@ -9,12 +9,10 @@ from algorithms.classification.performance import Confusion, Cut, threshold_swee
 from algorithms.problems.scaling import Scaling, with_intercept
 from lessons.data.table import Table
 from lessons.kit.charts import Axis, Chart, Curve, Grid, Label, Mark, Plot, Points, Rule
-from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Integer, Number
 from lessons.kit.working import Calc, Predict, count, num
-from lessons.linear_classification.design import MOST_FEATURES
-from lessons.views.boundary import labelled_table
+from lessons.views.boundary import MOST_FEATURES, labelled_table
 from lessons.views.fit import MOST_DRAWN
 
 SAMPLES = Integer("samples", 30, "How many scores to make up", 4, 2000)
@@ -30,12 +28,10 @@ def _scores(setup: Setup) -> Table:
         t = (np.arange(N) < np.clip(round(setup[POSITIVES] * N), 1, N - 1)).astype(float)
         scores = sigmoid(setup.rng().normal(setup[SEPARATION] * (t - 0.5)))
         return Table("made-up scores", scores.round(3)[:, None], t, ("score",), "class")
-    data = labelled_table(setup)
+    data = labelled_table(setup, 2, MOST_FEATURES)
     positive = f"The positive class is '{data.classes[1]}'."
     if len(data.features) == 1:
         return replace(data, notes=(*data.notes, f"The one feature is used as the score. {positive}"))
-    if len(data.features) > MOST_FEATURES:
-        raise InputError(f"This lab takes at most {MOST_FEATURES} features; choose some with --features.")
     Phi = with_intercept(Scaling.standard(data.X).apply(data.X))
     log_odds = Phi @ fit_logistic(Phi, data.t, np.sign(np.arange(Phi.shape[1], dtype=float)))
     note = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,7 @@ MADE_UP: dict[str, Callable[[int, np.random.Generator], tuple[Matrix, Vector]]] 
 TWO_CLASSES = ("separable", "overlap", "xor", "rings", "moons", "two-irises", "tumours")
 DATASET = Choice("dataset", "separable", "The points to classify", TWO_CLASSES)
 ANY_DATASET = replace(DATASET, options=(*TWO_CLASSES, "three", "iris", "penguins"))
+MOST_FEATURES = 200  # where a step solves a system with one unknown a feature
 SAMPLES = Integer(
     "samples", 40, "How many points a made-up data set has", 6, 1000, when={"dataset": "overlap"}
 )
@@ -72,7 +74,7 @@ def _chosen(setup: Setup) -> Table:
     return Table(name, X.round(2), labels, ("x₁", "x₂"), "class", classes)
 
 
-def labelled_table(setup: Setup, most_classes: int = 2) -> Table:
+def labelled_table(setup: Setup, most_classes: int = 2, most_features: float = inf) -> Table:
     """The learner's points or file, or else the chosen data set. Of two classes, 1 is the positive one."""
     table = _chosen(setup)
     found = len(table.classes)
@@ -83,6 +85,8 @@ def labelled_table(setup: Setup, most_classes: int = 2) -> Table:
         raise InputError(
             f"This lab takes {wanted} classes, and '{table.target}' in {table.name} has {found}."
         )
+    if len(table.features) > most_features:
+        raise InputError(f"This lab takes at most {most_features} features; choose some with --features.")
     return table
 
 

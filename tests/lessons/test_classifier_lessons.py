@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.optimize import brentq
 from sklearn.linear_model import LogisticRegression
 
 from lessons.data.bundled import bundled
@@ -41,9 +42,7 @@ def test_the_perceptron_run_by_hand():
 
 
 def test_the_logistic_step_by_hand(file):
-    run = play(
-        "logistic-regression", 1, data=file([-1, 0, 2], [1, 0, 1]), w0="0,1", alpha=0.1, scaling="none"
-    )
+    run = play("logistic-regression", 1, data=file([-1, 0, 2], [1, 0, 1]), w0="0,1", alpha=0.1)
     assert run.end.now.gradient == pytest.approx([-0.35, 0.49], abs=5e-3)
     assert run.result["w"] == pytest.approx([0.035, 0.951], abs=5e-4)
 
@@ -60,9 +59,47 @@ def test_logistic_weights_come_in_the_units_of_the_file(file, settings):
     assert run.result["w"] == pytest.approx([*theirs.intercept_, *theirs.coef_[0]], rel=1e-6)
 
 
+@pytest.mark.parametrize("w0", ["500,-300", "-2000,1", "0,1000"])
+def test_newton_recovers_from_a_saturated_start(file, w0):
+    x, t = np.arange(6.0)[:, None], [0, 0, 1, 0, 1, 1]
+    theirs = LogisticRegression(C=1e12, solver="newton-cholesky", tol=1e-12).fit(x, t)
+    run = play("logistic-regression", data=file(x, t), w0=w0)
+    assert run.result["w"] == pytest.approx([*theirs.intercept_, *theirs.coef_[0]])
+
+
 def test_a_separable_file_is_not_reported_as_solved(file):
     run = play("logistic-regression", data=file([0, 1, 2, 3], [0, 0, 1, 1]))
     assert (run.end.stopped, run.result["error"]) == ("diverged", 0)
+
+
+@pytest.mark.parametrize("name", ["iris", "wine"])
+def test_softmax_reaches_the_optimum_of_a_real_file(file, name):
+    data = bundled(name, "classification")
+    theirs = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(data.X, data.t)
+    run = play("softmax-regression", data=file(data.X, data.t))
+    assert run.end.stopped == "finished"
+    intercepts = theirs.intercept_ - theirs.intercept_.mean()
+    assert run.result["w"] == pytest.approx(np.column_stack([intercepts, theirs.coef_]), abs=1e-6)
+
+
+def test_unpenalised_softmax_is_solved_only_when_every_class_overlaps(file):
+    iris = bundled("iris", "classification")
+    assert play("softmax-regression", data=file(iris.X, iris.t), **{"lambda": 0}).end.stopped == "diverged"
+    width = iris.X[:, 1:2]
+    theirs = LogisticRegression(C=1e12, tol=1e-12).fit(width, iris.t)
+    run = play("softmax-regression", data=file(width, iris.t), **{"lambda": 0})
+    assert run.end.stopped == "finished"
+    assert run.result["w"][:, 1] == pytest.approx(theirs.coef_[:, 0], abs=1e-4)
+
+
+@pytest.mark.parametrize(("lab", "share"), [("logistic-regression", 1), ("softmax-regression", 2)])
+def test_a_faint_penalty_is_followed_to_its_minimum(file, lab, share):
+    """At x = ±10⁶ with λ = 1, the slope w of the log-odds solves 2x σ(−wx) = w, or w/2 for softmax."""
+    x = 1e6
+    score = brentq(lambda a: 2 * x * x / (1 + np.exp(a)) - a / share, 1, 100)
+    run = play(lab, data=file([-x, x], [0, 1]), **{"lambda": 1})
+    assert run.end.stopped == "finished"
+    assert np.ravel(run.result["w"])[-1] * share * x == pytest.approx(score, rel=1e-3)
 
 
 def test_the_gaussian_classes_by_hand(file):
@@ -76,6 +113,11 @@ def test_the_gaussian_classes_by_hand(file):
 def test_the_vote_by_hand(k, metric, winner):
     run = play("knn", points="1,0,0;0,2,1;2,2,1;3,0,0;4,3,0", query="0,0", k=k, metric=metric)
     assert run.result["prediction"] == f"class {winner}"
+
+
+def test_the_default_query_is_the_mean_even_far_from_zero(file):
+    result = play("knn", data=file(1e6 + np.array([1, 2, 6]), [0, 0, 1]), k=1).result
+    assert (result["query"].tolist(), result["rows"].tolist()) == ([1e6 + 3], [2])
 
 
 def test_leaving_one_out_and_the_row_limit(file):
@@ -146,7 +188,7 @@ def test_the_perceptron_drill(seed):
     assert picked(side) == [int(w @ [1, *after("$x = ", side.prompt)] < 0)]
 
 
-@pytest.mark.parametrize("digits", [2, 15])
+@pytest.mark.parametrize("digits", [2, 3, 15])
 def test_the_logistic_step_drill_by_table_and_by_calculator(seed, digits):
     question = drill("logistic-step", seed)
     w, t = after("$w = ", question.prompt), row("$t$", question)
@@ -155,7 +197,9 @@ def test_the_logistic_step_drill_by_table_and_by_calculator(seed, digits):
     strength = after(r"\lambda = ", question.prompt) if "lambda" in question.prompt else 0
     gradient = (y - t) @ Phi + strength * w * [0, 1, 1]
     stepped = w - after(r"\alpha = ", question.parts[2].prompt) * gradient
-    assert all(part.accepts(tuple(value)) for part, value in zip(question.parts, (y, gradient, stepped)))
+    assert all(
+        part.accepts(tuple(value.round(2))) for part, value in zip(question.parts, (y, gradient, stepped))
+    )
 
 
 def test_the_logistic_prediction_drill(seed):
