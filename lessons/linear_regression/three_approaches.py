@@ -49,9 +49,7 @@ def start(setup: Setup) -> Run[Joint]:
 
     def narrate(moment: Moment[Joint]) -> str:
         if moment.n == 0:
-            return (
-                "No samples yet. Each step adds a pair (x, t), and fits one Gaussian to all the pairs so far."
-            )
+            return "No samples yet. Each step adds a grey pair (x, t), and fits one Gaussian to all the pairs so far."
         if moment.now.Sigma[0, 0] == 0:
             return "So far x has taken one value, so the model cannot tell how t changes with it."
         w, variance = condition(moment.now)
@@ -63,7 +61,11 @@ def start(setup: Setup) -> Run[Joint]:
         joint, n = moment.now, moment.n
         w, variance = condition(joint)
         middle = w[0] + w[1] * query
-        marks: list[Mark] = [Rule(x=query), Points(x[:n:stride], t[:n:stride], "data", 0, "•")]
+        marks: list[Mark] = [
+            Rule(x=query),
+            Points(x[n::stride], t[n::stride], "", "muted", "·"),
+            Points(x[:n:stride], t[:n:stride], "data", 0, "•"),
+        ]
         sliced: list[Mark] = []
         invented: list[Mark] = []
         if n:
