@@ -35,10 +35,14 @@ RULE = r"w \leftarrow w - \alpha \nabla L(w)"
 
 def start(setup: Setup) -> Run[Update]:
     data = own_table(setup) or auto_mpg()
-    scaled = setup[SCALING] == "standard"
+    # With a file, α, λ and w0 mean what they would on paper, unless the learner asks for scaling.
+    on_paper = setup.data is not None and "scaling" not in setup.given
+    scaled = setup[SCALING] == "standard" and not (on_paper and setup.given & {"alpha", "w0"})
     scaling = Scaling.standard(data.X) if scaled else Scaling.none(data.X)
     Phi, t = with_intercept(scaling.apply(data.X)), data.t
     penalty = setup[LAMBDA] * (np.arange(Phi.shape[1]) > 0)
+    if on_paper:
+        penalty = penalty / np.append(1, scaling.spread) ** 2
     w0 = scaling.scaled_weights(starting_weights(setup[W0], Phi.shape[1]))
     bowl, fit = Bowl(Phi, t, penalty, w0), FitView(data)
     size = {"all": len(t), "mini": setup[SIZE], "one": 1}[setup[BATCH]]
@@ -66,6 +70,7 @@ def start(setup: Setup) -> Run[Update]:
         limit = f"steps are stable only while α < 2/(largest curvature) = {num(2 / bowl.curvature)}"
         if moment.stopped == "diverged":
             why = limit if whole else "small batches need a smaller α than full ones"
+            why += "" if scaled else "; scaling=standard evens out the curvatures"
             return f"It diverged: each step overshoots the minimum by more than the last. Here {why}."
         if moment.stopped == "finished":
             return f"The gradient has vanished: this is the minimum, with loss {num(after)}."
@@ -118,7 +123,7 @@ def start(setup: Setup) -> Run[Update]:
         )
         return View(charts, [update], narrate(moment), Predict(ask, one, moment.before.w[j]))
 
-    note = "The steps use standardised features (set scaling=none for raw ones); w is in the file's units."
+    note = "The steps use standardised features (scaling=none gives raw ones); w is in the file's units."
     return Run(
         first=Update(EVERY_ROW, np.zeros_like(w0), alpha, w0),
         steps=steps,
@@ -133,7 +138,7 @@ def start(setup: Setup) -> Run[Update]:
         diverged=lambda step: not bowl.loss(step.w) < ceiling,
         subject=data.name,
         notes=(*data.notes, note) if setup.data and scaled else data.notes,
-        adjusted={"alpha": alpha},
+        adjusted={"alpha": alpha, "scaling": "standard" if scaled else "none"},
         editable=fit.editable,
     )
 

@@ -97,3 +97,11 @@ def test_a_large_offset_in_the_targets_costs_no_accuracy(tmp_path):
 def test_a_run_that_is_cut_short_also_gives_the_minimum():
     result = play("gradient-descent", points="0,1;1,2;2,6", steps=2).result
     assert result["w_minimum"] == pytest.approx([0.5, 2.5]) and result["w"][1] < 2
+
+
+def test_with_a_file_alpha_and_lambda_act_on_its_own_numbers(tmp_path):
+    path = write(tmp_path, "x,t\n1,3\n3,7\n9,2\n")
+    assert play("gradient-descent", 1, data=path, alpha=0.03).result["w"] == pytest.approx([0.12, 0.42])
+    ridge = Ridge(3 * 2).fit([[1], [3], [9]], [3, 7, 2])
+    run = play("gradient-descent", data=path, **{"lambda": 2})
+    assert run.result["w"] == pytest.approx([ridge.intercept_, *ridge.coef_])

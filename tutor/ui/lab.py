@@ -192,7 +192,11 @@ class LabPage(SessionPage):
             ),
             Key("e", "e", partial(tool, "settings", session), "edit", "Edit the settings and the seed"),
             Key(
-                "t", "t", self._presets, "try", "Things to try; 1, 2 and 3 load them directly, 0 the defaults"
+                "t",
+                "t",
+                self._presets,
+                "try",
+                "Things to try; their numbers load them directly, and 0 the defaults",
             ),
             Key("tab", "tab", self._turn, help="Bring in the next chart"),
             Key(
