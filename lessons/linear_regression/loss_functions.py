@@ -15,10 +15,10 @@ from lessons.kit.params import Number, Numbers
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
 from lessons.kit.working import Calc, Predict, num, tex
 
-Q = Number("q", 2, "The first exponent; each step lowers it, to 0.01 in the end", 0.1, 5)
+Q = Number("q", 2, "The first exponent; each step lowers it", 0.1, 5)
 TARGETS = Numbers("targets", (), "Your own targets, in place of the delivery times", "1,1,2,4,12")
 DELIVERIES = np.repeat([1.0, 2, 3, 4, 5, 6, 9, 12, 16, 24], [2, 9, 3, 4, 3, 2, 2, 2, 1, 1])
-MOST_VALUES = 1000
+MOST_TRIED = 2000  # below q = 1 every distinct target is tried against every other
 
 
 def targets_of(setup: Setup) -> tuple[Vector, str, str, tuple[str, ...]]:
@@ -43,17 +43,20 @@ def histogram(targets: Vector, t: Vector, counts: Vector) -> Bars:
 def start(setup: Setup) -> Run[Best]:
     targets, name, subject, notes = targets_of(setup)
     t, seen = np.unique(targets, return_counts=True)
-    if len(t) > MOST_VALUES:
-        raise InputError(
-            f"This lab takes at most {MOST_VALUES:,} different targets, since it tries each; {subject} has {len(t):,}."
-        )
     counts = seen.astype(float)
     powers = [setup[Q], *(tenths / 10 for tenths in range(50, 0, -1) if tenths / 10 < setup[Q]), 0.01]
+    if len(t) > MOST_TRIED:
+        limit = f"A q below 1 takes at most {MOST_TRIED:,} different targets, and {subject} has {len(t):,}"
+        powers, notes = [q for q in powers if q >= 1], (*notes, f"{limit}, so the run ends at q = 1.")
+        if not powers:
+            raise InputError(f"{limit}; set q to 1 or more.")
     marks = {"mean": float(targets.mean()), "median": float(np.median(targets))}
-    if (counts == counts.max()).sum() == 1:
+    if powers[-1] < 1 and (counts == counts.max()).sum() == 1:
         marks["mode"] = float(t[counts.argmax()])
     x, bars = Axis.around(name, t), histogram(targets, t, counts)
-    tallest, across = float(np.max(bars.y)), np.union1d(x.across(80), t[np.argsort(-counts)[:40]])
+    tallest, across = float(np.max(bars.y)), x.across(80)
+    if powers[-1] < 1:  # the loss then dips sharply at each target
+        across = np.union1d(across, t[np.argsort(-counts)[:40]])
     rules = [Rule(x=value, label=label, colour=colour) for colour, (label, value) in enumerate(marks.items())]
     levels = [Rule(y=rule.x, colour=rule.colour) for rule in rules]
     formula = r"E[L] = \tfrac{1}{N} \sum_n |t_n - y|^q"
@@ -98,7 +101,7 @@ def start(setup: Setup) -> Run[Best]:
             f", the {' and the '.join(same)}" if same else ""
         )
         if loss:
-            text += f". The furthest target makes {cost / (loss * len(targets)):.0%} of the loss"
+            text += f". The furthest target makes {num(100 * cost / (loss * len(targets)), 2)}% of the loss"
         ask = Predict("With q = @q, what does predicting @y cost when the target is @t?", calc)
         return View(charts, [formula, calc], f"{text}.", ask)
 

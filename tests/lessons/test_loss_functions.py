@@ -19,15 +19,19 @@ def test_the_deliveries_go_from_mean_to_median_to_mode():
     assert play("minkowski-loss").end.values("y")[[0, 10, -1]] == pytest.approx([5.31, 4, 2], abs=0.005)
 
 
-def test_a_file_gives_its_own_mean_and_too_many_targets_are_refused(tmp_path):
+def test_a_file_gives_its_own_mean(tmp_path):
     assert play("minkowski-loss", 1, data=write(tmp_path, "x,t\n1,10\n2,20\n3,90")).result[
         "y"
     ] == pytest.approx(40)
-    with pytest.raises(InputError, match="at most 1,000"):
-        play(
-            "minkowski-loss",
-            data=write(tmp_path, "x,t\n" + "\n".join(f"{i % 7},{i}" for i in range(1001)), "long.csv"),
-        )
+
+
+def test_many_targets_run_from_the_mean_to_the_median_and_refuse_a_smaller_q(tmp_path):
+    targets = [i * i for i in range(2001)]
+    data = write(tmp_path, "x,t\n" + "\n".join(f"{t % 7},{t}" for t in targets))
+    path = play("minkowski-loss", data=data).end.values("y")
+    assert path[[0, -1]] == pytest.approx([statistics.mean(targets), statistics.median(targets)])
+    with pytest.raises(InputError, match="at most 2,000"):
+        play("minkowski-loss", data=data, q=0.5)
 
 
 @pytest.mark.parametrize("seed", range(5))
