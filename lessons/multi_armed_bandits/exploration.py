@@ -141,6 +141,9 @@ def start_softmax(setup: Setup) -> Run[Pull]:
             f"π({arms.names[other]})/π({arms.names[best]})",
         )
         text = f"Arm {arms.names[arm]} was drawn, with chance {num(odds[arm])}. It paid {num(now.reward[0])}."
+        if other != best and odds[other] >= odds[best] / 20:  # a smaller ratio would round to nearly 0
+            prompt = "With τ = @tau, what is πᵢ/πⱼ for arms with the estimates Qᵢ = @Qi and Qⱼ = @Qj?"
+            ask = Predict(prompt, ratio)
         return View(drawn, [rule, *[ratio] * (other != best), calc], text, ask)
 
     return arms.run(

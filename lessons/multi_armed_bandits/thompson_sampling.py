@@ -154,7 +154,7 @@ def beta_update(random: Random) -> Question:
     (alpha, beta), means = belief.posterior(N, wins), belief.mean(N, wins)
     draws = np.array([round(random.betavariate(a, b), 2) for a, b in zip(alpha, beta)])
     arm, r = int(draws.argmax()), random.randint(0, 1)
-    if len(set(draws)) < 3 or len(set(means)) < 3:
+    if len(set(draws)) < 3 or len(set(means)) < 3 or {0, 1} & set(draws):
         raise Redraw
     after = belief.posterior(N[arm] + 1, wins[arm] + r)
     options = [

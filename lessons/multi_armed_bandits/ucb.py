@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from algorithms.bandits.regret import lai_robbins, ucb1_bound
+from algorithms.bandits.regret import bernoulli_divergence, lai_robbins, ucb1_bound
 from algorithms.bandits.ucb1 import Pull, confidence, ucb1
 from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Whiskers
 from lessons.kit.drill import Drill, Redraw, csv, table
@@ -31,6 +31,8 @@ def start(setup: Setup) -> Run[Pull]:
     first = Pull(played, *bounds, nothing.astype(np.intp), nothing, arms.counts, arms.totals)
     rule = rf"U_i = \hat R_i + \sqrt{{{tex(c)} \ln t / N_i}}"
     value = replace(arms.reward_axis, high=arms.reward_axis.high + 1)
+    if arms.history and not arms.bounded:  # an axis from 0 would hide the bonuses on large rewards
+        value = Axis.around("reward", arms.means - 1, arms.means + 3)
 
     def estimates(step: Pull, chosen: int | None) -> Plot:
         mean, bonus = step.mean[0], step.bonus[0]
@@ -57,7 +59,9 @@ def start(setup: Setup) -> Run[Pull]:
     def show(moment: Moment[Pull]) -> View:
         now = moment.now
         arm = int(now.arm[0]) if moment.n else None
-        charts = (estimates(now, arm), regret(moment), *arms.more_charts(moment))
+        charts = [estimates(now, arm), regret(moment), *arms.more_charts(moment)]
+        if setup[BOUNDS] == "shown":  # three curves need the largest chart
+            charts.insert(0, charts.pop(1))
         if arm is None:
             text = f"After {count(played, 'recorded pull')}." if played else "No arm has been tried."
             return View(charts, [rule], f"{text} Each round pulls the arm with the highest bound.")
@@ -67,7 +71,9 @@ def start(setup: Setup) -> Run[Pull]:
             return View(charts, [rule], f"Arm {name} had never been tried, so its bound was infinite. {paid}")
         values = {"mean": mean[arm], "c": c, "t": now.t, "N": N[arm]}
         calc = Calc(rule, "mean + sqrt(c*ln(t)/N)", upper[arm], values, f"U({name})")
-        if mean[arm] >= mean.max():
+        if mean[arm] == mean.max() and (mean == mean.max()).sum() > 1:
+            why = "breaks a tie for the best estimate: no tied arm has had fewer pulls"
+        elif mean[arm] == mean.max():
             why = "exploits: it has the best estimate as well as the highest bound"
         else:
             leader = arms.names[int(mean.argmax())]
@@ -146,6 +152,10 @@ def next_arm(random: Random) -> Question:
     upper, log = mean + bonus, round(math.log(t), 2)
     if np.diff(np.sort(upper))[-1] < 0.05:
         raise Redraw
+    if (
+        pull.arm[0] == counts.argmin() and random.random() < 0.7
+    ):  # or "the fewest pulls" would be a safe guess
+        raise Redraw
     mistakes = [
         Mistake("used the total reward", totals[0] + bonus, "The estimate is the mean: total over pulls."),
         Mistake("left out the square root", mean + bonus**2, r"The bonus is the root of $2 \ln t / N_i$."),
@@ -185,11 +195,16 @@ def next_arm(random: Random) -> Question:
 
 
 def regret_bounds(random: Random) -> Question:
-    best, log = random.choice([0.7, 0.8, 0.9]), random.choice([5, 8, 10])
+    best, log = random.choice([0.7, 0.8, 0.9]), random.choice([9, 10, 11])
     gaps = np.array(random.sample([0.1, 0.2, 0.25, 0.4, 0.5], 2))
     means = np.array(random.sample([best, *(best - gaps).round(2)], 3))
     bound, constant = float(ucb1_bound(means, math.exp(log))), float(ucb1_bound(means, 1))
     growth = bound - constant
+    worse = (best - gaps).round(2)
+    KL = bernoulli_divergence(worse, best).round(4)
+    lower = float(lai_robbins(means, math.exp(log)))
+    divergences = " and ".join(rf"$\mathrm{{KL}}({p:g}, {best}) = {d:.4f}$" for p, d in zip(worse, KL))
+    ratios = " + ".join(rf"\frac{{{gap:g}}}{{{d:.4f}}}" for gap, d in zip(gaps, KL))
     mistakes = [
         Mistake("left out the constant term", growth, r"Add $(1 + \pi^2/3) \sum \Delta_i$."),
         Mistake(
@@ -208,13 +223,29 @@ def regret_bounds(random: Random) -> Question:
                 1,
                 mistakes,
                 [growth + 4.29 * gaps.sum()],
-            )
+            ),
+            Compute(
+                f"What is the Lai–Robbins lower bound at this $T$? Take {divergences}.",
+                lower,
+                1,
+                [
+                    Mistake(
+                        "left out the gaps",
+                        log * (1 / KL).sum(),
+                        r"$\ln T/\mathrm{KL}$ counts the pulls of an arm; each of them costs $\Delta_i$.",
+                    )
+                ],
+                [log * (gaps / KL).sum()],
+            ),
         ],
         rf"The gaps to the best arm are ${tex(gaps)}$; the best arm itself is left out of both sums."
         "\n\n"
         rf"$$8 \ln T \sum_i \frac{{1}}{{\Delta_i}} + 4.29 \sum_i \Delta_i = 8 \cdot {log} \cdot "
-        rf"{tex((1 / gaps).sum())} + 4.29 \cdot {tex(gaps.sum())} = {bound:.2f}$$",
-        r"The bound is $8 \ln T \sum 1/\Delta_i + (1 + \pi^2/3) \sum \Delta_i$, over the arms that are not the best.",
+        rf"{tex((1 / gaps).sum())} + 4.29 \cdot {tex(gaps.sum())} = {bound:.2f}$$"
+        "\n\nThe lower bound is\n\n"
+        rf"$$\ln T \sum_i \frac{{\Delta_i}}{{\mathrm{{KL}}_i}} = {log} \left({ratios}\right) \approx {lower:.1f}$$",
+        r"The bounds are $8 \ln T \sum 1/\Delta_i + (1 + \pi^2/3) \sum \Delta_i$ and "
+        r"$\ln T \sum \Delta_i/\mathrm{KL}_i$, over the arms that are not the best.",
         LabLink(
             "ucb1", {"means": means.tolist(), "pulls": round(math.exp(log)), "bounds": "shown", "runs": 20}
         ),
@@ -223,5 +254,5 @@ def regret_bounds(random: Random) -> Question:
 
 DRILLS = [
     Drill("next-arm", "The next arm", next_arm),
-    Drill("regret-bounds", "UCB1's regret bound", regret_bounds),
+    Drill("regret-bounds", "The two bounds on regret", regret_bounds),
 ]

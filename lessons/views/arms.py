@@ -132,12 +132,15 @@ class Arms:
         return charts
 
     def result(self, end: Moment[Any]) -> dict[str, Any]:
-        counts, totals = end.now.counts, end.now.totals
+        """A file's own figures are kept apart from those that include simulated pulls."""
+        last = {**self._summary(end.now.counts, end.now.totals), "regret": end.values("regret")[-1]}
+        return {**self._summary(self.counts, self.totals), "simulated": last} if self.history else last
+
+    def _summary(self, counts: Matrix, totals: Matrix) -> dict[str, Any]:
         return {
             "pulls": dict(zip(self.names, counts.mean(axis=0))),
             "estimates": dict(zip(self.names, estimates(counts, totals).mean(axis=0))),
             "reward": totals.sum(axis=1).mean(),
-            "regret": end.values("regret")[-1],
         }
 
     def run(

@@ -9,7 +9,7 @@ from scipy import stats
 
 from algorithms.bandits.exp3 import chances, reweigh
 from algorithms.bandits.exploration import epsilon_odds, softmax
-from algorithms.bandits.regret import best_in_hindsight, gaps_of, pseudo_regret
+from algorithms.bandits.regret import best_in_hindsight, gaps_of, lai_robbins, pseudo_regret, ucb1_bound
 from lessons.kit.errors import InputError
 from tests.course import drill, play, write
 
@@ -54,6 +54,25 @@ def test_the_regret_examples():
 def test_the_ucb_example(tmp_path):
     result = play("ucb1", data=history(tmp_path, (4, 1), (1, 2), (0, 1))).result
     assert result["arm"] == "3" and values(result["bounds"]) == pytest.approx([1.76, 1.57, 2.15], abs=0.005)
+
+
+def test_the_example_of_the_two_bounds():
+    means = np.array([0.9, 0.6])
+    assert stats.entropy([0.6, 0.4], [0.9, 0.1]) == pytest.approx(0.311, abs=0.0005)
+    assert [ucb1_bound(means, 5000), lai_robbins(means, 5000)] == pytest.approx([228.4, 8.2], abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "lab", ["ucb1", "epsilon-greedy", "softmax-exploration", "thompson-sampling", "exp3"]
+)
+def test_a_files_figures_leave_out_the_simulated_pull(lab, tmp_path):
+    result = play(lab, data=history(tmp_path, (3, 1), (1, 1))).result
+    assert (values(result["pulls"]), values(result["estimates"]), result["reward"]) == (
+        [4, 2],
+        [0.75, 0.5],
+        4,
+    )
+    assert sum(values(result["simulated"]["pulls"])) == 7
 
 
 def test_the_thompson_examples(tmp_path):
@@ -121,6 +140,10 @@ class TestDrills:
         gaps = [max(means) - mean for mean in means if mean < max(means)]
         assert question.parts[0].answer == pytest.approx(
             sum(8 * log / gap + (1 + math.pi**2 / 3) * gap for gap in gaps)
+        )
+        best = max(means)
+        assert question.parts[1].answer == pytest.approx(
+            sum(log * gap / stats.entropy([best - gap, 1 - best + gap], [best, 1 - best]) for gap in gaps)
         )
 
     def test_beta_update(self, seed):
