@@ -142,9 +142,10 @@ def start(setup: Setup) -> Run[Labelling]:
             else f"Some {kind} gives exactly these labels."
         )
         listed = ", ".join(
-            f"({num(a, 9)}, {num(b, 9)}) {sign}" for (a, b), sign in zip(X, signs(now.positive).split())
+            f"{sign} to {name} ({num(a, 9)}, {num(b, 9)})"
+            for name, (a, b), sign in zip(NAMES, X, signs(now.positive).split())
         )
-        ask = Pick(f"Can some {kind} give the labels {listed}?", ["yes", "no"], [int(now.hypothesis is None)])
+        ask = Pick(f"Can some {kind} give {listed}?", ["yes", "no"], [int(now.hypothesis is None)])
         return View(charts, working, text, ask)
 
     def result(end: Moment[Labelling]) -> dict[str, object]:
