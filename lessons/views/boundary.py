@@ -99,7 +99,7 @@ class BoundaryView:
         self.x = Axis.around(table.features[0], self.plane[:, 0], margin=0.1)
         self.y = Axis.around([*table.features, table.target][1], self.plane[:, 1], margin=0.1)
         self._means = table.X.mean(axis=0)
-        self._similar = 1 / 3 < (self.x.high - self.x.low) / (self.y.high - self.y.low) < 3
+        self._similar = 1 / 2 < (self.x.high - self.x.low) / (self.y.high - self.y.low) < 3
         x, y = self.plane.T
         stride = len(table.t) // MOST_DRAWN + 1
         self.points = [

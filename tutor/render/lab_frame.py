@@ -28,7 +28,7 @@ def header(session: Session, state: str, width: int, palette: Palette) -> Line:
     state, colour = ENDINGS[stopped] if stopped and not session.busy else (state, "muted")
     if stopped and player.timelines[0].trouble:
         state = "no answer"
-    if stopped == "finished" and lab.moves:
+    if stopped == "finished" and lab.moves and session.n < player.limit:
         state, colour = "your move", "accent"
     length = session.n if stopped else session.length
     reached = player.computed if session.busy else session.n

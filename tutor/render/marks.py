@@ -131,7 +131,7 @@ class Painter:
             for edge in (low, high)
         )
         level = np.arange(self.height)[::-1, None] + 0.5
-        inside = (level >= bottom - 0.25) & (level <= top + 0.25)
+        inside = (level >= bottom - 0.25) & (level <= top + 0.25) & (top - bottom > 0.2)
         for paper in set(self.canvas.paper[inside].tolist()):
             tint = blend(paper, self.palette.colour(curve.colour), 0.2)
             self.canvas.paper[inside & (self.canvas.paper == paper)] = tint
