@@ -42,7 +42,7 @@ def corner(mdp: MDP, mu: Vector, gamma: float, basis: Indices, entered: Mask) ->
     """Solves (I − γP)V = R, and its transpose (I − γP)ᵀλ = μ."""
     system, R = bellman_system(mdp, mdp.always(basis), gamma)
     V = system.solve(R)
-    occupancy = system.solve(mu, "T") * ~mdp.terminal  # type: ignore[call-overload]
+    occupancy = system.solve(mu, transposed=True) * ~mdp.terminal
     return Corner(basis, occupancy, V, action_values(mdp, V, gamma), entered)
 
 

@@ -5,13 +5,13 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_array, diags_array, eye_array, tril, triu
-from scipy.sparse.linalg import SuperLU, splu
+from scipy.sparse import csc_array, csr_array, diags_array, eye_array, tril, triu
+from scipy.sparse.linalg import splu
 
 from algorithms.arrays import Matrix, Vector
-from algorithms.errors import Unsolvable
 from algorithms.planning.bellman import action_values
 from algorithms.planning.endings import finished
+from algorithms.planning.sparse_system import SparseSystem
 from algorithms.problems.mdp import MDP
 
 
@@ -23,20 +23,17 @@ class Sweep(NamedTuple):
     exact: bool = False  # the system was solved instead, and Q looks ahead from its solution
 
 
-def bellman_system(mdp: MDP, policy: Matrix, gamma: float) -> tuple[SuperLU, Vector]:
-    """I − γP, factorised, and R. Nothing follows a finished state, so it is invertible even at γ = 1."""
+def bellman_system(mdp: MDP, policy: Matrix, gamma: float) -> tuple[SparseSystem, Vector]:
+    """I − γP, and R. Nothing follows a finished state, so it is invertible even at γ = 1."""
     P, R = mdp.under(policy)
     discount = diags_array(gamma * ~finished(mdp, policy, gamma), dtype=float)
-    try:
-        return splu(csc_array(eye_array(len(R)) - discount @ P)), R
-    except RuntimeError as error:
-        raise Unsolvable("The chance of ending is too small to compute with; use a lower γ.") from error
+    return SparseSystem(csr_array(eye_array(len(R)) - discount @ P)), R
 
 
 def exact_values(mdp: MDP, policy: Matrix, gamma: float) -> Vector:
     """V = (I − γP)⁻¹R."""
     system, R = bellman_system(mdp, policy, gamma)
-    return np.asarray(system.solve(R))
+    return system.solve(R)
 
 
 def two_array_sweeps(mdp: MDP, policy: Matrix, V: Vector, gamma: float) -> Iterator[Sweep]:
@@ -63,9 +60,16 @@ def in_place_sweeps(mdp: MDP, policy: Matrix, V: Vector, gamma: float) -> Iterat
 
 
 def policy_evaluation(
-    mdp: MDP, policy: Matrix, V: Vector, gamma: float, theta: float, most: int, in_place: bool = False
+    mdp: MDP,
+    policy: Matrix,
+    V: Vector,
+    gamma: float,
+    theta: float,
+    most: int,
+    in_place: bool = False,
+    rough: bool = False,
 ) -> Iterator[Sweep]:
-    """Sweeps until no value moves by more than θ, then solves exactly."""
+    """Sweeps until no value moves by more than θ; then, unless rough, solves."""
     finished(mdp, policy, gamma)  # refuses a policy that has no values
     sweeps = in_place_sweeps if in_place else two_array_sweeps
     for sweep in islice(sweeps(mdp, policy, V, gamma), most):
@@ -73,6 +77,8 @@ def policy_evaluation(
         yield sweep
         if sweep.change <= theta:
             break
+    if rough:
+        return
     exact = exact_values(mdp, policy, gamma)
     Q = action_values(mdp, exact, gamma)
     yield Sweep(policy, Q, exact, np.abs(exact - V).max(), exact=True)

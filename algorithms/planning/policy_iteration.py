@@ -17,9 +17,7 @@ def policy_iteration(
     V: Vector = np.zeros(len(mdp.states))
     rough = rough and gamma < 1  # or it may pick a policy that never ends
     while True:
-        for sweep in policy_evaluation(mdp, policy, V, gamma, theta, most):
-            if rough and sweep.exact:
-                break
+        for sweep in policy_evaluation(mdp, policy, V, gamma, theta, most, rough=rough):
             V = sweep.V
             yield sweep
         improvement = improve(mdp, policy, V, gamma)

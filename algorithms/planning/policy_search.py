@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.errors import Unsolvable
+from algorithms.planning.endings import finished
 from algorithms.planning.policy_evaluation import exact_values
 from algorithms.planning.value_iteration import optimal_values
 from algorithms.problems.mdp import MDP
@@ -35,10 +36,11 @@ def policy_search(mdp: MDP, gamma: float) -> Iterator[Trial]:
     for actions in product(*choices):
         policy = mdp.always(np.array(actions))
         try:
-            V = exact_values(mdp, policy, gamma)
-        except Unsolvable:
+            finished(mdp, policy, gamma)
+        except Unsolvable:  # it never ends
             yield Trial(policy, None, best, record=False)
             continue
+        V = exact_values(mdp, policy, gamma)
         record = best is None or (V - best).sum() > 1e-11
         best = V if record else best
         yield Trial(policy, V, best, bool(record))

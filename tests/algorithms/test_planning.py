@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linprog
+from scipy.sparse import csr_array, eye_array
 
 from algorithms.errors import Unsolvable
 from algorithms.planning.bellman import action_values
@@ -20,10 +21,11 @@ from algorithms.planning.policy_evaluation import exact_values, in_place_sweeps,
 from algorithms.planning.policy_iteration import policy_iteration
 from algorithms.planning.policy_search import policy_search
 from algorithms.planning.returns import discounted_return, running_returns
+from algorithms.planning.sparse_system import SparseSystem
 from algorithms.planning.value_iteration import optimal_sweeps, optimal_values, value_iteration
 from algorithms.problems.decisions import car_rental, gambler
 from algorithms.problems.grid_world import WORLDS, GridWorld
-from algorithms.problems.mdp import from_outcomes
+from algorithms.problems.mdp import MDP, from_outcomes
 
 seeds, discounts = st.integers(0, 10**6), st.sampled_from([0, 0.5, 0.9, 1])
 
@@ -166,6 +168,43 @@ def test_policy_iteration_stops_on_a_symmetric_grid(gamma, slip):
     end = last(islice(policy_iteration(mdp, mdp.uniform_policy(), gamma, 0.05), 1000))
     assert isinstance(end, Improvement) and not end.beaten.any()
     np.testing.assert_allclose(end.V, last(islice(optimal_sweeps(mdp, gamma), 400)).V, atol=1e-7)
+
+
+def scattered(chances, scale=1, S=1500):
+    """Two actions a state, whose outcomes lead anywhere. The first three states are terminal."""
+    rng, probability = np.random.default_rng(0), np.tile(chances, (S, 2, 1))
+    probability[:3] = 0
+    shape = probability.shape
+    return MDP(
+        list(map(str, range(S))), "xy", rng.integers(0, S, shape), probability, -scale * rng.random(shape)
+    )
+
+
+@pytest.mark.parametrize("chances", [[0.4, 0.3, 0.3], [0.98, 0.01, 0.01]])
+@pytest.mark.parametrize(("gamma", "scale"), [(0.9, 1), (1, 1e6)])
+def test_scattered_links_are_solved_by_iteration_as_by_elimination(chances, gamma, scale):
+    mdp = scattered(chances, scale)
+    mu = ~mdp.terminal / (~mdp.terminal).sum()
+    end = last(simplex(mdp, mu, gamma, first_corner(mdp, mu, gamma), block=True))
+    P, R = mdp.under(mdp.always(end.basis))
+    A = np.eye(len(R)) - gamma * P.toarray()
+    assert not SparseSystem(csr_array(A)).direct
+    np.testing.assert_allclose(end.V, np.linalg.solve(A, R), rtol=1e-10, atol=1e-10 * scale)
+    np.testing.assert_allclose(end.occupancy[3:], np.linalg.solve(A.T, mu)[3:], rtol=1e-9)
+    np.testing.assert_allclose(optimal_values(mdp, gamma), end.V, rtol=1e-10, atol=1e-10 * scale)
+
+
+def test_a_grid_is_eliminated_even_with_a_restart():
+    mdp = GridWorld(["S" + "." * 59, *[".X" * 30] * 58, "." * 59 + "G"], cliff=True).mdp()
+    P, _ = mdp.under(mdp.uniform_policy())
+    assert SparseSystem(csr_array(eye_array(3600) - 0.9 * P)).direct
+
+
+def test_values_that_do_not_settle_are_refused(monkeypatch):
+    monkeypatch.setattr("algorithms.planning.sparse_system.ITERATIONS", 1)
+    mdp = scattered([0.4, 0.3, 0.3])
+    with pytest.raises(Unsolvable, match="do not settle within 8 iterations"):
+        exact_values(mdp, mdp.uniform_policy(), 0.999)
 
 
 def test_the_first_sweep_tells_two_arrays_from_one():
