@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.planning.chains import Spread, estimate_model, state_distributions, trajectory_probability
 from algorithms.problems.grid_world import WORLDS
 from algorithms.problems.mdp import Outcome, from_outcomes
-from lessons.kit.charts import Axis, Plot
+from lessons.kit.charts import Axis, Curve, Plot
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.errors import unknown
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
@@ -24,6 +24,7 @@ WORLD = replace(PROBLEM, default="three-states", options=("two-states", "three-s
 START = Text("start", "", "The first state: its name, or row,column on a grid", "worn")
 UPDATE = r"d_{t+1}(s') = \sum_s d_t(s)\, P^\pi(s' \mid s)"
 LIMIT = 1000
+LEGIBLE = 20  # steps of a chain that keeps swinging
 
 
 def start(setup: Setup) -> Run[Spread]:
@@ -58,13 +59,17 @@ def start(setup: Setup) -> Run[Spread]:
             f"{names[s]} is reached from {', and from '.join(given)}. What is its chance after this step?",
         )
 
+    def over_time(moment: Moment[Spread]) -> Plot:
+        if moment.n < LEGIBLE or moment.now.change < 0.5:
+            curves = [moment.curve(f"d{index}", label, index) for index, label in enumerate(labels)]
+            return Plot("Over time", Axis.steps(moment.n, LIMIT, "t"), Axis("", 0, 1), curves)
+        t = np.arange(moment.n - 10, moment.n + 1)  # so many swings would merge into one block
+        curves = [Curve(t, moment.values(f"d{i}")[-len(t) :], label, i) for i, label in enumerate(labels)]
+        return Plot("The last 10 steps", Axis("t", t[0], t[-1], whole=True), Axis("", 0, 1), curves)
+
     def show(moment: Moment[Spread]) -> View:
         now = moment.now
-        curves = [moment.curve(f"d{index}", label, index) for index, label in enumerate(labels)]
-        charts = [
-            world.chart(f"Chances at t = {moment.n}", now.d, policy > 0),
-            Plot("Over time", Axis.steps(moment.n, LIMIT, "t"), Axis("", 0, 1), curves),
-        ]
+        charts = [world.chart(f"Chances at t = {moment.n}", now.d, policy > 0), over_time(moment)]
         if not moment.n:
             text = f"The agent starts in {world.place(origin)}. Each step moves its chances along the arrows."
             return View(charts, [UPDATE], text)

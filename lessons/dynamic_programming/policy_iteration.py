@@ -67,7 +67,8 @@ def start(setup: Setup) -> Run[Step]:
         return View([grid, *charts, q_tally(world, now.Q, s, now.policy[s] > 0)], [calc], text, predict)
 
     def improved(now: Improvement, charts: list[Chart], last: bool) -> View:
-        s = int((now.beaten if now.beaten.any() else ~mdp.terminal).argmax())
+        gains = np.where(now.beaten, (now.Q + mdp.barred).max(axis=1) - now.V, -np.inf)
+        s = int((gains if now.beaten.any() else mdp.allowed.sum(axis=1)).argmax())
         best = now.policy[s] > 0 if now.idled else greedy(mdp, now.Q)[s]
         calc = world.look_ahead(s, int(best.argmax()), now.V, gamma, now.Q, LOOK_AHEAD)
         if last:

@@ -38,7 +38,9 @@ def start(setup: Setup) -> Run[Trial]:
     def show(moment: Moment[Trial]) -> View:
         now = moment.now
         tried = moment.curve("tried")
-        plot = progress(moment, total, Points(tried.x, tried.y, "tried", 1, "●" if total <= 20 else "·"))
+        plot = progress(
+            moment, total, Points(tried.x, tried.y, "tried", "muted", "●" if total <= 20 else "·")
+        )
         if not moment.n:
             text = f"There are {total:,} deterministic policies. Each step solves for the values of the next one."
             return View([world.chart("No policy yet", zeros), plot], [BELLMAN], text)

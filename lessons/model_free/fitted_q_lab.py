@@ -41,7 +41,10 @@ def start(setup: Setup) -> Run[Refit]:
             for a, side in enumerate(SIDES)
         ]
         across, up = Axis("x", 0, 1), Axis("Q", min(-0.3, shown.min()), max(5.5, 1.1 * shown.max()))
-        errors = Axis("RMS error", 0, 1.1 * moment.values("error").max())
+        worst = moment.values("error").max()
+        errors = (
+            Axis("RMS error", 0, 1.1 * worst) if worst < 10 else Axis("RMS error", 0.1, 2 * worst, log=True)
+        )
         charts = [
             Plot("The fitted Q", across, up, marks),
             Plot("Its targets" if moment.n else "The rewards seen", across, replace(up, label="t"), dots),
