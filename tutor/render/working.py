@@ -13,8 +13,9 @@ from tutor.render.maths import inline
 from tutor.render.palette import Palette
 from tutor.render.prose import wrap
 
-_TOKEN = re.compile(r"(\d+\.?\d*(?:e[-+]?\d+)?)|([A-Za-z_]\w*)|(\^\s*2(?![\d.]))|(\S)")
+_TOKEN = re.compile(r"(\d+\.?\d*(?:e[-+]?\d+)?)|([A-Za-z_]\w*)|(\S)")
 _WORDS = {"sqrt": "√", "sigmoid": "σ", "log2": "log₂", "pi": "π"}
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 SHOWN_ENTRIES = 3
 
 
@@ -60,7 +61,7 @@ def numbers(calc: Calc, digits: int) -> str:
     """The expression with its values put in."""
     text, previous = "", "("
     for match in _TOKEN.finditer(calc.expression):
-        literal, name, square, sign = match.groups()
+        literal, name, sign = match.groups()
         if name in calc.values:
             piece = operand(calc.values[name], digits)
             raised = calc.expression[match.end() :].lstrip().startswith("^")
@@ -71,7 +72,9 @@ def numbers(calc: Calc, digits: int) -> str:
         elif sign:
             piece = {"*": " · ", "/": " / ", ",": ", ", "-": "−"}.get(sign, sign)
         else:
-            piece = "²" if square else _WORDS.get(name, name or literal)
+            piece = _WORDS.get(name, name or literal)
+        if previous == "^" and piece.isdecimal():
+            text, piece = text.removesuffix("^"), piece.translate(_RAISED)
         text, previous = text + piece, sign or "value"
     return text
 

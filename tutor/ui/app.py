@@ -17,12 +17,13 @@ from textual.events import Key as KeyEvent
 from textual.theme import Theme
 
 from lessons.kit.errors import InputError
-from tutor.course.contents import Lesson, all_lessons, find_lesson
+from tutor.course.contents import Lesson, find_lesson
 from tutor.progress.store import Store
 from tutor.progress.summary import Summary, summarise
 from tutor.render.palette import DARK, LIGHT, Palette
 from tutor.ui.home import Home
 from tutor.ui.page import Key, Page
+from tutor.ui.preload import preloads
 from tutor.ui.simple import HelpPage, MenuPage
 
 if TYPE_CHECKING:
@@ -72,17 +73,19 @@ class Tutor(App[None]):
             self.warm = True
             self.home.perform(lambda: first(self))
         else:
-            self.set_timer(0.25, self._warming.start)
+            self.set_timer(0.25, self._start_warming)
+
+    def _start_warming(self) -> None:
+        if not self.warm:
+            self._warming.start()
 
     def _warm_up(self) -> None:
         """Loads, while the learner reads the home screen, what the next screen will need."""
-        for module in ("tutor.ui.lesson", "tutor.render.figure", "tutor.ui.lab", "tutor.ui.quiz"):
-            import_module(module)
-        import_module("tutor.render.curves").warm_up()
-        import_module("tutor.render.prose").prose("$x$", 10, self.palette)
-        for lesson in all_lessons().values():
-            with suppress(Exception):  # a faulty lesson is reported when it is opened
-                import_module("tutor.course.written").bank_of(lesson)
+        for load in preloads():
+            if self.warm:  # a screen is waiting, and will load the rest of what it needs itself
+                return
+            with suppress(Exception):  # a fault is reported when the screen that needs it is opened
+                load()
         self.warm = True
         self.post_message(Callback(self.home.reload))
 
@@ -95,7 +98,8 @@ class Tutor(App[None]):
         return current_summary(self.store)
 
     def ready(self) -> None:
-        """Waits for the warm-up, since two threads must not import one module."""
+        """Ends the warm-up, since two threads must not import one module."""
+        self.warm = True
         if self._warming.is_alive():
             self._warming.join()
 

@@ -181,7 +181,7 @@ class Page(Screen[None]):
         self._body.render_line(0)  # the keys on offer depend on how the body is laid out
         bar = self.palette._replace(background=self.palette.panel)
         shown = [key for key in self.all_keys() if key.short]
-        if len(shown) > 9 and _row_width(shown) > width:
+        if len(shown) > 8 and _row_width(shown) > width:
             shown = [key for key in shown if key.label != "esc"]  # the one key that needs no telling
         while len(shown) > 2 and _row_width(shown) > width:
             del shown[[key.short for key in shown].index("help") - 1]
