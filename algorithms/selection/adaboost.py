@@ -33,10 +33,11 @@ class Round(NamedTuple):
 def adaboost(X: Matrix, t: Vector) -> Iterator[Round]:
     """Add stumps until one is perfect, or none beats chance."""
     weights, score = np.full(len(t), 1 / len(t)), np.zeros(len(t))
-    order = np.argsort(X, axis=0)
+    order = np.argsort(X.T)
+    x = np.take_along_axis(X.T, order, axis=1)
     committee: Committee = ()
     while True:
-        h = best_stump(X, t, weights, order)
+        h = best_stump(x, order, t, weights)
         error = float(weights[h(X) != t].sum())
         if error > 0.5 - TINY:
             return
@@ -54,14 +55,16 @@ def reweight(weights: Vector, agreement: Vector, error: float) -> tuple[float, V
     return alpha, weights / weights.sum()
 
 
-def best_stump(X: Matrix, t: Vector, weights: Vector, order: Indices) -> Stump:
-    """The least weighted error; of equals, the first feature and lowest cut."""
-    x = np.take_along_axis(X, order, axis=0).T
+def best_stump(x: Matrix, order: Indices, t: Vector, weights: Vector) -> Stump:
+    """The least weighted error; of equals, the first feature and lowest cut.
+
+    x[j] holds feature j's values, sorted, and order[j] their rows.
+    """
     cuts = x[:, :-1] < x[:, 1:]
     if not cuts.any():
         raise Unsolvable("Every row has the same features, so no stump can split them.")
     # Saying +1 above a cut misses the positives below it and the negatives above it.
-    missed = weights[t < 0].sum() + np.cumsum((weights * t)[order].T, axis=1)[:, :-1]
+    missed = weights[t < 0].sum() + np.cumsum((weights * t)[order], axis=1)[:, :-1]
     errors = np.where(cuts, np.minimum(missed, 1 - missed), np.inf)
     j, i = np.argwhere(errors <= errors.min() + TINY)[0]
     # Halfway between neighbouring floats can round up to the higher one.

@@ -7,13 +7,14 @@ import numpy as np
 from algorithms.arrays import Matrix, Vector
 from algorithms.problems.scaling import Scaling, with_intercept
 from algorithms.regression.basis import polynomial
-from algorithms.regression.least_squares import least_squares
+from algorithms.regression.least_squares import compress, least_squares
 from algorithms.selection.subsets import by_correlation
 from algorithms.selection.validation import Predictor, Trainer, ridge_inverses
 
 
 def nested_weights(Phi: Matrix, t: Vector, sizes: Sequence[int]) -> Matrix:
     """A column of weights for each size d: least squares on the intercept and the next d columns."""
+    Phi, t = compress(Phi, t)
     W = np.zeros((Phi.shape[1], len(sizes)))
     for column, d in enumerate(sizes):
         W[: d + 1, column] = least_squares(Phi[:, : d + 1], t)

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.errors import Unsolvable
-from algorithms.regression.least_squares import least_squares
+from algorithms.regression.least_squares import compress, fit
 
 
 class Scores(NamedTuple):
@@ -30,9 +30,12 @@ def nested_models(Phi: Matrix, t: Vector) -> Iterator[Scored]:
     if np.ptp(t) == 0:
         raise Unsolvable("The target never varies, so there is nothing to explain.")
     tss = np.sum((t - t.mean()) ** 2)
-    noise = fit(Phi, t)[1] / (N - M)  # from the largest model
+    exact = 1e-18 * tss  # the RSS of every exact fit, so rounding ranks none
+    Phi, t = compress(Phi, t)
+    noise = max(fit(Phi, t).rss, exact) / (N - M)  # from the largest model
     for d in range(M):
         w, rss = fit(Phi[:, : d + 1], t)
+        rss = max(rss, exact)
         yield Scored(w, rss, noise, criteria(rss, tss, N, d, noise))
 
 
@@ -44,9 +47,3 @@ def criteria(rss: float, tss: float, N: int, d: int, noise: float) -> Scores:
         bic=(rss + np.log(N) * d * noise) / N,
         adjusted_r2=1 - (rss / (N - d - 1)) / (tss / (N - 1)),
     )
-
-
-def fit(Phi: Matrix, t: Vector) -> tuple[Vector, float]:
-    """Weights and RSS. Exact fits all get the same tiny RSS, so that rounding does not rank them."""
-    w = least_squares(Phi, t)
-    return w, float(max(np.sum((t - Phi @ w) ** 2), 1e-18 * len(t) * t.var()))

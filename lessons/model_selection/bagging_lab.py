@@ -20,7 +20,7 @@ from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, labelled_
 
 DEPTH = Integer("depth", 10, "The most questions that a tree may ask in a row", 1, 20)
 TREES = Integer("trees", 60, "How many trees are grown", 1, 200)
-MOST_ROWS, MOST_FEATURES = 1000, 30
+MOST_CELLS, MOST_FEATURES = 20_000, 30
 CELLS = 72
 RULE = r"\text{left out} \approx N (1 - 1/N)^N"
 
@@ -34,7 +34,9 @@ class Tallied(NamedTuple):
 
 def start(setup: Setup) -> Run[Tallied]:
     table = labelled_table(setup, most_classes=8)
-    require_small(table, MOST_ROWS, MOST_FEATURES, "every step grows a whole tree")
+    require_small(
+        table, MOST_CELLS // (len(table.features) + 2), MOST_FEATURES, "every step grows a whole tree"
+    )
     view, N = BoundaryView(table), len(table.t)
     raster = np.stack(np.meshgrid(view.x.across(CELLS), view.y.across(CELLS), indexing="ij"), -1).reshape(
         -1, 2
@@ -60,9 +62,9 @@ def start(setup: Setup) -> Run[Tallied]:
         curves = [moment.curve("alone", "one tree", 3), moment.curve("together", "the vote", 2)]
         worst = np.nan_to_num([*moment.values("alone"), *moment.values("together")]).max(initial=0)
         y = Axis("", 0, max(np.ceil(worst * 5) / 5, 0.2))
-        errors = Plot("Out-of-bag error", Axis("trees", 0, setup[TREES], whole=True), y, curves)
+        errors = Plot("Out-of-bag error", Axis.steps(n, setup[TREES], "trees"), y, curves)
         if n == 0:
-            text = f"Each step draws {N} of the {N} rows with replacement, and grows a tree on them."
+            text = f"Each step draws {N} times from the {N} rows, with replacement, and grows a tree."
             return View([view.plot(title="The data"), errors], [RULE], text)
         winners = votes.argmax(axis=1)
         charts = [
@@ -75,9 +77,9 @@ def start(setup: Setup) -> Run[Tallied]:
         text = f"Tree {n} never saw {count(out, 'row')}."
         if np.isfinite(bag.alone):
             text += f" On rows unseen, one tree errs {bag.alone:.0%} of the time, and the vote {bag.together:.0%}."
-        distinct = Calc("", "N - out", N - out, {"N": N, "out": out})
-        ask = "The next tree's @N draws miss @out of the rows. How many distinct rows does it train on?"
-        return View(charts, [calc], text, Predict(ask, distinct))
+        voters = Calc("", "B*(1 - 1/N)^N", n * (1 - 1 / N) ** N, {"B": n, "N": N})
+        ask = "With N = @N and B = @B, how many of the B trees miss a given row, on average? Do not use 1/e."
+        return View(charts, [calc], text, Predict(ask, voters))
 
     def result(end: Moment[Tallied]) -> dict[str, object]:
         bag = end.now.bag

@@ -17,11 +17,11 @@ from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Integer, Number
 from lessons.kit.working import Calc, Predict, num
-from lessons.views.fit import FitView, own_table, require_at_most
+from lessons.views.fit import FitView, own_table
 
 SAMPLES = Integer("samples", 40, "How many points are drawn", 12, 1000)
 NOISE = Number("noise", 0.4, "The standard deviation of their noise", 0.01, 2)
-MOST_ROWS, MOST_FEATURES = 5000, 30
+MOST_FEATURES = 100
 RULE = r"C_p = (\mathrm{RSS} + 2 d \tilde\sigma^2)/N"
 NAMES = ("Cp", "AIC", "BIC", "adj. R²")
 
@@ -34,7 +34,6 @@ def _choices(scores: Matrix) -> list[int]:
 def start(setup: Setup) -> Run[Scored]:
     x, t = noisy_wave(setup[SAMPLES], setup[NOISE], setup.rng(), even=True)
     table = own_table(setup) or Table("a noisy sine", x[:, None], t, ("x",), "t")
-    require_at_most(table, MOST_ROWS, "every model is fitted afresh")
     t, N, M, fit = table.t, len(table.t), len(table.features), FitView(table)
     scaling = Scaling.standard(table.X)
     largest = min(10, len(np.unique(table.X)) - 1, N - 2) if fit.simple else M

@@ -41,7 +41,8 @@ SELECT = Choice(
     when={"dataset": "noise"},
 )
 LAMBDAS = np.geomspace(1e-3, 1e4, 20)
-MOST_ROWS, MOST_FEATURES = 5000, 100
+MOST_CELLS, MOST_FEATURES = 5_000_000, 100
+MOST_REFITTED = 25_000_000  # rows, over all the folds
 RULE = r"\mathrm{CV} = \tfrac{1}{k} \sum_i E_i"
 
 
@@ -75,9 +76,14 @@ def _fewest_inputs(x: Vector, k: int) -> int:
 
 def _candidates(table: Table, k: int) -> Candidates:
     """Degrees for a single feature, and ridge penalties for several."""
-    require_small(table, MOST_ROWS, MOST_FEATURES, "every fold refits every candidate")
+    N, M = table.X.shape
+    require_small(table, MOST_CELLS // max(M, 25), MOST_FEATURES, "every fold refits every candidate")
+    if k * N > MOST_REFITTED:
+        raise InputError(
+            f"With {N:,} rows, k can be at most {MOST_REFITTED // N:,}, since every fold refits."
+        )
     Z = Scaling.standard(table.X).apply(table.X)
-    if len(table.features) > 1:
+    if M > 1:
         return Candidates("lambda", LAMBDAS, ridges(LAMBDAS), ridge_leave_one_out(Z, table.t, LAMBDAS))
     # Every training set must have enough distinct inputs to settle the highest degree.
     degrees = range(1, min(10, _fewest_inputs(Z[:, 0], k) - 1) + 1)
@@ -108,14 +114,14 @@ def start(setup: Setup) -> Run[Fold]:
     )
     folds, fit, word = deal(N, k), FitView(table), "λ" if name == "lambda" else name
     x = Axis(word, values[0], max(values[-1], 2), log=name == "lambda", whole=name != "lambda")
-    least = t.var() if shortcut is None else min(shortcut.min(), t.var())
-    y = Axis("error", 0, max((2 if noise else 3) * least, 1e-6 * t.var()) or 1)
+    high = 2 * t.var() if shortcut is None else min(3 * shortcut.min(), 1.3 * shortcut.max(), 3 * t.var())
+    y = Axis("", 0, max(high, 1e-6 * t.var()) or 1)
 
     def errors(moment: Moment[Fold], best: int) -> Plot:
         now = moment.now
         marks: list[Mark] = [Rule(y=t.var(), label="guess the mean")] if noise else []
         if shortcut is not None and k == N:
-            marks.append(Curve(values, shortcut, "shortcut", 2, dotted=True))
+            marks.append(Points(values, shortcut, "shortcut", 2, "○"))
         if moment.n:
             marks += [
                 Curve(values, now.training, "training", 0),
@@ -123,7 +129,7 @@ def start(setup: Setup) -> Run[Fold]:
                 Points(values[best], now.estimate[best], "", "warning", "◆"),
             ]
         top = max(y.high, 1.3 * now.estimate[best]) if moment.stopped else y.high
-        return Plot("The candidates", x, Axis(y.label, 0, top), marks)
+        return Plot("Each candidate's error", x, Axis(y.label, 0, top), marks)
 
     def layout(n: int) -> Listing:
         first = min(max(n - 4, 0), max(k - 8, 0))
@@ -167,7 +173,13 @@ def start(setup: Setup) -> Run[Fold]:
         return found if shortcut is None else {**found, "leave_one_out_shortcut": shortcut}
 
     nothing = np.zeros(len(values))
-    dealt = f"Rows are dealt to the {k} folds in turn: rows 1, {k + 1}, … are the first."
+    notes = list(table.notes)
+    if setup.data and k < N:
+        notes.append(f"Rows are dealt to the {k} folds in turn: rows 1, {k + 1}, … are the first.")
+    if name == "lambda" and (own or k == N):
+        notes.append(
+            "Ridge standardises the features in each fold; the shortcut does so once, on all the rows."
+        )
     return Run(
         first=Fold(folds[0][:0], lambda new: np.full((len(new), 1), np.nan), nothing, nothing, nothing),
         steps=lambda rng: cross_validate(train, X, t, folds),
@@ -175,7 +187,7 @@ def start(setup: Setup) -> Run[Fold]:
         show=show,
         result=result,
         subject=table.name,
-        notes=(*table.notes, dealt) if setup.data and k < N else table.notes,
+        notes=tuple(notes),
         adjusted={"k": k},
         editable=fit.editable,
     )
@@ -190,7 +202,7 @@ LAB = Lab(
     [
         Preset(
             "Leave one out",
-            "392 cars, each held out alone. The 392 refits end exactly on the curve that the shortcut got from one.",
+            "392 cars, each held out alone. The 392 refits end exactly on the errors that the shortcut got from one.",
             {"dataset": "cars", "k": 392},
             lambda run: np.allclose(run.result["errors"], run.result["leave_one_out_shortcut"]),
         ),

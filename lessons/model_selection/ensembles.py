@@ -21,14 +21,14 @@ from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_tabl
 
 ROUNDS = Integer("rounds", 40, "The most stumps to add", 1, 300)
 FLIP = Number("flip", 0, "The share of the labels to flip, as noise", 0, 0.4)
-MOST_ROWS, MOST_FEATURES = 5000, 100
+MOST_CELLS, MOST_FEATURES = 5_000_000, 200
 RULE = r"\alpha = \tfrac{1}{2} \ln \tfrac{1 - \epsilon}{\epsilon}"
 
 
 def start(setup: Setup) -> Run[Round]:
     data = labelled_table(setup)
-    require_small(data, MOST_ROWS, MOST_FEATURES, "every round keeps a weight for each")
-    N = len(data.t)
+    N, M = data.X.shape
+    require_small(data, MOST_CELLS // max(M, 25), MOST_FEATURES, "every round tries every cut")
     flipped = setup.rng(1).permutation(N) < round(setup[FLIP] * N)
     data = replace(data, t=np.where(flipped, 1 - data.t, data.t))
     view, X, t = BoundaryView(data), data.X, 2 * data.t - 1
@@ -47,7 +47,7 @@ def start(setup: Setup) -> Run[Round]:
         heavy = heaviest[now.weights[heaviest] > 1.2 / N]
         return view.plot(
             *cuts[h.feature : h.feature + 1],
-            *(view.picked(heavy[data.t[heavy] == c], "heaviest" * (1 - c), "●▲"[c]) for c in (0, 1)),
+            *(view.picked(heavy[data.t[heavy] == c], "heaviest" * (1 - c), "●▲"[c], "text") for c in (0, 1)),
             classify=lambda rows: weighted_vote(now.committee, rows) > 0,
             title=f"The vote of {count(len(now.committee), 'stump')}",
         )
@@ -59,12 +59,14 @@ def start(setup: Setup) -> Run[Round]:
             Bars(each + 1, N * now.weights[each], name, colour) for each, name, colour in groups if len(each)
         ]
         top = 5 * np.ceil(N * now.weights.max() / 5)
-        return Plot("The weights", Axis("row", 0, N + 1, whole=True), Axis("× the first", 0, top), bars)
+        return Plot("The weights", Axis("row", 0, N + 1, whole=True), Axis("weight × N", 0, top), bars)
 
     def show(moment: Moment[Round]) -> View:
         now = moment.now
         curves = [moment.curve("stump", "stump's ε", 3), moment.curve("training", "the vote", 2)]
-        errors = Plot("Training error", Axis("round", 0, setup[ROUNDS], whole=True), Axis("", 0, 0.5), curves)
+        errors = Plot(
+            "Training error", Axis.steps(moment.n, setup[ROUNDS], "round"), Axis("", 0, 0.5), curves
+        )
         charts = [boundary(now), errors, weights(now)]
         if moment.n == 0:
             return View(
@@ -169,7 +171,7 @@ def boosting_round(random: Random) -> Question:
             Compute(
                 r"What is $\alpha$?", alpha, 2, [halved], [reweight(step.weights, t, round(error, 2))[0]]
             ),
-            Compute("What are the new weights of one wrong point and of one right point?", weights, 2, slips),
+            Compute("What are the new weights of one wrong point and of one right point?", weights, 3, slips),
         ],
         rf"It misses {missed} of the {N} points, so $\epsilon = {missed}/{N}$ and "
         rf"$\alpha = \tfrac{{1}}{{2}}\ln({N - missed}/{missed}) = {alpha:.3f}$."

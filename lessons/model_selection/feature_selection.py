@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from itertools import combinations
+from math import comb
 from random import Random
 
 import numpy as np
@@ -34,7 +35,7 @@ from lessons.views.fit import own_table
 
 METHOD = Choice("method", "forward", "The search", ("forward", "backward", "exhaustive", "filter"))
 DATASET = Choice("dataset", "sparse", "The data", ("sparse", "pair", "twins", "cars"))
-MOST_ROWS, MOST_FEATURES, MOST_EXHAUSTIVE = 2000, 20, 10
+MOST_CELLS, MOST_FEATURES, MOST_EXHAUSTIVE = 5_000_000, 20, 12
 RULE = r"\text{change} = E_{\text{new}} - E_{\text{old}}"
 Path = tuple[Move, ...]
 
@@ -56,11 +57,21 @@ def _made_up(setup: Setup) -> Table:
     return Table(name, X, t, tuple(f"x{subscript(j + 1)}" for j in range(8)), "t")
 
 
+def _columns_fitted(method: str, M: int) -> int:
+    """How many columns the search's costliest step fits, over all its subsets."""
+
+    def fits(size: int) -> int:
+        return {"forward": M - size + 1, "backward": size + 1, "exhaustive": comb(M, size)}.get(method, 1)
+
+    return max(fits(size) * (size + 1) for size in range(M + 1))
+
+
 def start(setup: Setup) -> Run[Path]:
     data, method = own_table(setup) or _made_up(setup), setup[METHOD]
     most = MOST_EXHAUSTIVE if method == "exhaustive" else MOST_FEATURES
-    require_small(data, MOST_ROWS, most, "every step fits many models")
-    X, t, names, M = Scaling.standard(data.X).apply(data.X), data.t, data.features, len(data.features)
+    M = len(data.features)
+    require_small(data, MOST_CELLS // _columns_fitted(method, M), most, "the search fits many models")
+    X, t, names = Scaling.standard(data.X).apply(data.X), data.t, data.features
     if len(t) < M + 2:
         raise InputError(f"Scoring {count(M, 'feature')} needs {M + 2} rows, and {data.name} has {len(t)}.")
 
