@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.arrays import Matrix
+from algorithms.arrays import Matrix, Vector
 from algorithms.problems.waves import wave
 from algorithms.selection.bias_variance import (
     GRID,
@@ -17,7 +17,7 @@ from algorithms.selection.bias_variance import (
     polynomial_learner,
     trade_off,
 )
-from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot, Points, Rule, Tally
+from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot, Points, Rule, Shade, Tally
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Choice, Integer, Number
 from lessons.kit.working import Calc, Predict, count, num
@@ -38,17 +38,25 @@ ASK = "The noise σ² is @noise, the bias² is @bias and the variance is @varian
 
 
 def cloud(fits: Matrix, *extra: Mark) -> Plot:
-    """The last few fits, the mean of them all, and the truth."""
-    marks: list[Mark] = [Curve(GRID, wave(GRID), "truth", 2)]
+    """All the fits as a haze, under the newest, their mean and the truth.
+
+    A cell has one ink, so curves that share it blend. Shading and spaced glyphs keep their own colours.
+    """
+
+    def density(plane: Matrix) -> Vector:
+        column = np.clip(plane[:, 0] * len(GRID), 0, len(GRID) - 1).astype(np.intp)
+        passing = np.abs(fits[:, column] - plane[:, 1]) < 0.15
+        return np.asarray(np.sqrt(passing.mean(axis=0)))
+
+    marks: list[Mark] = [Curve(GRID, wave(GRID), "", 2)]
     if len(fits):
-        recent = np.pad(fits[-6:, ::2], [(0, 0), (0, 1)], constant_values=np.nan)
-        across = np.tile(np.append(GRID[::2], np.nan), len(recent))
-        marks = [
-            Curve(across, recent.ravel(), "fits", "muted"),
-            *marks,
+        marks += [
+            Shade(density),
+            Curve(GRID, fits[-1], "one fit", 0),
             Curve(GRID, fits.mean(axis=0), "mean", 1),
         ]
-    return Plot("The fits", Axis("x", 0, 1), Axis("t", -1.8, 1.8), [*marks, *extra])
+    truth = Points(GRID[4::10], wave(GRID[4::10]), "truth", 2, "✚")
+    return Plot("The fits, shaded", Axis("x", 0, 1), Axis("t", -1.8, 1.8), [*marks, *extra, truth])
 
 
 def added_up(terms: Terms) -> Calc:

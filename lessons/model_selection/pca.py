@@ -10,7 +10,7 @@ from algorithms.problems.scaling import Scaling
 from algorithms.selection.pca import Components, explained, pca, project, reconstruct
 from lessons.data.bundled import bundled
 from lessons.data.table import Table, read_table
-from lessons.kit.charts import Axis, Bars, Chart, Curve, Grid, Mark, Plot, Points, Tally, segments
+from lessons.kit.charts import Axis, Bars, Chart, Curve, Label, Mark, Plot, Points, Shade, Tally, segments
 from lessons.kit.drill import Drill, Redraw, csv
 from lessons.kit.editing import MOST_POINTS, POINTS, EditPoints, read_points
 from lessons.kit.errors import InputError
@@ -44,6 +44,23 @@ def _chosen(setup: Setup) -> Table:
     return Table(name, X.round(2), t, ("x₁", "x₂"), "", ("class 0", "class 1") if len(t) else ())
 
 
+def _digits(original: Vector, rebuilt: Vector, k: int) -> Plot:
+    """Two 8×8 images side by side, a pixel to a unit square, in a blank frame."""
+    images = [np.pad(image.reshape(8, 8)[::-1] / original.max(), 1) for image in (original, rebuilt)]
+    pair = np.hstack(images)
+
+    def ink(plane: Matrix) -> Vector:
+        column, row = np.clip(plane, 0, [19, 9]).astype(np.intp).T
+        return np.asarray(pair[row, column])
+
+    marks: list[Mark] = [
+        Shade(ink, "text"),
+        Label(5, 0, "64 pixels"),
+        Label(15, 0, f"from {count(k, 'score')}"),
+    ]
+    return Plot("A digit, rebuilt", Axis("", 1, 19), Axis("", -0.5, 9), marks, equal=True, bare=True)
+
+
 class Pictures:
     """Some of the rows, against their reconstruction or along the first two components."""
 
@@ -65,9 +82,7 @@ class Pictures:
     def main(self, kept: Components) -> Chart:
         k, rebuilt = len(kept.variances), reconstruct(project(self.X, kept), kept)
         if self.table.name == "digits" and self.table.classes:
-            pair = np.hstack([self.X[3].reshape(8, 8), np.full((8, 1), np.nan), rebuilt[3].reshape(8, 8)])
-            low, high = min(self.X[3].min(), 0), self.X[3].max()
-            return Grid(f"A digit, and from {count(k, 'score')}", pair.clip(low, high), low, high, 0)
+            return _digits(self.X[3], rebuilt[3], k)
         if not self.flat:
             scores = self.plane * (np.arange(2) < k)
             return Plot("The scores", self.x, self.y, self._points(scores), equal=True)
@@ -112,7 +127,9 @@ def start(setup: Setup) -> Run[Components]:
     M = len(table.features)
     if not 2 <= M <= MOST_FEATURES:
         raise InputError(f"This lab takes 2 to {MOST_FEATURES} columns of numbers, and {table.name} has {M}.")
-    X = Scaling.standard(table.X).apply(table.X) if scaled else table.X
+    X, N = table.X, len(table.X)
+    if scaled:  # to a variance of 1 with the divisor N − 1, so that S is the correlation matrix
+        X = Scaling.standard(X).apply(X) * np.sqrt((N - 1) / N)
     *_, every = pca(X)
     pictures = Pictures(table, X, every)
 
@@ -203,7 +220,7 @@ def explained_variance(random: Random) -> Question:
                 2,
                 mistakes,
             ),
-            Compute(f"How few components keep at least {wanted:.0%} of it?", k, None, [short]),
+            Compute(f"How many components are needed to keep at least {wanted:.0%} of it?", k, None, [short]),
         ],
         f"In falling order they are ${tex(variances)}$, with sum {total:g}. The running shares are "
         f"${tex(shares)}$: two components keep ${tex(shares[1])}$, and {k} are the fewest to reach {wanted}.",

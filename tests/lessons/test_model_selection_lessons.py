@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from statsmodels.regression.linear_model import OLS
 
 import lessons.model_selection
+from algorithms.problems.scaling import with_intercept
 from algorithms.selection.adaboost import adaboost
 from algorithms.selection.bias_variance import neighbours_terms
 from algorithms.selection.criteria import criteria
@@ -29,7 +31,7 @@ def row(*cells):
 def test_the_table_of_neighbours():
     for k in (1, 2, 4):
         f = np.arange(1.0, k + 1) ** 2
-        terms = neighbours_terms(1, f, 2)
+        terms = neighbours_terms(1, f, 12**0.5)
         assert row(k, f.mean(), terms.bias2, terms.variance, terms.error) in prose("bias_variance")
 
 
@@ -88,12 +90,44 @@ def test_an_exact_line_is_given_degree_one(tmp_path):
     assert set(play("information-criteria", data=line).result["best"].values()) == {1}
 
 
+def long_file(folder, N, M):
+    """A file of two classes, which the first feature tells apart, and its columns."""
+    X = np.random.default_rng(0).integers(100, size=(N, M))
+    t = (X[:, 0] > 30).astype(int)
+    lines = [[*(f"x{j}" for j in range(M)), "t"], *np.column_stack([X, t]).tolist()]
+    return write(folder, "".join(",".join(map(str, line)) + "\n" for line in lines)), X, t
+
+
 @pytest.mark.parametrize(
-    "lab", ["cross-validation", "information-criteria", "feature-selection", "bagging", "adaboost"]
+    ("lab", "N", "M", "settings", "limit"),
+    [
+        ("bagging", 626, 30, {}, "at most 625 rows"),
+        ("bagging", 10, 31, {}, "at most 30 features"),
+        ("adaboost", 200_001, 1, {}, "at most 200,000 rows"),
+        ("cross-validation", 200_001, 1, {}, "at most 200,000 rows"),
+        ("cross-validation", 10_000, 1, {"k": 5000}, "k can be at most 2,500"),
+        ("feature-selection", 800, 12, {"method": "exhaustive"}, "at most 773 rows"),
+    ],
 )
-def test_a_long_file_is_refused_with_the_limit(lab, tmp_path):
-    with pytest.raises(InputError, match=r"at most [125],000 rows"):
-        play(lab, data=write(tmp_path, "x,t\n" + "".join(f"{x},{x % 2}\n" for x in range(5001))))
+def test_too_much_work_is_refused_with_the_limit(lab, N, M, settings, limit, tmp_path):
+    with pytest.raises(InputError, match=limit):
+        play(lab, data=long_file(tmp_path, N, M)[0], **settings)
+
+
+def test_a_long_file_is_used_in_full(tmp_path):
+    data, X, t = long_file(tmp_path, 20_000, 3)
+    theirs = OLS(t, with_intercept(X)).fit()
+    assert play("information-criteria", data=data).result["aic"][-1] == pytest.approx(theirs.aic - 2)
+    assert play("adaboost", data=data).result["stumps"][0]["threshold"] == 30.5
+    assert play("feature-selection", data=data).result["error_by_size"]["3"] == pytest.approx(
+        np.mean(theirs.get_influence().resid_press ** 2)
+    )
+
+
+def test_standardised_components_are_those_of_the_correlation_matrix(tmp_path):
+    data, X, t = long_file(tmp_path, 8, 3)
+    variances = np.linalg.eigvalsh(np.corrcoef(X.T, t))[::-1]
+    assert play("pca", data=data, scaling="standard").result["variance"] == pytest.approx(variances)
 
 
 def numbers(text):
