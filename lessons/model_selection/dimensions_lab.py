@@ -73,7 +73,7 @@ LAB = Lab(
     [
         Preset(
             "More data",
-            "Ten times the points barely help: in 100 dimensions the nearest is still two thirds as far as the farthest.",
+            "Ten times the points barely help: in 100 dimensions the nearest is two thirds as far as the farthest.",
             {"samples": 3000},
             lambda run: run.result["ratio"] > 0.6 and run.other.result["ratio"] - run.result["ratio"] < 0.1,
             Versus({"samples": 300}),
