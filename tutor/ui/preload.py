@@ -14,6 +14,7 @@ MODULES = (
     "tutor.ui.lab",
     "tutor.ui.quiz",
     "tutor.ui.search",
+    "fsrs",
 )
 
 
