@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.kernels.margins import Line, best_angle, direction, functional, geometric, widen
-from lessons.kit.charts import Axis, Contour, Curve, Plot, Regions, Rule, segments
+from lessons.kit.charts import Axis, Curve, Plot, Rule, segments
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.errors import InputError
@@ -14,8 +14,9 @@ from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import Number, Numbers
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
 from lessons.kit.working import Calc, Predict, num, tex
+from lessons.support_vector_machines.problem import signed_table, street
 from lessons.support_vector_machines.wording import GRID, as_points, signed
-from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_table
+from lessons.views.boundary import DATASET, SAMPLES, BoundaryView
 from lessons.views.fit import require_at_most, starting_weights
 
 W0 = Numbers("w0", (), "The starting line, as b,w₁,w₂", "-1,1,2")
@@ -38,7 +39,7 @@ def _first_line(setup: Setup, X: Matrix, t: Vector) -> Line:
 
 
 def start(setup: Setup) -> Run[Line]:
-    data = labelled_table(setup)
+    data = signed_table(setup)
     if len(data.features) != 2:
         raise InputError(
             f"This lab turns a line in a plane, so choose two features, not {len(data.features)}."
@@ -64,11 +65,10 @@ def start(setup: Setup) -> Run[Line]:
 
         foot = X[worst] - t[worst] * gamma * line.w / length
         return view.plot(
-            Regions(lambda plane: distance(plane) > 0),
-            *(Contour(distance, (2 * side - 1) * gamma, "", side, True) for side in (0, 1) if gamma > 0),
-            Contour(distance),
+            *(street(lambda plane: distance(plane) / gamma) if gamma > 0 else []),
             Curve(*segments(X[worst, 0], X[worst, 1], foot[0], foot[1]), colour="warning"),
             view.picked(worst, "worst", "◆"),
+            score=None if gamma > 0 else distance,
             title=f"w = {num(line.w)}, b = {num(line.b)}",
         )
 

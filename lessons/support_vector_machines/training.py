@@ -63,9 +63,9 @@ def _pair_step(problem: Problem, moment: Moment[Dual], pair: Pair) -> tuple[list
     }
     names = f"(α{subscript(i + 1)}, α{subscript(j + 1)})"
     update = Calc("", "a + s*delta", now.alpha[[i, j]], moved, names)
-    text = f"Points {i + 1} and {j + 1} disagreed about b: their residuals r = t − wᵀφ differed. "
+    text = f"Points {i + 1} and {j + 1} disagreed about b, with different r = t − wᵀφ. "
     if not stopped:
-        text += "Their α moved until they agree, keeping Σαt = 0."
+        text += "Their α moved until they agreed, keeping Σαt = 0."
     elif now.alpha[i] == 0 or now.alpha[j] == 0:
         text += f"The move stopped when point {(j if now.alpha[i] else i) + 1} ceased to be a support vector."
     else:
@@ -105,10 +105,16 @@ def training_run(setup: Setup, C: float) -> Run[Dual]:
             bounds = r"\alpha_n \ge 0" if isinf(C) else r"0 \le \alpha_n \le C"
             text = "Every α is 0, so there is no boundary yet. Each step improves the dual by moving two of them."
             return View(charts, [rf"{DUAL}, \quad {bounds}, \quad \sum \alpha_n t_n = 0"], text)
+        state = standing(now, t, C)
         if pair:
             working, text, ask = _pair_step(problem, moment, pair)
-            return View(charts, working, _ending(problem, moment) if moment.stopped else text, ask)
-        state = standing(now, t, C)
+            if moment.stopped:
+                text = _ending(problem, moment)
+            elif isfinite(state.primal):
+                objectives = {"p": state.primal, "d": state.dual}
+                gap = state.primal - state.dual
+                working.append(Calc(r"\text{gap} = \text{primal} - \text{dual}", "p - d", gap, objectives))
+            return View(charts, working, text, ask)
         symbols = r"\text{dual} = \sum \alpha_n - \frac{1}{2}\|w\|^2"
         value = Calc(symbols, "total - norm/2", state.dual, {"total": now.alpha.sum(), "norm": state.norm2})
         text = (

@@ -47,6 +47,10 @@ def test_the_features_of_the_square():
     assert x * z == pytest.approx([9, 12, 4])
 
 
+def test_the_squared_distance_has_two_negative_eigenvalues():
+    assert (play("kernel-builder", rules="distance").result["eigenvalues"] < 0).sum() == 2
+
+
 def test_the_gaussian_process_by_hand():
     found = condition(np.array([[2.0, 1], [1, 2]]), np.ones((2, 1)), np.array([2.0]), np.array([1.0, 3]), 1)
     assert np.ravel(found) == pytest.approx([1, 2.5 - 1])
@@ -92,7 +96,7 @@ def test_a_file_gives_weights_in_its_own_units(tmp_path):
 
 
 def test_values_too_large_for_accurate_sums_are_refused():
-    with pytest.raises(InputError, match="scaling=standard"):
+    with pytest.raises(InputError, match=r"below 2e12; set scaling=standard, or lower C\.$"):
         play("soft-margin", points="1e9,0,0;-1e9,1,1")
 
 
