@@ -91,7 +91,7 @@ def start(setup: Setup) -> Run[Built]:
         charts = (
             Grid("Gram matrix K", now.K, -reach, reach, 2, marked=marked, rows=names, columns=names),
             Tally(
-                "Eigenvalues of K" if values[-1] >= 0 else "Eigenvalues: not a kernel",
+                "Eigenvalues of K",
                 [f"λ{subscript(m + 1)}" for m in range(len(x))],
                 values,
                 float(np.abs(values).max()) or 1,

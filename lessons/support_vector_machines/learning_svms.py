@@ -133,7 +133,7 @@ def dual_to_primal(random: Random) -> Question:
         raise Redraw
     w, n = (alpha * t) @ X, int(alpha.argmax())
     b, x = t[n] - w @ X[n], GRID[random.randrange(len(GRID))]
-    if abs(w @ x + b) < 0.1:
+    if abs(w @ x + b) < 0.1 or (x == X).all(axis=1).any():
         raise Redraw
     terms = " + ".join(rf"{factor(a * label)} \cdot {tex(row)}" for a, label, row in zip(alpha, t, X) if a)
     return Question(
