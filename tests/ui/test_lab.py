@@ -101,7 +101,8 @@ async def test_many_runs_draw_a_band(lab):
     async with lab("ucb1") as user:
         await user.press("1", "g")
         await user.type("200")
-        curve = user.page.session.view.charts[1].marks[-1]
+        plots = [chart for chart in user.page.session.view.charts if chart.title == "Regret"]
+        curve = plots[0].marks[-1]
         assert curve.low[-1] < curve.y[-1] < curve.high[-1]
 
 

@@ -13,13 +13,14 @@ from tutor.progress.summary import LessonProgress, Summary
 MARKS = {"essay": 7, "drill": 4, "snippet": 2, "true-false": 0.5}  # of one exercise or statement
 MOST_LESSONS_A_DAY = 8
 REVISITS = 2
+LAST_DAYS = 3  # kept for mock papers
 
 
 class Plan(NamedTuple):
     days: int
     read: list[str]
     revisit: list[str]
-    paper: bool  # the last fifth of the time is for mock papers
+    paper: bool
 
 
 def set_exam_date(store: Store, text: str) -> None:
@@ -51,12 +52,14 @@ def marks_at_stake(summary: Summary) -> dict[str, float]:
 
 def make_plan(days: int, summary: Summary, read: Collection[str]) -> Plan:
     """Unread lessons in course order; when they cannot all be fitted in, those with most marks at stake."""
-    stakes, study_days = marks_at_stake(summary), max(days - max(days // 5, 1), 1)
+    stakes, study_days = marks_at_stake(summary), max(days - LAST_DAYS, 1)
     ranked = sorted(stakes, key=lambda name: -stakes[name])
     fitted = [name for name in ranked if name not in read][: study_days * MOST_LESSONS_A_DAY]
     today = [name for name in stakes if name in fitted][: math.ceil(len(fitted) / study_days)]
     met = [name for name in ranked if (name in read or name in summary.lessons) and name not in today]
-    return Plan(days, today, [name for name in met if stakes[name] > 0][:REVISITS], days <= 4 or not fitted)
+    return Plan(
+        days, today, [name for name in met if stakes[name] > 0][:REVISITS], days <= LAST_DAYS or not fitted
+    )
 
 
 def todays_plan(store: Store, summary: Summary, read: Collection[str]) -> Plan | None:
