@@ -13,7 +13,7 @@ from tutor.exam.paper import Paper
 from tutor.exam.plan import make_plan, set_exam_date
 from tutor.exam.printing import as_markdown, save_markdown
 from tutor.progress.store import Attempt, Store
-from tutor.progress.summary import summarise
+from tutor.progress.summary import LessonProgress, summarise
 from tutor.quiz.marking import model_answer
 from tutor.quiz.review import due_now
 
@@ -68,7 +68,9 @@ def test_the_plan_covers_the_course_in_time_and_favours_marks():
     for days in range(21, 2, -1):
         read |= set(make_plan(days, summary, read).read)
     assert read == set(all_lessons())
-    assert all_lessons()[make_plan(3, summary, read).revisit[0]].chapter == "model-selection"
+    assert make_plan(3, summary, read).revisit == ["pac-learning", "vc-dimension"]  # most marks a lesson
+    summary.lessons["pac-learning"] = LessonProgress(mastery=0.9)
+    assert "pac-learning" not in make_plan(3, summary, read).revisit
     assert "bias-variance" in make_plan(1, summary, set()).read
 
 

@@ -62,6 +62,12 @@ def arrange(
         below = _turned(others[1:], turn, max(width // 45, 1))
         top = _column(charts[:2], width, 2 * tall, palette)
         return Panels(top + _row(below, width, height - 2 * tall, palette), len(others) - 1 - len(below))
+    if pair and wide and not too_wide and len(others) > 1 and height >= 2 * tall and wide < width:
+        aside = _turned(others[1:], turn, max(height // 14, 1))
+        lines = beside(
+            _column(charts[:2], wide, height, palette), _column(aside, width - wide, height, palette)
+        )
+        return Panels(lines, len(others) - 1 - len(aside))
     if pair:
         others = others[1:] + others[:1]  # the overlaid curves say more than the second picture
     if too_wide:
