@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lessons.kit.charts import (
@@ -56,6 +56,7 @@ def test_any_floats_draw_at_any_size(x, y, points, value, size, flag):
 
 
 @settings(max_examples=100)
+@example(np.zeros((2, 2)), (17, 6), "00\x1f\x1f⺀", 0)
 @given(pairs, sizes, st.text(max_size=8), st.integers(0, 5))
 def test_other_charts_take_any_floats_and_text(points, size, text, turn):
     names = [text] * points.shape[1]

@@ -1,5 +1,8 @@
 """A rectangle of character cells that charts are painted on."""
 
+import unicodedata
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 from rich.cells import cell_len
@@ -18,6 +21,7 @@ class Canvas:
         self.glyphs: NDArray[np.str_] = np.full(shape, " ", dtype="U3")  # a letter and its accents
         self.ink = np.full(shape, palette.text, dtype=np.int64)
         self.paper = np.full(shape, palette.background, dtype=np.int64)
+        self._wide: set[str] = set()  # the letters written so far that take two cells
 
     def part(self, left: int, top: int, width: int, height: int) -> "Canvas":
         """A rectangle of this canvas. Painting on it paints here."""
@@ -25,18 +29,28 @@ class Canvas:
         area = np.s_[top : top + max(height, 0), left : left + max(width, 0)]
         part.glyphs, part.ink, part.paper = self.glyphs[area], self.ink[area], self.paper[area]
         part.height, part.width = part.glyphs.shape
+        part._wide = self._wide
         return part
 
     def write(self, column: int, row: int, text: str, colour: int) -> None:
         if not 0 <= row < self.height:
             return
-        cells = _cells(printable(text))[max(-column, 0) : max(self.width - column, 0)]
+        cells = _cells(printable(text))
+        if "" in cells:
+            self._wide.update(letter for letter, after in pairwise(cells) if not after)
+        cells = cells[max(-column, 0) : max(self.width - column, 0)]
         area = np.s_[row, max(column, 0) : max(column, 0) + len(cells)]
         self.glyphs[area], self.ink[area] = cells, colour
 
     def lines(self) -> list[Line]:
         if not self.width:
             return [[] for _ in range(self.height)]
+        if self._wide:  # a wide letter that has lost either of its cells is dropped
+            wide, empty = np.isin(self.glyphs, list(self._wide)), self.glyphs == ""
+            whole = wide[:, :-1] & empty[:, 1:]
+            wide[:, :-1] &= ~whole
+            empty[:, 1:] &= ~whole
+            self.glyphs[wide | empty] = " "
         # A blank takes the ink of the glyph before it, which makes for far fewer segments.
         source = np.maximum.accumulate(np.where(self.glyphs != " ", np.arange(self.width), 0), axis=1)
         keys = np.take_along_axis(self.ink, source, axis=1) << 24 | self.paper
@@ -60,6 +74,6 @@ def _cells(text: str) -> list[str]:
         size = cell_len(character)
         if size:
             cells += [character, ""][:size]
-        elif cells:
+        elif cells and cells[-1] and unicodedata.combining(character):
             cells[-1] += character
     return cells
