@@ -219,6 +219,8 @@ def list_(as_json: bool) -> None:
 @click.pass_context
 def progress(context: click.Context, as_json: bool, plain: bool) -> None:
     """Show, export, import, restore or reset your progress."""
+    if as_json and context.invoked_subcommand:
+        raise InputError(f"--json shows progress, and does not go with '{context.invoked_subcommand}'.")
     if context.invoked_subcommand is None:
         from tutor.console.listing import show_progress
 

@@ -12,8 +12,10 @@ from tutor.exam.essays import all_essays
 from tutor.exam.paper import Paper
 from tutor.exam.plan import make_plan, set_exam_date
 from tutor.exam.printing import as_markdown, save_markdown
+from tutor.exam.script import scripts
 from tutor.progress.store import Attempt, Store
 from tutor.progress.summary import LessonProgress, summarise
+from tutor.progress.transfer import export_progress, import_progress
 from tutor.quiz.marking import model_answer
 from tutor.quiz.review import due_now
 
@@ -96,3 +98,44 @@ def test_look_up_is_built_from_the_lessons():
     assert search("Regularization")[0].lesson.id == "regularisation"
     assert search("q learn")[0].lesson.id == "q-learning" and not search("[/] zzz")
     assert "(UCB1)" in formula_sheet() and "the mean reward of arm" in glossary()
+
+
+def test_an_idle_copy_takes_in_the_answers_and_the_hand_in_of_another():
+    store, busy = Store(), Paper.draw(1)
+    busy.save(store)
+    idle = Paper.to_sit(store, None)
+    busy.script.answers["essay"] = "mine"
+    busy.hand_in(store)
+    idle.script.seconds += 5
+    idle.save(store)
+    assert [(each.answers, each.handed_in) for each in scripts(store)] == [({"essay": "mine"}, True)]
+
+
+def test_a_resit_or_an_import_replaces_no_paper_and_no_draft(tmp_path):
+    here, there, done = Store(), Store(tmp_path / "there"), Paper.draw(1)
+    done.save(here)
+    done.save(there)
+    done.script.answers["essay"] = "mine"
+    done.hand_in(here)
+    here.put("draft:x", "first")
+    Paper.to_sit(here, 1).save(here)
+    stale = Paper.to_sit(there, 1)
+    stale.script.seconds += 5
+    stale.save(there)
+    there.put("draft:x", "second")
+    export_progress(there, tmp_path / "out.json")
+    for _ in range(2):
+        import_progress(here, tmp_path / "out.json")
+    assert sorted((each.handed_in, len(each.answers)) for each in scripts(here)) == [(False, 0), (True, 1)]
+    assert here.get("draft:x") == "second\n\nfirst"
+
+
+def test_blank_questions_count_as_missed_and_an_essay_is_logged_once():
+    store, paper = Store(), Paper.draw(1)
+    snippet, essay = paper.exercises[2].questions[0], paper.exercises[0].essay
+    paper.answer(snippet, 0, model_answer(snippet.parts[0]))
+    paper.hand_in(store)
+    for _ in range(2):
+        paper.mark_essay(store, essay, [0, 1])
+    assert summarise(store).correct == 1 < 10 < summarise(store).attempts
+    assert store.items()[f"{essay.id}/1"].attempts == 1

@@ -6,7 +6,7 @@ import pytest
 
 from algorithms.errors import Unsolvable
 from lessons.kit.errors import InputError
-from lessons.kit.lab import Run
+from lessons.kit.lab import Run, Versus
 from lessons.kit.working import Calc
 from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
@@ -87,3 +87,8 @@ def test_numbers_are_bracketed_and_given_enough_digits():
     calc = Calc("", "a^2 - b*a + -c", 0, {"a": -2, "b": -0.5, "c": 1})
     assert numbers(calc, 3) == "(−2)² − (−0.5) · (−2) + −1"
     assert digits_needed(Calc("", "a - b", 0.00123, {"a": 1.00123, "b": 1})) == 6
+
+
+def test_a_run_that_has_ended_is_not_asked_about_while_its_rival_goes_on():
+    player = Player(Recipe(find_lab("gradient-descent"), versus=Versus({"alpha": 0.1})).set({"alpha": 1}))
+    assert player.view(1).predict and player.view(5).predict is None

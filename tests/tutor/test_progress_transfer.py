@@ -44,7 +44,7 @@ def test_two_machines_end_as_if_they_were_one(tmp_path):
         assert [import_progress(target, file), import_progress(target, file)] == [5, 0]
     assert laptop.items() == desktop.items()
     for store in (laptop, desktop):
-        assert (sorted(store.get("read:a")), store.get("theme")) == ([0, 1, 2], "light")
+        assert (store.keys("read:"), store.get("theme")) == (["read:a", "read:b"], "light")
     restore(laptop.home)
     assert (summarise(laptop).attempts, laptop.get("theme")) == (5, "dark")
 

@@ -44,6 +44,9 @@ async def test_the_paper_is_handed_in_when_time_is_up_unless_the_clock_is_off(la
         front.paper.script.timed = True
         front._tick()
         await user.settle()
+        await user.press("enter", "q")
+        assert "Time is up" in user.screen
+        await user.press("escape")
         assert "0 of 30" in user.screen and "abc" in front.paper.script.answers.values()
 
 
@@ -61,8 +64,26 @@ async def test_a_draft_survives_and_missed_points_come_back(launch):
     async with launch(clock=lambda: NOON) as user:
         await open_first_essay(user)
         assert "my draft" in user.screen
-        await user.press("tab", *"123456", "enter")
+        await user.press("tab", "enter", *"123456", "enter")
         assert "6/7" in user.screen and user.app.summary().attempts == 0
     async with launch(clock=lambda: NOON + timedelta(days=9)) as user:
         await user.press("r", "tab")
-        assert "0 of 1" in user.screen
+        assert "0 of 1" in user.screen and user.page.text.endswith("my draft")
+
+
+async def test_a_typed_answer_is_stored_without_enter_and_can_be_withdrawn(launch):
+    async def typed_part(user):
+        await user.press("7")
+        while not user.page.typing:
+            await user.press("tab")
+
+    async with launch(paper) as user:
+        await typed_part(user)
+        await user.press(*"1/0", "tab")
+        assert user.page.box.value == "1/0"  # it cannot be read, so tab explains and stays
+        await user.press("ctrl+c")
+    async with launch(paper) as user:
+        await typed_part(user)
+        assert user.page.box.value == "1/0"
+        await user.press(*["backspace"] * 3)
+        assert not any(user.page.paper.script.answers.values())

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import lessons
-from lessons.kit.errors import unknown
+from lessons.kit.errors import InputError, unknown
 
 ROOT = Path(lessons.__file__).parent
 
@@ -71,5 +71,7 @@ def drill_lessons() -> dict[str, Lesson]:
 
 def find_lesson(name: str) -> Lesson:
     if name.lower() not in all_lessons():
+        if owner := lab_lessons().get(name.lower()) or drill_lessons().get(name.lower()):
+            raise InputError(f"There is no lesson '{name}'; did you mean '{owner.id}', which teaches it?")
         raise unknown("lesson", name, all_lessons())
     return all_lessons()[name.lower()]

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lessons.kit.errors import unknown
-from tutor.course.contents import Lesson, drill_lessons, lab_lessons
+from tutor.course.contents import Lesson, all_lessons, drill_lessons, lab_lessons
 
 if TYPE_CHECKING:
     from lessons.kit.drill import Drill
@@ -21,7 +21,8 @@ def drills_of(lesson: Lesson) -> "dict[str, Drill]":
 
 def find_lab(name: str) -> "Lab":
     if name.lower() not in lab_lessons():
-        raise unknown("lab", name, lab_lessons())
+        lesson = all_lessons().get(name.lower())
+        raise unknown("lab", name, lesson.labs if lesson and lesson.labs else lab_lessons())
     return labs_of(lab_lessons()[name.lower()])[name.lower()]
 
 

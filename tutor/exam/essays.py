@@ -21,6 +21,17 @@ def save_draft(store: Store, essay: Essay, text: str) -> None:
     store.put(f"draft:{essay.id}", text)
 
 
+def last_answer(store: Store, essay: Essay) -> str:
+    return str(store.get(f"answer:{essay.id}", ""))
+
+
+def file_draft(store: Store, essay: Essay) -> None:
+    """Keeps a marked draft as the last answer, and leaves a clean sheet for next time."""
+    if text := draft_of(store, essay):
+        store.put(f"answer:{essay.id}", text)
+    store.delete(f"draft:{essay.id}")
+
+
 def record_points(store: Store, essay: Essay, asked: Iterable[int], ticked: Collection[int]) -> None:
     store.record(
         *(Attempt(f"{essay.id}/{point + 1}", essay.lesson, "essay", point in ticked) for point in asked)

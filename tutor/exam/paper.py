@@ -1,8 +1,7 @@
 """A mock paper being sat: its exercises, the answers so far, the clock and the marks."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
+from copy import deepcopy
 from random import Random
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from tutor.course.contents import all_lessons
 from tutor.course.written import Essay, bank_of
 from tutor.exam.drawing import SHAPE, Item, draw_items
 from tutor.exam.essays import record_points
+from tutor.exam.script import Script, absorb, scripts, stored
 from tutor.progress.store import Store
 from tutor.quiz.arithmetic import Unreadable
 from tutor.quiz.marking import Verdict, mark, score
@@ -27,25 +27,6 @@ TITLES = {
     "story": "Model the story",
     "drill": "Computation",
 }
-
-
-class Script(msgspec.Struct):
-    """All that is stored of a paper. The questions are drawn again from the items and the seed."""
-
-    seed: int
-    items: list[list[Item]]
-    answers: dict[str, str] = {}  # by essay id, or by question id and part
-    seconds: float = 0
-    timed: bool = True
-    handed_in: bool = False
-    ticked: dict[str, list[int]] = {}  # the rubric points of each essay that has been marked
-
-
-def scripts(store: Store) -> Iterator[Script]:
-    """Every paper that has been started."""
-    for key in store.keys("paper:"):
-        with suppress(msgspec.ValidationError):
-            yield msgspec.convert(store.get(key), Script)
 
 
 class Exercise(NamedTuple):
@@ -73,7 +54,7 @@ def _exercise(kind: str, marks: int, items: list[Item], seed: int) -> Exercise:
 
 class Paper:
     def __init__(self, script: Script) -> None:
-        self.script = script
+        self.script, self._saved = script, deepcopy(script)
         self.exercises = [_exercise(*shape, items, script.seed) for shape, items in zip(SHAPE, script.items)]
 
     @classmethod
@@ -81,19 +62,25 @@ class Paper:
         return cls(Script(seed, draw_items(seed)))
 
     @classmethod
-    def load(cls, store: Store, seed: int | None = None) -> "Paper | None":
-        """The paper with this seed, or else the one last opened."""
-        wanted = store.get("paper") if seed is None else seed
-        return next((cls(script) for script in scripts(store) if script.seed == wanted), None)
-
-    @classmethod
     def following(cls, store: Store) -> "Paper":
         """The first paper that has not been started."""
-        started = set(store.keys("paper:"))
-        return cls.draw(next(seed for seed in range(1, len(started) + 2) if f"paper:{seed}" not in started))
+        started = {script.seed for script in scripts(store)}
+        return cls.draw(next(seed for seed in range(1, len(started) + 2) if seed not in started))
+
+    @classmethod
+    def to_sit(cls, store: Store, seed: int | None) -> "Paper":
+        """A sitting that is under way, of this paper or else the one last opened; otherwise a new one."""
+        waiting = [each for each in scripts(store) if not each.handed_in and seed in (None, each.seed)]
+        if waiting:
+            return cls(max(waiting, key=lambda script: script.key == store.get("paper")))
+        return cls.following(store) if seed is None else cls.draw(seed)
 
     def save(self, store: Store) -> None:
-        store.put(f"paper:{self.script.seed}", msgspec.to_builtins(self.script))
+        if theirs := stored(store, self.script.key):
+            absorb(self.script, self._saved, theirs)
+        if self.script != theirs:
+            store.put(self.script.key, msgspec.to_builtins(self.script))
+        self._saved = deepcopy(self.script)
 
     @property
     def remaining(self) -> float:
@@ -104,18 +91,18 @@ class Paper:
         minutes = -int(-self.remaining // 60)
         return f"{minutes // 60}:{minutes % 60:02} left" if self.script.timed else "clock off"
 
+    def written(self, question: Question, part: int) -> str:
+        return self.script.answers.get(f"{question.id}/{part}", "")
+
     def answer_to(self, question: Question, part: int) -> str:
-        """The stored answer, if it still fits the question."""
-        text = self.script.answers.get(f"{question.id}/{part}", "")
+        """What was written, if it can be read."""
         try:
-            mark(question.parts[part], text)
+            mark(question.parts[part], self.written(question, part))
         except Unreadable:
             return ""
-        return text
+        return self.written(question, part)
 
     def answer(self, question: Question, part: int, text: str) -> None:
-        """Raises Unreadable, which gives nothing away."""
-        mark(question.parts[part], text)
         self.script.answers[f"{question.id}/{part}"] = text
 
     def verdicts(self, question: Question) -> list[Verdict | None]:
@@ -123,15 +110,22 @@ class Paper:
         return [mark(part, text) if text else None for part, text in zip(question.parts, texts)]
 
     def hand_in(self, store: Store) -> None:
+        """A question left blank counts as missed, so that it comes back, unless the whole paper is blank."""
+        self.save(store)
+        if self.script.handed_in:  # by another copy of the app
+            return
         self.script.handed_in = True
         self.save(store)
         marked = [(each, self.verdicts(each)) for exercise in self.exercises for each in exercise.questions]
-        store.record(*(a for each, verdicts in marked if any(verdicts) for a in attempts_for(each, verdicts)))
+        if any(any(verdicts) for _, verdicts in marked):
+            store.record(*(attempt for each, verdicts in marked for attempt in attempts_for(each, verdicts)))
 
     def mark_essay(self, store: Store, essay: Essay, ticked: list[int]) -> None:
+        earlier = self.script.ticked.get(essay.id)
         self.script.ticked[essay.id] = ticked
         self.save(store)
-        record_points(store, essay, range(len(essay.rubric)), ticked)
+        changed = range(len(essay.rubric)) if earlier is None else sorted(set(earlier) ^ set(ticked))
+        record_points(store, essay, changed, ticked)
 
     def shares(self, exercise: Exercise) -> list[tuple[Question | Essay, float, float]]:
         """Each item with the marks it earned and the marks it was worth."""

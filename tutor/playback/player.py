@@ -88,6 +88,8 @@ def _view(timeline: Timeline, n: int) -> View:
     moment = timeline.moment(n)
     with np.errstate(all="ignore"):
         view = timeline.run.show(moment)
+    if moment.n < n:  # it has ended, and only its rival goes on
+        view = replace(view, predict=None)
     return replace(view, narration=timeline.trouble) if moment.stopped and timeline.trouble else view
 
 

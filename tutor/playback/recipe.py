@@ -65,6 +65,9 @@ class Recipe:
         if self.versus is None:
             return None
         lab = find_lab(self.versus.lab) if self.versus.lab else self.lab
+        if lab is not self.lab and lab.id not in self.lab.rivals:
+            rivals = f"; try {', '.join(self.lab.rivals)}" if self.lab.rivals else ""
+            raise InputError(f"'{self.lab.id}' and '{lab.id}' do not run on the same problems{rivals}.")
         rival = replace(self, lab=lab, settings={}, versus=None)
         mine = {param.name: param for param in self.lab.params}
         for param in lab.params:

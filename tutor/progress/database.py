@@ -80,7 +80,9 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
     app has replaced with a backup.
     """
     address = f"{path.absolute().as_uri()}?mode={'rwc' if write else 'rw'}"
-    with closing(sqlite3.connect(address, LOCK_WAIT_SECONDS, isolation_level=None, uri=True)) as connection:
+    with closing(
+        sqlite3.connect(address, timeout=LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
+    ) as connection:
         connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         yield connection
         connection.commit()

@@ -81,18 +81,18 @@ def _document(connection: Connection) -> Document:
 
 
 def _merged(key: str, ours: Setting | None, theirs: Setting) -> Setting:
-    """The later of the two, except that a page read on either machine stays read."""
+    """The later of the two, except that nothing written on either machine is lost."""
     if ours is None:
         return theirs
-    later = theirs if theirs.at > ours.at else ours
-    if key.startswith("read:"):
-        match ours.value, theirs.value:
-            case list(), list():
-                return Setting(
-                    ours.value + [page for page in theirs.value if page not in ours.value], later.at
-                )
-            case int(), int():
-                return Setting(max(ours.value, theirs.value), later.at)
+    earlier, later = (ours, theirs) if theirs.at > ours.at else (theirs, ours)
+    match key.partition(":")[0], earlier.value, later.value:
+        case "draft" | "answer", str(old), str(new) if old not in new:
+            return Setting(old if new in old else f"{new}\n\n{old}", later.at)
+        case "paper", dict(old), dict(new):
+            both = {
+                name: old[name] | new[name] for name in old if type(old[name]) is dict is type(new.get(name))
+            }
+            return Setting(new | both | {"handed_in": old.get("handed_in") or new.get("handed_in")}, later.at)
     return later
 
 

@@ -7,7 +7,7 @@ from random import Random
 
 from lessons.kit.errors import unknown
 from lessons.kit.questions import Question
-from tutor.course.contents import Lesson, all_lessons, chapters, drill_lessons
+from tutor.course.contents import Lesson, all_lessons, chapters, drill_lessons, lab_lessons
 from tutor.course.modules import find_drill
 from tutor.course.written import bank_of
 from tutor.progress.store import ItemState
@@ -52,7 +52,7 @@ def quiz_for(name: str, seed: int | None, history: Mapping[str, ItemState]) -> t
     """
     random, history, key = Random(seed), history if seed is None else {}, name.lower()
     by_chapter = {str(label): chapter for chapter in chapters() for label in (chapter.id, chapter.number)}
-    if lesson := all_lessons().get(key):
+    if lesson := all_lessons().get(key) or lab_lessons().get(key):
         return lesson.title, _mixed([lesson], LESSON_QUIZ, history, random)
     if chapter := by_chapter.get(key):
         return chapter.title, _mixed(chapter.lessons, CHAPTER_QUIZ, history, random)

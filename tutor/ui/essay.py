@@ -8,8 +8,9 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widgets import TextArea
 
+from lessons.kit.errors import InputError
 from tutor.course.written import Essay
-from tutor.exam.essays import SELF_MARKED, draft_of, record_points, save_draft
+from tutor.exam.essays import SELF_MARKED, draft_of, file_draft, last_answer, record_points, save_draft
 from tutor.render.lines import Line, beside, block, indent, printable, span
 from tutor.render.question import markdown
 from tutor.render.wrap import sentence
@@ -134,25 +135,28 @@ class RubricPage(Page):
                 lines, [box, span(f"{point + 1} ", palette.ink("accent"))], [span(" " * 5, palette.ink())]
             )
             owners += [point] * len(lines)
-        above = max(height - 2 - len(rubric), 1)
-        self._rows = [*[None] * (above + 2), *owners]
-        answers = self.scroll.window(
-            indent(self._answers(width), [span(" ", palette.ink())]), width, above, palette
-        )
         title = self.title_bar("Mark your essay", width, f"{len(self.ticked)} of {len(self.points)}")
-        return [title, *answers, [span("─" * width, palette.ink("faint"))], *rubric]
+        answers = indent(self._answers(width), [span(" ", palette.ink())])
+        rule, above = [span("─" * width, palette.ink("faint"))], height - 2 - len(rubric)
+        if above < 5:  # no room to keep the rubric in view, so it scrolls too
+            shown = self.scroll.window([*rubric, rule, *answers], width, height - 1, palette)
+            self._rows = [None, *owners[self.scroll.top :]]
+            return [title, *shown]
+        self._rows = [*[None] * (above + 2), *owners]
+        return [title, *self.scroll.window(answers, width, above, palette), rule, *rubric]
+
+    def _save(self, none: bool = False) -> None:
+        if not self.ticked and not none:
+            raise InputError("Tick the points you made with their numbers, or press 0 if you made none.")
+        self.tutor.back(partial(self._done, [] if none else sorted(self.ticked)))
 
     def keys(self) -> list[Key]:
         ticks = [Key(str(point + 1), "", partial(self._tick, point)) for point in self.points]
         return [
             ticks[0]._replace(label="1–7", short="tick"),
             *ticks[1:],
-            Key(
-                "enter",
-                "enter",
-                lambda: self.tutor.back(partial(self._done, sorted(self.ticked))),
-                "save the mark",
-            ),
+            Key("enter", "enter", self._save, "save the mark"),
+            Key("0", "0", partial(self._save, none=True), "none of them"),
             *self.scroll.keys(),
         ]
 
@@ -172,12 +176,15 @@ def practise(
 
     def marked(ticked: list[int]) -> None:
         record_points(store, essay, asked, ticked)
-        save_draft(store, essay, "")
+        file_draft(store, essay)
         if then:
             then()
 
     def compare() -> None:
-        tutor.open(RubricPage(essay, draft_of(store, essay), asked, marked))
+        text, earlier = draft_of(store, essay), last_answer(store, essay)
+        tutor.open(
+            RubricPage(essay, text + f"\n\nLast time you wrote:\n{earlier}" * bool(earlier), asked, marked)
+        )
 
     prompt = essay.prompt
     if points:

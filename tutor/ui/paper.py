@@ -1,15 +1,15 @@
 """Sitting a mock paper: its front page with the clock, and its exercises. Nothing is marked here."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from lessons.kit.questions import Choose, Order
 from tutor.exam.paper import Exercise, Paper
 from tutor.exam.printing import save_markdown
-from tutor.quiz.arithmetic import Unreadable
-from tutor.quiz.marking import write_picks
+from tutor.quiz.marking import mark, read_picks, write_picks
 from tutor.render.lines import Line, span
 from tutor.render.question import given_answer, markdown
 from tutor.ui.answering import AnsweringPage
@@ -18,7 +18,7 @@ from tutor.ui.lesson import text_width
 from tutor.ui.page import Key, Page
 from tutor.ui.report import ReportPage
 from tutor.ui.scrolling import Menu, text_row
-from tutor.ui.simple import MenuPage
+from tutor.ui.simple import MenuPage, NoticePage
 
 if TYPE_CHECKING:
     from tutor.ui.app import Tutor
@@ -34,7 +34,7 @@ class PaperPage(Page):
         self.paper, self.menu, self._since = paper, Menu(), monotonic()
 
     def on_mount(self) -> None:
-        self.tutor.store.put("paper", self.paper.script.seed)
+        self.tutor.store.put("paper", self.paper.script.key)
         self.save()
         self.set_interval(TICK, self._tick)
 
@@ -51,10 +51,15 @@ class PaperPage(Page):
 
     def _tick(self) -> None:
         self.save()
-        if self.paper.script.timed and not self.paper.remaining and not self.paper.script.handed_in:
+        script = self.paper.script
+        if self in self.app.screen_stack and (
+            script.handed_in or (script.timed and not self.paper.remaining)
+        ):
             while (page := self.app.screen) is not self:
                 (page.leave if isinstance(page, WritingPage | ExercisePage) else self.tutor.back)()
+            notice = "This paper was handed in elsewhere." if script.handed_in else "Time is up."
             self._hand_in()
+            self.tutor.open(NoticePage(f"{notice} Everything you wrote is saved, and your marks are ready."))
         elif isinstance(self.app.screen, Page):
             self.app.screen.redraw()
 
@@ -159,30 +164,39 @@ class ExercisePage(AnsweringPage):
             self.tutor.back(partial(self.front.open, self.index + (1 if slot > 0 else -1)))
             return
         self.slot, (question, part) = slot, self.slots[slot]
-        self.ask(question.parts[part], self.paper.answer_to(question, part))
+        picked = isinstance(question.parts[part], Choose | Order)
+        self.ask(
+            question.parts[part], (self.paper.answer_to if picked else self.paper.written)(question, part)
+        )
         if part == 0:
             self.scroll.top, self.follow = 0, False
 
     def _keep(self, text: str) -> None:
-        self.paper.answer(*self.slots[self.slot], text)
-        self.front.save()
+        if text != self.paper.written(*self.slots[self.slot]):
+            self.paper.answer(*self.slots[self.slot], text)
+            self.front.save()
 
-    def answered(self, text: str) -> None:
-        self._keep(text)
-        self._go(self.slot + 1)
-
-    def _keep_typed(self) -> None:
-        """Moving away keeps what has been typed or ticked, if it can be read."""
-        with suppress(Unreadable):
+    def perform(self, action: Callable[[], object]) -> None:
+        """Whatever has been typed or ticked is stored at once."""
+        super().perform(action)
+        if self.typing or self.picks or (isinstance(self.part, Choose) and self.part.several):
             self._keep(self.box.value if self.typing else write_picks(self.picks))
 
-    def _skip(self, change: int) -> None:
-        self._keep_typed()
-        self._go(self.slot + change)
+    def typed(self, text: str) -> None:
+        self._keep(text)
 
-    def leave(self) -> None:
-        self._keep_typed()
-        super().leave()
+    def answered(self, text: str) -> None:
+        question, part = self.slots[self.slot]
+        mark(question.parts[part], text)  # only to see that it can be read
+        self._keep(text)
+        self.picks = read_picks(self.part, text) if isinstance(self.part, Choose | Order) else []
+        self._go(self.slot + 1)
+
+    def _skip(self, change: int) -> None:
+        if self.typing and self.box.value.strip() and change > 0:
+            self.submit()
+        else:
+            self._go(self.slot + change)
 
     def paint(self, width: int, height: int) -> list[Line]:
         (question, part), room, palette = self.slots[self.slot], text_width(width), self.palette
@@ -193,6 +207,8 @@ class ExercisePage(AnsweringPage):
         focus = self.add_open_part(lines, room) if self.part else (0, 0)
         if answer := self.paper.answer_to(question, part):
             lines += [[], [span(f"Your answer so far: {answer}", palette.ink("muted"))]]
+        elif not self.typing:
+            lines += [[], [span("Not answered yet.", palette.ink("muted"))]]
         title = self.title_bar(
             self.front.heading(self.index), width, f"part {self.slot + 1} of {len(self.slots)}"
         )
@@ -207,8 +223,4 @@ class ExercisePage(AnsweringPage):
 
 
 def show(tutor: "Tutor", seed: int | None = None) -> None:
-    """Resumes the paper if it is under way. With no seed, that is the last one opened, or else the next."""
-    paper = Paper.load(tutor.store, seed)
-    if paper is None or paper.script.handed_in:
-        paper = Paper.following(tutor.store) if seed is None else Paper.draw(seed)
-    tutor.open(PaperPage(paper))
+    tutor.open(PaperPage(Paper.to_sit(tutor.store, seed)))

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from tutor.course.contents import all_lessons
 from tutor.exam.essays import SELF_MARKED, all_essays
-from tutor.exam.paper import Paper, Script, scripts
+from tutor.exam.paper import Paper
 from tutor.exam.plan import set_exam_date
+from tutor.exam.script import Script, scripts
 from tutor.quiz.picking import of_kind
 from tutor.render.lines import Line, span
 from tutor.render.palette import Palette

@@ -36,6 +36,8 @@ def _next_question(session: Session) -> tuple[Choose | Compute, str]:
             session.work()
             formulas = (entry if isinstance(entry, str) else entry.symbols for entry in view.working)
             return part, next(filter(None, formulas), "")
+    if moves := session.recipe.lab.moves:
+        raise InputError(f"Make a few moves first ({moves.keys}); then home goes back, to predict them.")
     raise InputError("There is nothing more to predict from here; home goes back to step 0.")
 
 

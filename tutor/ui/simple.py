@@ -78,6 +78,20 @@ class TextPage(Page):
         self.scroll.move(rows)
 
 
+class NoticePage(Page):
+    """Interrupts the learner, so it takes none of the keys that they were in the middle of typing."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.text = text
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        return [[], *self.note(self.text, width, "warning")]
+
+    def all_keys(self) -> list[Key]:
+        return [Key("escape", "esc", self.leave, "go on")]
+
+
 class HelpPage(TextPage):
     def __init__(self, keys: Sequence[Key]) -> None:
         def draw(width: int, palette: Palette) -> list[Line]:
