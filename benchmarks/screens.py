@@ -88,7 +88,7 @@ def lab_steps(names=()):
 def lesson_opening():
     lesson = max(all_lessons().values(), key=lambda each: each.path(".md").stat().st_size)
     ours, stock, letters = [], [], []
-    for _ in range(3):
+    for _ in range(5):
         with TemporaryDirectory() as home:
             with Store(Path(home)) as store:
                 store.put("place", [lesson.id, 0])

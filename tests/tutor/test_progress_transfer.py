@@ -35,8 +35,8 @@ def test_two_machines_end_as_if_they_were_one(tmp_path):
     )
     for n in range(10):
         (laptop, desktop)[n % 2].record(Attempt(f"q{n % 3}", "a", "question", n % 4 > 0, "two\nlines"))
-    for store, pages, theme in ((laptop, [0, 1], "dark"), (desktop, [1, 2], "light")):
-        store.put("read:a", pages)
+    for store, read, theme in ((laptop, "read:a", "dark"), (desktop, "read:b", "light")):
+        store.put(read, 1)
         store.put("theme", theme)
     file = tmp_path / "export.json"
     for source, target, total in ((laptop, desktop, 5), (desktop, laptop, 10)):

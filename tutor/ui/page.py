@@ -35,6 +35,7 @@ class Page(Screen[None]):
         super().__init__()
         self._body, self._footer = Surface(self._paint_body, "body"), Surface(self._paint_footer, "footer")
         self._message = "", "warning"
+        self._covered = False
         self._idle: Timer | None = None
         self._buttons: list[tuple[int, Key]] = []
 
@@ -155,8 +156,12 @@ class Page(Screen[None]):
     def on_mouse_scroll_up(self) -> None:
         self.perform(lambda: self.scrolled(-2))
 
+    def on_screen_suspend(self) -> None:
+        self._covered = True
+
     def on_screen_resume(self) -> None:
-        self.redraw()
+        if self._covered:  # and not when it first opens, which would paint it twice
+            self.redraw()
 
     def action_follow(self, link: str) -> None:
         self.perform(lambda: self.tutor.follow(link))

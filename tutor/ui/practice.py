@@ -110,6 +110,9 @@ class EssaysPage(Page):
         super().__init__()
         self.menu = Menu()
 
+    def on_mount(self) -> None:
+        self.on_screen_resume()
+
     def on_screen_resume(self) -> None:
         history, drafts, rows = self.tutor.store.items(), self.tutor.store.keys("draft:"), []
         for essay in all_essays():
