@@ -73,6 +73,8 @@ def _interactive() -> bool:
 def _launch(first: Callable[["Tutor"], object] | None = None) -> None:
     if not _interactive():
         raise InputError("The app needs a terminal; without one use 'run', 'list', --plain or --json.")
+    # Textual finishes opening a screen on its next frame, so shorter frames make that sooner.
+    os.environ.setdefault("TEXTUAL_FPS", "120")
     from tutor.ui.app import Tutor
 
     with _store() as store:

@@ -3,6 +3,7 @@
 Screens are imported when they are first opened, so that the home screen waits for neither NumPy nor plotext.
 """
 
+import gc
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -86,6 +87,7 @@ class Tutor(App[None]):
                 return
             with suppress(Exception):  # a fault is reported when the screen that needs it is opened
                 load()
+        gc.freeze()  # or a later collection walks all of it, and stalls a key press
         self.warm = True
         self.post_message(Callback(self.home.reload))
 
