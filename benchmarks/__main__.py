@@ -50,6 +50,7 @@ def main(words):
         print(f"| {what} | {duration(ours)} | {peer} | {duration(theirs)} | {ratio} |", flush=True)
     if "scaling" in parts:
         scaling.print_table(labs)
+        scaling.long_runs()
 
 
 main(sys.argv[1:])

@@ -6,6 +6,7 @@ import tracemalloc
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
@@ -20,6 +21,8 @@ from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe
 from tutor.playback.timeline import steps_of
+from tutor.render.palette import DARK
+from tutor.render.panels import arrange
 
 SEED, USUAL = 4242, 200
 LENGTHS = ("pulls", "episodes", "samples", "steps", "sets", "draws", "trials")
@@ -61,7 +64,8 @@ def recipe_at(lab, factor, folder):
         (p for name in LENGTHS for p in lab.params if p.name == name and isinstance(p, Integer)), None
     )
     if length and lab.file in (None, "pulls", "episodes"):
-        return recipe.set({length.name: max(min(length.default, length.high // 10), length.low) * factor})
+        usual = max(min(length.default, length.high // 10), length.low)
+        return recipe.set({length.name: min(usual * factor, length.high)})
     problem = None
     for header, lines in files(lab.file, USUAL * factor, np.random.default_rng(SEED)):
         (path := Path(folder) / f"{lab.id}-{factor}-{perf_counter()}.csv").write_text(
@@ -109,3 +113,28 @@ def print_table(names=()):
                 except InputError:
                     cells.append("refused | |")
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def long_runs():
+    """What 100,000 steps hold, and whether the last is drawn as fast as the tenth."""
+    print("\n| Run | MB held | Drawing step 10, ms | The last, ms |\n|---|--:|--:|--:|")
+    for name, settings in (
+        ("gradient-descent", {"batch": "one", "alpha": 0.05, "steps": 100_000}),
+        ("ucb1", {"pulls": 100_000}),
+        ("q-learning", {"episodes": 5000, "epsilon": 0.3}),
+    ):
+        recipe, times = Recipe(find_lab(name), seed=SEED).set(settings), []
+        tracemalloc.start()
+        player = Player(recipe)
+        last = player.reach(100_000)
+        held = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        for n in (10, last):
+            each = []
+            for step in range(n - 8, n + 1):
+                player.reach(step)
+                begun = perf_counter()
+                arrange(player.view(step).charts, 100, 23, DARK)
+                each.append(perf_counter() - begun)
+            times.append(f"{1000 * median(each):.1f}")
+        print(f"| `{name}`, {last:,} steps | {held / 1e6:.1f} | {' | '.join(times)} |")

@@ -22,7 +22,7 @@ from lessons.kit.charts import (
     Whiskers,
 )
 from tutor.render.chart import draw_chart
-from tutor.render.curves import draw, visible_segments
+from tutor.render.curves import draw, outline, visible_segments
 from tutor.render.lines import text_of, width_of
 from tutor.render.palette import DARK, LIGHT
 from tutor.render.panels import arrange
@@ -84,7 +84,7 @@ def test_a_gap_stays_a_gap_and_each_curve_owns_its_cells():
 def test_thinning_keeps_a_spike():
     y = np.ones(100_000)
     y[54_321] = 30
-    ends = visible_segments(np.linspace(0, 100, len(y)), y, 100, 40)
+    ends = visible_segments(np.linspace(0, 100, len(y))[outline(y)], y[outline(y)], 100, 40)
     assert len(ends) <= 110 and ends[:, 1::2].max() == 30
 
 

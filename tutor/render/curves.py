@@ -19,6 +19,16 @@ FAR = 1e7
 _RUN = re.compile("38;5;(\\d+)[^\u2800-\u28ff]*((?:[^\x1b]|\x1b(?!\\[38))*)")
 
 
+def outline(y: Array) -> Indices | slice:
+    """Which points of a very long curve to look at: its ends, and the extremes of each short stretch."""
+    stretch = len(y) // MOST_SEGMENTS
+    if stretch < 8 or np.isnan(y).any():
+        return slice(None)
+    stretches = np.append(y, np.full(-len(y) % stretch, y[-1])).reshape(-1, stretch)
+    extremes = np.sort([stretches.argmin(axis=1), stretches.argmax(axis=1)], axis=0)
+    return np.r_[0, (extremes + np.arange(0, len(y), stretch)).T.ravel(), len(y) - 1].astype(np.intp)
+
+
 def visible_segments(x: Array, y: Array, width: int, height: int) -> Matrix:
     """The parts of a curve that lie in a view of this many dots, as rows of x₀, y₀, x₁, y₁."""
     points = np.column_stack([x, y])

@@ -1,6 +1,7 @@
 """Paints a plot's marks inside its axes: tints first, then dots, then glyphs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -38,6 +39,15 @@ def glyph_of(points: Points) -> str:
     return points.glyph or ("•" if isinstance(points.colour, str) else GLYPHS[points.colour % len(GLYPHS)])
 
 
+def _outlined(curve: Curve) -> Curve:
+    kept = curves.outline(np.asarray(curve.y, dtype=float).ravel())
+    if isinstance(kept, slice):
+        return curve
+    x, y = np.ravel(curve.x)[kept], np.ravel(curve.y)[kept]
+    low, high = (None if edge is None else np.ravel(edge)[kept] for edge in (curve.low, curve.high))
+    return replace(curve, x=x, y=y, low=low, high=high)
+
+
 def badge_of(curve: Curve, palette: Palette) -> str:
     """Without colour, a named curve wears a glyph at a few of its points."""
     needed = palette.depth == "none" and curve.label and not isinstance(curve.colour, str)
@@ -64,6 +74,7 @@ class Painter:
         self.width, self.height, self.palette = canvas.width, canvas.height, canvas.palette
 
     def paint(self, marks: Sequence[Mark]) -> None:
+        marks = [_outlined(mark) if isinstance(mark, Curve) else mark for mark in marks]
         for mark in marks:
             match mark:
                 case Regions() | Shade():
