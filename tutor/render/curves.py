@@ -26,7 +26,7 @@ def outline(y: Array) -> Indices | slice:
         return slice(None)
     stretches = np.append(y, np.full(-len(y) % stretch, y[-1])).reshape(-1, stretch)
     extremes = np.sort([stretches.argmin(axis=1), stretches.argmax(axis=1)], axis=0)
-    return np.r_[0, (extremes + np.arange(0, len(y), stretch)).T.ravel(), len(y) - 1].astype(np.intp)
+    return np.concatenate([[0], (extremes + np.arange(0, len(y), stretch)).T.ravel(), [len(y) - 1]])
 
 
 def visible_segments(x: Array, y: Array, width: int, height: int) -> Matrix:
