@@ -177,6 +177,10 @@ class Painter:
             rows = glyphs != " "
             self.canvas.glyphs[rows, columns] = glyphs[rows, None]
             self.canvas.ink[rows, columns] = self.palette.colour(bars.colour)
+            # So that a mark drawn over the bar leaves no hole in it.
+            self.canvas.paper[glyphs == "█", columns] = blend(
+                self.palette.background, self.palette.colour(bars.colour), 0.6
+            )
 
     def _lines(self, marks: Sequence[Curve | Contour]) -> None:
         """Dots of different lines add up in a cell, which takes the colour of the last."""

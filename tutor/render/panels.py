@@ -75,7 +75,8 @@ def arrange(
         upper = max(tall, height // 2)
         lines = _row([main], width, upper, palette) + _row(below, width, height - upper, palette)
         return Panels(lines, len(others) - len(below))
-    aside = _turned(others, turn, max(height // 10, 1))
+    # The count changes at heights that common windows do not straddle when the text below grows a line.
+    aside = _turned(others, turn, max((height + 6) // 13, 1))
     needed = max((natural_size(chart) or (0, 0))[0] for chart in aside)
     left = max(wide if wide <= width else 0, min(width * 11 // 20, max(width - needed, width * 9 // 20)))
     lines = beside(_row([main], left, height, palette), _column(aside, width - left, height, palette))
