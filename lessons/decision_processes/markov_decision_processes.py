@@ -62,10 +62,10 @@ def start(setup: Setup) -> Run[Spread]:
     def over_time(moment: Moment[Spread]) -> Plot:
         if moment.n < LEGIBLE or moment.now.change < 0.5:
             curves = [moment.curve(f"d{index}", label, index) for index, label in enumerate(labels)]
-            return Plot("Over time", Axis.steps(moment.n, LIMIT, "t"), Axis("", 0, 1), curves)
+            return Plot("Over time", Axis.steps(moment.n, LIMIT, "t"), Axis("chance", 0, 1), curves)
         t = np.arange(moment.n - 10, moment.n + 1)  # so many swings would merge into one block
         curves = [Curve(t, moment.values(f"d{i}")[-len(t) :], label, i) for i, label in enumerate(labels)]
-        return Plot("The last 10 steps", Axis("t", t[0], t[-1], whole=True), Axis("", 0, 1), curves)
+        return Plot("The last 10 steps", Axis("t", t[0], t[-1], whole=True), Axis("chance", 0, 1), curves)
 
     def show(moment: Moment[Spread]) -> View:
         now = moment.now

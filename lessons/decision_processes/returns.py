@@ -32,7 +32,7 @@ def start(setup: Setup) -> Run[Earned]:
     weighted = rewards * gamma ** np.arange(length)[:, None]
     gammas = np.linspace(0, 1, 60)
     powers = gammas[:, None] ** np.arange(length)
-    height, by_gamma = Axis.around("", rewards, 0), Axis.around("", powers @ rewards, 0)
+    height, by_gamma = Axis.around("reward", rewards, 0), Axis.around("return", powers @ rewards, 0)
 
     def bars(n: int) -> Plot:
         shown = min(length, Axis.steps(n, length).high)

@@ -26,7 +26,7 @@ def start(setup: Setup) -> Run[Choice]:
         Curve(N, agnostic_gap(size, delta, N), label, colour, dotted=True)
         for size, label, colour in ((H, "union", 2), (1, "single", 1))
     ]
-    y = Axis("", -0.1, float(agnostic_gap(H, delta, 2 * BATCH)))
+    y = Axis("gap", -0.1, float(agnostic_gap(H, delta, 2 * BATCH)))
     rule = r"\text{gap} \le \sqrt{(\ln|H| + \ln(1/\delta))/(2N)}"
 
     def broken(step: Choice, size: int) -> int:
@@ -53,7 +53,7 @@ def start(setup: Setup) -> Run[Choice]:
             Plot(
                 "True error − training error", x, y, [*bounds, moment.curve("gap", "measured", against="N")]
             ),
-            Plot("% of runs over a bound", x, Axis("", 0, 100), failures),
+            Plot("% of runs over a bound", x, Axis("%", 0, 100), failures),
             Plot(
                 "The hypotheses in run 1",
                 Axis("true error", true[0] - 0.05, 0.55),

@@ -98,12 +98,12 @@ def start(setup: Setup) -> Run[Seen]:
         N = np.maximum(x.across(), 1)
         bound = Curve(N, consistent_error(size, delta, N), "bound", 3, dotted=True)
         marks: list[Mark] = [Rule(y=epsilon, label="ε"), bound, moment.curve("worst", "worst left", 1)]
-        plots = [Plot("True error", x, Axis("", 0, 1), marks)]
+        plots = [Plot("True error", x, Axis("error", 0, 1), marks)]
         if setup[RUNS] > 1 and setup[TARGET] == "rectangle":  # otherwise runs end early, and drop out
             bad = moment.values("bad")
             chance = Curve(N, chance_of_a_bad_survivor(size, epsilon, N), "bound", 3, dotted=True)
             marks = [Rule(y=delta), chance, Curve(np.arange(len(bad)), bad, "measured", 1)]
-            plots.insert(0, Plot("Chance a bad one is left", x, Axis("", 0, 1), marks))
+            plots.insert(0, Plot("Chance a bad one is left", x, Axis("chance", 0, 1), marks))
         return plots
 
     def show(moment: Moment[Seen]) -> View:

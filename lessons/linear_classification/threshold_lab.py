@@ -101,7 +101,7 @@ def start(setup: Setup) -> Run[Cut]:
             Curve(recalls[1:], moment.values("precision") if moment.n else [], "", 2),
         ]
         charts: list[Chart] = [
-            Plot("Scores by true class", axis, Axis.of("", ["−", "+"]), strip),
+            Plot("Scores by true class", axis, Axis.of("class", ["−", "+"]), strip),
             Plot("ROC curve", Axis("false positive rate", 0, 1), Axis("recall", 0, 1), roc),
             Grid(
                 "Confusion matrix",

@@ -41,7 +41,7 @@ def start(setup: Setup) -> Run[Belief]:
             Label(now.state, 1.1, "▼", "good"),
         ]
         charts = [
-            Plot("Belief (▼ robot, D door)", across, Axis("", 0, 1.12), marks),
+            Plot("Belief (▼ robot, D door)", across, Axis("belief", 0, 1.12), marks),
             Plot("On the true cell", Axis("step", 0, LIMIT), Axis("belief", 0, 1), [moment.curve("truth")]),
         ]
         if not moment.n:

@@ -35,7 +35,7 @@ def start(setup: Setup) -> Run[Round]:
             Curve([0, 1], game[::-1, o], f"dives {side}", o) for o, side in enumerate(("left", "right"))
         ]
         marks.append(Points([p], [value], "best", "good", "◆"))
-        up = Axis("", min(game.min(), 0) - 0.05, 1.05)
+        up = Axis("value", min(game.min(), 0) - 0.05, 1.05)
         charts = (
             Plot(title, Axis("chance of kicking left", 0, 1), up, marks),
             Tally("V by lead", names[::-1], now.V[::-1], 1, [0], signed=True),

@@ -61,7 +61,7 @@ def start(setup: Setup) -> Run[Tallied]:
         (bag, votes), n = moment.now, moment.n
         curves = [moment.curve("alone", "one tree", 3), moment.curve("together", "the vote", 2)]
         worst = np.nan_to_num([*moment.values("alone"), *moment.values("together")]).max(initial=0)
-        y = Axis("", 0, max(np.ceil(worst * 5) / 5, 0.2))
+        y = Axis("error", 0, max(np.ceil(worst * 5) / 5, 0.2))
         errors = Plot("Out-of-bag error", Axis.steps(n, setup[TREES], "trees"), y, curves)
         if n == 0:
             text = f"Each step draws {N} times from the {N} rows, with replacement, and grows a tree."

@@ -87,7 +87,9 @@ def start_refitting(setup: Setup) -> Run[Refit]:
         Curve(settings, error, "error", 3),
     ]
     top = 1.05 * max(min(error.max(), 1 + 2 * noise**2), own)
-    curves = Plot("The trade-off", Axis(dial.name, dial.low, dial.high, whole=True), Axis("", 0, top), marks)
+    curves = Plot(
+        "The trade-off", Axis(dial.name, dial.low, dial.high, whole=True), Axis("MSE", 0, top), marks
+    )
 
     def show(moment: Moment[Refit]) -> View:
         now, n = moment.now, moment.n

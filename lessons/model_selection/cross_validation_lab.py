@@ -115,7 +115,7 @@ def start(setup: Setup) -> Run[Fold]:
     folds, fit, word = deal(N, k), FitView(table), "λ" if name == "lambda" else name
     x = Axis(word, values[0], max(values[-1], 2), log=name == "lambda", whole=name != "lambda")
     high = 2 * t.var() if shortcut is None else min(3 * shortcut.min(), 1.3 * shortcut.max(), 3 * t.var())
-    y = Axis("", 0, max(high, 1e-6 * t.var()) or 1)
+    y = Axis("MSE", 0, max(high, 1e-6 * t.var()) or 1)
 
     def errors(moment: Moment[Fold], best: int) -> Plot:
         now = moment.now

@@ -31,7 +31,7 @@ def start(setup: Setup) -> Run[Dimension]:
                 Axis("% of points", 0, 50),
                 [bars],
             ),
-            Plot("As M grows", Axis.steps(M, DIMENSIONS, "dimensions M"), Axis("", 0, 1), curves),
+            Plot("As M grows", Axis.steps(M, DIMENSIONS, "dimensions M"), Axis("ratio", 0, 1), curves),
         ]
         if M == 0:
             return View(

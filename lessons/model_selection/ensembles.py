@@ -65,7 +65,7 @@ def start(setup: Setup) -> Run[Round]:
         now = moment.now
         curves = [moment.curve("stump", "stump's ε", 3), moment.curve("training", "the vote", 2)]
         errors = Plot(
-            "Training error", Axis.steps(moment.n, setup[ROUNDS], "round"), Axis("", 0, 0.5), curves
+            "Training error", Axis.steps(moment.n, setup[ROUNDS], "round"), Axis("error", 0, 0.5), curves
         )
         charts = [boundary(now), errors, weights(now)]
         if moment.n == 0:

@@ -67,7 +67,10 @@ def start(setup: Setup) -> Run[Round]:
         if now.t == T:
             marks.append(Points(places + 0.35, means, "true mean", 2, "◂"))
         return Plot(
-            "Your wins / pulls", Axis.of("arm", [str(arm + 1) for arm in places]), Axis("", 0, 1.2), marks
+            "Your wins / pulls",
+            Axis.of("arm", [str(arm + 1) for arm in places]),
+            Axis("share", 0, 1.2),
+            marks,
         )
 
     def show(moment: Moment[Round]) -> View:

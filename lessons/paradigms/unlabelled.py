@@ -53,7 +53,10 @@ class Plane:
     def __init__(self, table: Table, others: Matrix) -> None:
         self.table, self.drawn = table, slice(None, None, len(table.X) // MOST_DRAWN + 1)
         x, y = flat(np.vstack([table.X, others]))
-        self.x, self.y = Axis.around(table.features[0], x), Axis.around([*table.features, ""][1], y)
+        self.x, self.y = (
+            Axis.around(table.features[0], x),
+            Axis.around([*table.features, "no second feature"][1], y),
+        )
 
     @property
     def editable(self) -> EditPoints | None:

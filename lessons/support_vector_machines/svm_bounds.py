@@ -36,7 +36,9 @@ def start(setup: Setup) -> Run[LeftOut]:
             Curve(np.arange(moment.n + 1), tried[: moment.n + 1], "support vectors", 2),
             moment.curve("errors", "errors", "bad"),
         )
-        return Plot("So far", Axis("left out", 0, N, whole=True), Axis("", 0, 1.1 * total, whole=True), marks)
+        return Plot(
+            "So far", Axis("left out", 0, N, whole=True), Axis("count", 0, 1.1 * total, whole=True), marks
+        )
 
     def narrate(moment: Moment[LeftOut]) -> str:
         now = moment.now

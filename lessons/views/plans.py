@@ -61,7 +61,7 @@ class GamblerWorld(World):
         marks: list[Mark] = [Curve(capital, V[capital], "value")]
         if actions is not None and (actions != self.mdp.allowed).any():
             marks.insert(0, Curve(capital, (actions.argmax(axis=1)[capital] + 1) / 100, "stake/100", 1))
-        return Plot(title, Axis("capital", 0, 100), Axis("", 0, 1), marks)
+        return Plot(title, Axis("capital", 0, 100), Axis("value", 0, 1), marks)
 
 
 class RentalWorld(World):

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lessons.kit.charts import Plot
 from lessons.kit.editing import EditArms, EditGrid, write_points
 from lessons.kit.errors import InputError
 from lessons.kit.params import Choice, Integer, Number
@@ -47,6 +48,8 @@ def picture(player, n):
     view = player.view(n)
     lines = [line for chart in view.charts for line in draw_chart(chart, 50, 16, DARK).lines]
     assert all(width_of(line) == 50 for line in lines)
+    plots = [chart for chart in view.charts if isinstance(chart, Plot) and not chart.bare]
+    assert all(plot.x.label and plot.y.label for plot in plots), "every axis is named"
     assert all(describe(chart) for chart in view.charts)
     return lines + working_lines(view.working, 78, DARK) + sentence(view.narration, 78, DARK)
 

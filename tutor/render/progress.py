@@ -29,7 +29,7 @@ def _charts(summary: Summary) -> list[Chart]:
     shares = [mastery([lesson.id for lesson in chapter.lessons]) for chapter in chapters()]
     days, counts = [f"{day:%a}"[:2] for day, _ in summary.week], [count for _, count in summary.week]
     top = max(*counts, 4) * 1.25
-    bars: list[Mark] = [Bars(range(len(days)), counts, "reviews")]
+    bars: list[Mark] = [Bars(range(len(days)), counts)]
     bars += [Label(day, count + top / 8, str(count)) for day, count in enumerate(counts) if count]
     weak = [
         [
@@ -41,7 +41,7 @@ def _charts(summary: Summary) -> list[Chart]:
     slips = [[f"You {name}", f"{times}×"] for name, _, times in summary.mistakes[:MOST_LISTED]]
     return [
         Tally("Mastery by chapter, %", names, shares, 100, colours=["good"] * len(names)),
-        Plot("The week ahead", Axis.of("", days), Axis("", 0, top, whole=True), bars),
+        Plot("The week ahead", Axis.of("day", days), Axis("reviews", 0, top, whole=True), bars),
         Listing("Weakest lessons", [], weak or [["None so far"]]),
         Listing("Repeated mistakes", [], slips or [["None so far"]]),
     ]
