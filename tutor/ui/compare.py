@@ -11,14 +11,14 @@ from tutor.playback.session import Session
 from tutor.render.lab_frame import shown_value
 from tutor.render.lines import Line
 from tutor.ui.page import Key
-from tutor.ui.scrolling import Menu, text_row
+from tutor.ui.scrolling import ClicksMenu, Menu, text_row
 from tutor.ui.typing_page import TypingPage
 
 if TYPE_CHECKING:
     from tutor.ui.app import Tutor
 
 
-class ComparePage(TypingPage):
+class ComparePage(ClicksMenu, TypingPage):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, recipe = session, session.recipe
@@ -78,9 +78,6 @@ class ComparePage(TypingPage):
 
     def keys(self) -> list[Key]:
         return [Key("enter", "enter", self.submit, "compare")] if self.typing else self.menu.keys("choose")
-
-    def clicked(self, x: int, y: int, button: int) -> None:
-        self.menu.click(y - 2)
 
 
 def show(tutor: "Tutor", session: Session) -> None:

@@ -13,7 +13,7 @@ from tutor.playback.session import Session
 from tutor.render.chart import draw_chart
 from tutor.render.lines import Line, shorten
 from tutor.ui.page import Key, Page
-from tutor.ui.scrolling import Menu, text_row
+from tutor.ui.scrolling import ClicksMenu, Menu, text_row
 from tutor.ui.typing_page import TypingPage
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _load(
     session.restart(replace(session.recipe, settings=kept, data=path, target=target, features=features))
 
 
-class FilePage(TypingPage):
+class FilePage(ClicksMenu, TypingPage):
     """The box holds a path; the list shows what in its folder matches the rest of it."""
 
     def __init__(self, session: Session) -> None:
@@ -106,14 +106,11 @@ class FilePage(TypingPage):
     def keys(self) -> list[Key]:
         return self.menu.keys(ends=False)
 
-    def clicked(self, x: int, y: int, button: int) -> None:
-        self.menu.click(y - 2)
-
     def scrolled(self, rows: int) -> None:
         self.menu.move(rows // 2)
 
 
-class ColumnsPage(Page):
+class ColumnsPage(ClicksMenu, Page):
     """With nothing chosen, the lab uses its usual columns."""
 
     def __init__(self, session: Session, path: Path) -> None:
@@ -163,9 +160,6 @@ class ColumnsPage(Page):
             Key("t", "t", self._aim, "target"),
             *self.menu.keys()[1:],
         ]
-
-    def clicked(self, x: int, y: int, button: int) -> None:
-        self.menu.click(y - 2)
 
 
 def show(tutor: "Tutor", session: Session) -> None:

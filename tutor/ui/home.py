@@ -11,12 +11,12 @@ from tutor.render.lines import Line, beside, block, meter, span, spread
 from tutor.render.palette import Palette
 from tutor.render.wrap import sentence
 from tutor.ui.page import Key, Page
-from tutor.ui.scrolling import Menu, Row, text_row
+from tutor.ui.scrolling import ClicksMenu, Menu, Row, text_row
 
 ASIDE = 38
 
 
-class Home(Page):
+class Home(ClicksMenu, Page):
     leaving = ""
 
     def __init__(self) -> None:
@@ -195,9 +195,6 @@ class Home(Page):
 
     def leave(self) -> None:
         self.menu.move(-len(self.menu.rows))
-
-    def clicked(self, x: int, y: int, button: int) -> None:
-        self.menu.click(y - 2)
 
     def scrolled(self, rows: int) -> None:
         self.menu.move(rows)

@@ -17,7 +17,7 @@ from tutor.ui.essay import WritingPage
 from tutor.ui.lesson import text_width
 from tutor.ui.page import Key, Page
 from tutor.ui.report import ReportPage
-from tutor.ui.scrolling import Menu, text_row
+from tutor.ui.scrolling import ClicksMenu, Menu, text_row
 from tutor.ui.simple import MenuPage, NoticePage
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 TICK = 5  # seconds
 
 
-class PaperPage(Page):
+class PaperPage(ClicksMenu, Page):
     leaving = "pause"
 
     def __init__(self, paper: Paper) -> None:
@@ -142,9 +142,6 @@ class PaperPage(Page):
                 for index in range(len(self.paper.exercises))
             ),
         ]
-
-    def clicked(self, x: int, y: int, button: int) -> None:
-        self.menu.click(y - 2)
 
 
 class ExercisePage(AnsweringPage):

@@ -17,7 +17,7 @@ from tutor.ui.page import Key, Page
 from tutor.ui.paper import PaperPage
 from tutor.ui.quiz import QuizPage
 from tutor.ui.report import ReportPage
-from tutor.ui.scrolling import Menu, Row, text_row
+from tutor.ui.scrolling import ClicksMenu, Menu, Row, text_row
 from tutor.ui.search import SHEETS, open_sheet
 from tutor.ui.typing_page import TypingPage
 
@@ -33,7 +33,7 @@ SETS = [
 ]
 
 
-class PracticePage(TypingPage):
+class PracticePage(ClicksMenu, TypingPage):
     def __init__(self, ask_for_date: bool = False) -> None:
         super().__init__()
         self.menu, self._only_date = Menu(), ask_for_date
@@ -101,11 +101,8 @@ class PracticePage(TypingPage):
     def keys(self) -> list[Key]:
         return [Key("enter", "enter", self.submit, "set")] if self.typing else self.menu.keys()
 
-    def clicked(self, x: int, y: int, button: int) -> None:
-        self.menu.click(y - 2)
 
-
-class EssaysPage(Page):
+class EssaysPage(ClicksMenu, Page):
     def __init__(self) -> None:
         super().__init__()
         self.menu = Menu()
@@ -141,9 +138,6 @@ class EssaysPage(Page):
 
     def keys(self) -> list[Key]:
         return self.menu.keys("write")
-
-    def clicked(self, x: int, y: int, button: int) -> None:
-        self.menu.click(y - 2)
 
     def scrolled(self, rows: int) -> None:
         self.menu.move(rows // 2)

@@ -11,7 +11,7 @@ from tutor.render.palette import Palette
 from tutor.ui.essay import RubricPage
 from tutor.ui.page import Key, Page
 from tutor.ui.quiz import QuizPage
-from tutor.ui.scrolling import Menu, Row, text_row
+from tutor.ui.scrolling import ClicksMenu, Menu, Row, text_row
 
 
 def _marks(text: str, earned: float, worth: float, width: int, palette: Palette) -> list[Line]:
@@ -21,7 +21,7 @@ def _marks(text: str, earned: float, worth: float, width: int, palette: Palette)
     return [spread([span(f"{sign} ", palette.ink(colour)), span(text, palette.ink())], right, width, palette)]
 
 
-class ReportPage(Page):
+class ReportPage(ClicksMenu, Page):
     def __init__(self, paper: Paper) -> None:
         super().__init__()
         self.paper, self.menu = paper, Menu()
@@ -86,9 +86,6 @@ class ReportPage(Page):
             Key("b", "b", partial(tutor.open_lesson, lesson, 0), "lesson"),
             Key("l", "l", partial(tutor.open_lab, link) if link else partial(tutor.open_labs, lesson), "lab"),
         ]
-
-    def clicked(self, x: int, y: int, button: int) -> None:
-        self.menu.click(y - 2)
 
     def scrolled(self, rows: int) -> None:
         self.menu.move(rows // 2)

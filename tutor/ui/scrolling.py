@@ -113,3 +113,12 @@ class Menu:
             Key("pageup", "", lambda: self.move(-10)),
             *(far if ends else []),
         ]
+
+
+class ClicksMenu:
+    """For a screen whose menu starts under its title bar and one more line."""
+
+    menu: Menu
+
+    def clicked(self, x: int, y: int, button: int) -> None:
+        self.menu.click(y - 2)

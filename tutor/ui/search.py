@@ -7,7 +7,7 @@ from tutor.course.lookup import Hit, formula_sheet, glossary, search
 from tutor.render.lines import Line
 from tutor.render.question import markdown
 from tutor.ui.page import Key
-from tutor.ui.scrolling import Menu, text_row
+from tutor.ui.scrolling import ClicksMenu, Menu, text_row
 from tutor.ui.simple import TextPage
 from tutor.ui.typing_page import TypingPage
 
@@ -21,7 +21,7 @@ def open_sheet(tutor: "Tutor", title: str) -> None:
     tutor.open(TextPage(title, partial(markdown, SHEETS[title]())))
 
 
-class SearchPage(TypingPage):
+class SearchPage(ClicksMenu, TypingPage):
     def __init__(self) -> None:
         super().__init__()
         self.menu, self._query = Menu(), ""
@@ -67,9 +67,6 @@ class SearchPage(TypingPage):
 
     def keys(self) -> list[Key]:
         return [Key("enter", "enter", self.submit, "open"), *self.menu.keys(ends=False)[1:]]
-
-    def clicked(self, x: int, y: int, button: int) -> None:
-        self.menu.click(y - 2)
 
     def scrolled(self, rows: int) -> None:
         self.menu.move(rows // 2)

@@ -7,7 +7,7 @@ from tutor.render.lines import Line, indent, span
 from tutor.render.palette import Palette
 from tutor.render.wrap import sentence
 from tutor.ui.page import Key, Page
-from tutor.ui.scrolling import Menu, Row, Scroll
+from tutor.ui.scrolling import ClicksMenu, Menu, Row, Scroll
 
 Entry = tuple[str, str, Callable[[], object]]  # a name, a sentence about it, and what choosing it does
 
@@ -22,7 +22,7 @@ def entry_row(name: str, about: str, action: Callable[[], object]) -> Row:
     return Row(draw, action)
 
 
-class MenuPage(Page):
+class MenuPage(ClicksMenu, Page):
     """Closes when an entry is chosen, and then does what it says."""
 
     def __init__(self, heading: str, entries: Sequence[Entry]) -> None:
@@ -44,9 +44,6 @@ class MenuPage(Page):
 
     def keys(self) -> list[Key]:
         return self.menu.keys("choose")
-
-    def clicked(self, x: int, y: int, button: int) -> None:
-        self.menu.click(y - 2)
 
     def scrolled(self, rows: int) -> None:
         self.menu.move(rows // 2)
