@@ -1,4 +1,4 @@
-"""The files whose columns have fixed names: a corpus, an MDP, episodes and pulls."""
+"""The files whose columns have fixed names: an MDP, episodes and pulls."""
 
 import math
 from collections import defaultdict
@@ -10,20 +10,12 @@ import numpy as np
 
 from lessons.data.columns import in_order, left_out, names, numbers
 from lessons.data.sheet import Sheet, read_sheet
-from lessons.data.words import key, listed, plain, quoted
+from lessons.data.words import key, listed, quoted
 from lessons.kit.errors import InputError
 
 # Admits thirds written as 0.33, and no slip of a whole hundredth between two outcomes.
 _ROUNDING_PER_OUTCOME = 0.004
 _MOST_ROUNDING = 0.021
-
-
-@dataclass(frozen=True)
-class Corpus:
-    name: str
-    labels: tuple[str, ...]
-    texts: tuple[str, ...]
-    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,15 +49,6 @@ class Pulls:
     pulls: tuple[tuple[int, float], ...]
     """(place in `arms`, reward), in file order."""
     notes: tuple[str, ...] = ()
-
-
-def read_corpus(path: Path) -> Corpus:
-    sheet, (label, text), notes = _open(path, "label", "text")
-    (labels,) = names(sheet, label)
-    texts = [plain(cell) for cell in sheet.columns[text].tolist()]
-    complete = np.array([all(row) for row in zip(labels, texts)])
-    notes += left_out(sheet, complete, (label, text))
-    return Corpus(sheet.name, tuple(compress(labels, complete)), tuple(compress(texts, complete)), notes)
 
 
 def read_pulls(path: Path) -> Pulls:

@@ -11,7 +11,7 @@ from algorithms.arrays import Indices, Vector
 from algorithms.classification.naive_bayes import Evidence, Model, held_out_accuracy, ln, posterior
 from algorithms.problems.messages import Messages, tokenise, words_of
 from lessons.data.columns import in_order
-from lessons.data.records import Corpus, read_corpus
+from lessons.data.corpus import Corpus, read_corpus
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Setup
 from lessons.kit.params import Number, Text

@@ -3,7 +3,8 @@ import pytest
 from sklearn import datasets
 
 from lessons.data.bundled import bundled
-from lessons.data.records import Visit, read_corpus, read_episodes, read_mdp, read_pulls
+from lessons.data.corpus import read_corpus
+from lessons.data.records import Visit, read_episodes, read_mdp, read_pulls
 from lessons.data.table import read_table
 from lessons.kit.errors import InputError
 

@@ -6,7 +6,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lessons.data import sheet as limits
-from lessons.data.records import read_corpus, read_episodes, read_mdp, read_pulls
+from lessons.data.corpus import read_corpus
+from lessons.data.records import read_episodes, read_mdp, read_pulls
 from lessons.data.sheet import parse_sheet, read_sheet
 from lessons.data.table import read_table
 from lessons.kit.errors import InputError
