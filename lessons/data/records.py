@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lessons.data.columns import in_order, left_out, names, numbers
+from lessons.data.columns import in_order, left_out, names
+from lessons.data.conversion import numbers
 from lessons.data.sheet import Sheet, read_sheet
 from lessons.data.words import key, listed, quoted
 from lessons.kit.errors import InputError

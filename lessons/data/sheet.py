@@ -40,6 +40,16 @@ class Sheet:
     separator: str
     notes: tuple[str, ...] = ()
 
+    @property
+    def rows(self) -> int:
+        return len(self.lines)
+
+    def sample(self, column: int) -> list[str]:
+        """Up to 200 cells that are not empty, from all through the column."""
+        cells = self.columns[column]
+        cells = cells[cells != ""]
+        return list(cells[:: 1 + len(cells) // 200].tolist())
+
     def preview(self, n: int) -> list[list[str]]:
         """The first n rows below the header, safe to show."""
         return [[plain(cell) for cell in row] for row in zip(*(column[:n] for column in self.columns))]

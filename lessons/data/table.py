@@ -10,7 +10,8 @@ from typing import Literal
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from lessons.data.columns import in_order, is_blank, is_text, left_out, names, numbers
+from lessons.data.columns import in_order, is_blank, is_text, left_out, names
+from lessons.data.conversion import numbers
 from lessons.data.numerals import NO_LABEL, is_word
 from lessons.data.sheet import Sheet, read_sheet
 from lessons.data.words import listed, quoted

@@ -1,0 +1,87 @@
+"""A column of a sheet as numbers."""
+
+import math
+
+import numpy as np
+
+from algorithms.arrays import Vector
+from lessons.data.numerals import NO_NUMBER, decimal_marks, is_quantity, readings, reads_two_ways
+from lessons.data.sheet import Sheet
+from lessons.data.words import quoted
+
+# Squares and higher powers of anything larger soon overflow.
+MAX_VALUE = 1e30
+
+
+def numbers(sheet: Sheet, column: int, fractions: bool = False) -> Vector:
+    """The column's values, with NaN for each blank cell."""
+    values = _convert_at_once(sheet, column)
+    if values is None:
+        values = _convert_each(sheet, column, fractions)
+    if (huge := np.abs(values) > MAX_VALUE).any():
+        row = int(huge.argmax())
+        cell = quoted(sheet.columns[column][row])
+        raise sheet.error(row, column, f"{cell} is too large, as values must lie within ±{MAX_VALUE:g}")
+    return values
+
+
+def _convert_at_once(sheet: Sheet, column: int) -> Vector | None:
+    """NumPy's conversion, when the column has nothing in it that needs a closer look."""
+    cells = sheet.columns[column].tolist()
+    joined = "\0".join(cells)
+    if "_" in joined or ("." in joined and _usual_mark(sheet) != "."):
+        return None
+    if "," in joined and (_usual_mark(sheet) != "," or "." in joined):
+        return None
+    if "," in joined or "−" in joined:
+        cells = joined.replace(",", ".").replace("−", "-").split("\0")
+    try:
+        return np.array(cells, dtype=np.float64)
+    except ValueError:
+        pass
+    try:
+        return np.array([math.nan if cell.lower() in NO_NUMBER else float(cell) for cell in cells])
+    except ValueError:
+        return None
+
+
+def _usual_mark(sheet: Sheet) -> str | None:
+    marks = sheet.decimal_marks
+    if not marks:
+        # Semicolons are the sign of a country where 1.250 may be over a thousand.
+        return None if sheet.separator == ";" else "."
+    return next(iter(marks)) if len(marks) == 1 else None
+
+
+def _convert_each(sheet: Sheet, column: int, fractions: bool) -> Vector:
+    cells: list[str] = sheet.columns[column].tolist()
+    distinct = dict.fromkeys(cells, math.nan)
+    # Between comma separators, a quoted `1,1` elsewhere may be a square of a grid and proves nothing.
+    marks = decimal_marks(distinct) or sheet.decimal_marks - {sheet.separator}
+    for cell in distinct:
+        if cell.lower() in NO_NUMBER:
+            continue
+        found = readings(cell)
+        if len(found) == 2 and reads_two_ways(cell):
+            if len(marks) == 1:
+                found = {mark: found[mark] for mark in marks}
+            elif "," in cell or _usual_mark(sheet) != ".":
+                small, large = sorted(found.values(), key=abs)
+                fault = (
+                    f"{quoted(cell)} could mean {small:g} or {large:g}, so write it as {cell}0 or {large:g}"
+                )
+                raise sheet.error(cells.index(cell), column, fault)
+        value = next(iter(found.values()), _fraction(cell) if fractions else None)
+        if value is None:
+            advice = ", so write it in plain digits with no unit" if is_quantity(cell) else ""
+            raise sheet.error(cells.index(cell), column, f"{quoted(cell)} is not a number{advice}")
+        distinct[cell] = value
+    return np.array([distinct[cell] for cell in cells])
+
+
+def _fraction(cell: str) -> float | None:
+    above, _, below = (cell[:-1] + "/100" if cell.endswith("%") else cell).partition("/")
+    top, bottom = (set(readings(part.strip()).values()) for part in (above, below))
+    if len(top) != 1 or len(bottom) != 1 or bottom & {0, math.inf, -math.inf}:
+        return None
+    return top.pop() / bottom.pop()
