@@ -86,7 +86,7 @@ def lab_steps(names=()):
 
 
 def lesson_opening():
-    lesson = max(all_lessons().values(), key=lambda each: each.path(".md").stat().st_size)
+    lesson = max(all_lessons().values(), key=lambda each: (each.folder / "lesson.md").stat().st_size)
     ours, stock, letters = [], [], []
     for _ in range(5):
         with TemporaryDirectory() as home:
@@ -97,7 +97,7 @@ def lesson_opening():
                 ours.append(terminal.press(b"\r", 0.3))
                 terminal.press(b"/", 0.3)
                 letters += [terminal.press(bytes([letter])) for letter in b"margin"]
-        with peer("stock_markdown", lesson.path(".md")) as terminal:
+        with peer("stock_markdown", lesson.folder / "lesson.md") as terminal:
             time.sleep(3)
             stock.append(terminal.press(b"x", 1))
     yield (

@@ -16,8 +16,8 @@ from lessons.kit.errors import InputError
 from lessons.kit.lab import Moment, Run, View
 from lessons.kit.params import Choice
 from lessons.kit.working import Calc, Predict, count, num
-from lessons.views.experience import widened
-from lessons.views.prediction import Evaluation
+from lessons.model_free.experience import widened
+from lessons.model_free.prediction import Evaluation
 
 CURVES = Choice(
     "curves",

@@ -54,7 +54,7 @@ def test_a_drill_marks_its_answer_and_its_mistakes_over_200_seeds(name):
 def test_a_lesson_is_sound(name):
     lesson = all_lessons()[name]
     assert [str(fault) for fault in check([lesson])[0]] == []
-    assert "```figure" in lesson.path(".md").read_text("utf-8")
+    assert "```figure" in (lesson.folder / "lesson.md").read_text("utf-8")
     assert len({question.kind for question in bank_of(lesson).questions}) >= 3
     for question in bank_of(lesson).questions:
         check_marking(arranged(question, 1))

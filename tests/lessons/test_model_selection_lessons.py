@@ -21,7 +21,11 @@ from tests.course import drill, play, write
 
 
 def prose(name):
-    return (Path(lessons.model_selection.__file__).parent / f"{name}.md").read_text("utf-8").replace("**", "")
+    return (
+        (Path(lessons.model_selection.__file__).parent / name / "lesson.md")
+        .read_text("utf-8")
+        .replace("**", "")
+    )
 
 
 def row(*cells):

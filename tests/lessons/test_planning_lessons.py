@@ -23,7 +23,7 @@ def values(lab, upto=10**9, **settings):
 
 
 def prose(lesson):
-    return find_lesson(lesson).path(".md").read_text("utf-8").replace("−", "-")
+    return (find_lesson(lesson).folder / "lesson.md").read_text("utf-8").replace("−", "-")
 
 
 def row(*cells):

@@ -24,20 +24,17 @@ def project(tmp_path):
     contents.write_text(contents.read_text("utf-8").removesuffix("]\n") + LINE, "utf-8")
 
     def run(command, prose="## One\n\nText.\n", questions=None):
-        files = {
-            "md": prose,
-            "toml": questions or "".join(map(QUESTION.format, range(8))),
-            "py": "LABS = DRILLS = []",
-        }
-        for suffix, text in files.items():
-            (tmp_path / f"lessons/multi_armed_bandits/new_topic.{suffix}").write_text(text, "utf-8")
+        folder = tmp_path / "lessons/multi_armed_bandits/new_topic"
+        folder.mkdir(exist_ok=True)
+        (folder / "lesson.md").write_text(prose, "utf-8")
+        (folder / "questions.toml").write_text(questions or "".join(map(QUESTION.format, range(8))), "utf-8")
         words = [sys.executable, "-c", "from tutor.cli import main; main()", *command.split()]
         return subprocess.run(words, cwd=tmp_path, capture_output=True, encoding="utf-8", input="2\n" * 5)
 
     return run
 
 
-def test_a_lesson_takes_three_files_and_a_line(project):
+def test_a_lesson_takes_a_folder_and_a_line(project):
     assert project("check new-topic").returncode == 0
     assert "Score: 5 of 5" in project("quiz new-topic").stdout
 

@@ -75,7 +75,7 @@ def question_faults(question: Question) -> Iterator[str]:
 
 
 def _prose_faults(lesson: Lesson) -> Iterator[Fault]:
-    path = lesson.path(".md")
+    path = lesson.folder / "lesson.md"
     if not path.read_text("utf-8").startswith("## "):
         yield Fault(path, 1, "a lesson starts with the '## ' heading of its first page")
     for page in pages_of(lesson):
@@ -84,7 +84,7 @@ def _prose_faults(lesson: Lesson) -> Iterator[Fault]:
 
 
 def _module_faults(lesson: Lesson) -> Iterator[Fault]:
-    path, drills = lesson.path(".py"), drills_of(lesson)
+    path, drills = lesson.folder / "drills.py", drills_of(lesson)
     for kind, found, listed in (("labs", labs_of(lesson), lesson.labs), ("drills", drills, lesson.drills)):
         if list(found) != listed:
             yield Fault(path, 1, f"its {kind} are {list(found)}, but course.toml lists {listed}")
@@ -95,7 +95,7 @@ def _module_faults(lesson: Lesson) -> Iterator[Fault]:
 
 
 def _bank_faults(lesson: Lesson, seen: set[str]) -> Iterator[Fault]:
-    path, bank = lesson.path(".toml"), bank_of(lesson)
+    path, bank = lesson.folder / "questions.toml", bank_of(lesson)
     if len(bank.questions) < FEWEST_QUESTIONS:
         yield Fault(path, 1, f"a lesson needs at least {FEWEST_QUESTIONS} written questions")
     found = [(question.id, list(question_faults(question))) for question in bank.questions]
@@ -151,9 +151,8 @@ def check(lessons: Sequence[Lesson]) -> tuple[list[Fault], Guessing]:
     seen = {*labs, *drills}
     questions: list[Question] = []
     for lesson in lessons:
-        missing = [
-            lesson.path(suffix) for suffix in (".md", ".toml", ".py") if not lesson.path(suffix).exists()
-        ]
+        needed = ["lesson.md", "questions.toml", *(f"{lab}_lab.py".replace("-", "_") for lab in lesson.labs)]
+        missing = [lesson.folder / name for name in needed if not (lesson.folder / name).exists()]
         faults += [Fault(path, 1, "this file is missing") for path in missing]
         try:
             if not missing:
@@ -161,7 +160,7 @@ def check(lessons: Sequence[Lesson]) -> tuple[list[Fault], Guessing]:
                 faults += _bank_faults(lesson, seen)
                 questions += bank_of(lesson).questions
         except ContentError as error:
-            faults.append(Fault(lesson.path(".toml"), error.line, str(error)))
+            faults.append(Fault(lesson.folder / "questions.toml", error.line, str(error)))
     odds = guessing(questions)
     if len(lessons) == len(listed):
         if odds.longest > odds.chance + 0.1:

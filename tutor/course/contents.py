@@ -28,8 +28,9 @@ class Lesson(NamedTuple):
         """The first numbered section of the course that it covers."""
         return next((section for section in self.sections if section[0].isdigit()), self.sections[0])
 
-    def path(self, suffix: str) -> Path:
-        return ROOT.parent.joinpath(*self.module.split(".")).with_suffix(suffix)
+    @property
+    def folder(self) -> Path:
+        return ROOT.parent.joinpath(*self.module.split("."))
 
 
 class Chapter(NamedTuple):

@@ -12,18 +12,21 @@ if TYPE_CHECKING:
 
 
 def labs_of(lesson: Lesson) -> "dict[str, Lab]":
-    return {lab.id: lab for lab in import_module(lesson.module).LABS}
+    return {name: find_lab(name) for name in lesson.labs}
 
 
 def drills_of(lesson: Lesson) -> "dict[str, Drill]":
-    return {drill.id: drill for drill in import_module(lesson.module).DRILLS}
+    drills = import_module(f"{lesson.module}.drills").DRILLS if lesson.drills else []
+    return {drill.id: drill for drill in drills}
 
 
 def find_lab(name: str) -> "Lab":
     if name.lower() not in lab_lessons():
         lesson = all_lessons().get(name.lower())
         raise unknown("lab", name, lesson.labs if lesson and lesson.labs else lab_lessons())
-    return labs_of(lab_lessons()[name.lower()])[name.lower()]
+    module = f"{lab_lessons()[name.lower()].module}.{name.lower()}_lab".replace("-", "_")
+    lab: Lab = import_module(module).LAB
+    return lab
 
 
 def find_drill(name: str) -> "Drill":

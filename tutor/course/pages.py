@@ -15,7 +15,7 @@ class Page(NamedTuple):
 
 @cache
 def _pages(name: str) -> list[Page]:
-    text = find_lesson(name).path(".md").read_text("utf-8")
+    text = (find_lesson(name).folder / "lesson.md").read_text("utf-8")
     return [
         Page(match[1].strip(), match[2], text.count("\n", 0, match.start()) + 1)
         for match in re.finditer(r"^## (.*?)\n(.*?)(?=^## |\Z)", text, re.MULTILINE | re.DOTALL)

@@ -139,7 +139,7 @@ def _question(written: Written, lesson: str) -> Question:
 
 @cache
 def _bank(name: str) -> Bank:
-    text = find_lesson(name).path(".toml").read_text("utf-8")
+    text = (find_lesson(name).folder / "questions.toml").read_text("utf-8")
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -1,0 +1,50 @@
+"""What the drills on naive Bayes share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.arrays import Vector
+from algorithms.classification.naive_bayes import Model, fit, ln, posterior
+from algorithms.problems.messages import tokenise
+from lessons.kit.drill import csv
+from lessons.kit.questions import Mistake
+from lessons.kit.working import tex
+
+WORDS = ("win", "cash", "free", "lunch", "exam", "today", "click", "notes")
+LABELS = ("ham", "spam")
+
+
+def trained(texts: Sequence[str], t: Sequence[int], bernoulli: bool, smoothing: float) -> Model:
+    return fit(tokenise(texts), np.array(t), bernoulli, smoothing)
+
+
+def spam_chance(score: Vector) -> float:
+    return float(posterior(score)[1])
+
+
+def corpus_file(texts: Sequence[str], t: Sequence[int]) -> str:
+    return csv(["label", "text"], [(LABELS[c], text or "-") for c, text in zip(t, texts)])
+
+
+def as_fraction(top: float, bottom: float) -> str:
+    return rf"\tfrac{{{top:g}}}{{{bottom:g}}}"
+
+
+def worked_solution(products: Sequence[Sequence[str]], score: Vector) -> str:
+    ham, spam = np.exp(score)
+    times = r" \cdot "
+    lines = [f"- {LABELS[c]}: ${times.join(products[c])} = {tex(np.exp(score[c]), 4)}$" for c in (1, 0)]
+    ratio = f"{tex(spam, 4)}/({tex(spam, 4)} + {tex(ham, 4)})"
+    return (
+        "\n\n"
+        + "\n".join(lines)
+        + rf"""
+
+So $p(\text{{spam}} \mid x) = {ratio} = {spam_chance(score):.3f}$."""
+    )
+
+
+def without_prior(model: Model, score: Vector) -> Mistake:
+    why = "Multiply each class's likelihood by its share of the messages."
+    return Mistake("left out the prior", spam_chance(score - ln(model.prior)), why)

@@ -1,0 +1,52 @@
+"""The drill of “Least squares”."""
+
+from random import Random
+
+import numpy as np
+
+from algorithms.regression.basis import polynomial
+from algorithms.regression.least_squares import least_squares
+from lessons.kit.drill import Drill, Redraw, csv, table
+from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.working import tex
+
+
+def normal_equations(random: Random) -> Question:
+    N = random.choice([3, 4])
+    x = np.array(sorted(random.sample(range(-2, 5), N)), dtype=float)
+    t = np.array([random.randint(-2, 7) for _ in range(N)], dtype=float)
+    Phi = polynomial(x, 1)
+    gram, moment, w = Phi.T @ Phi, Phi.T @ t, least_squares(Phi, t)
+    if not np.allclose(w * 10, np.round(w * 10)):
+        raise Redraw
+    (_, b), (_, d) = gram
+    adjugate = np.array([[d, -b], [-b, N]])
+    determinant = N * d - b * b
+    squared = Mistake("squared the sum", [[N, b], [b, b * b]], r"The corner is $\sum x^2$, not $(\sum x)^2$.")
+    slips = [
+        Mistake(
+            "inverted only the diagonal",
+            moment / np.diag(gram),
+            r"The equations are coupled unless $\sum x = 0$.",
+        ),
+        Mistake(
+            "left out the determinant", adjugate @ moment, f"Divide by the determinant, {tex(determinant)}."
+        ),
+    ]
+    return Question(
+        "Fit $y = w_0 + w_1 x$ by least squares." + table(["$x$", *x], [["$t$", *t]]),
+        [
+            Compute(r"What is $\Phi^\top \Phi$, row by row?", gram, None, [squared]),
+            Compute(r"What is $\Phi^\top t$?", moment, None),
+            Compute("What is $(w_0, w_1)$?", w, 2, slips),
+        ],
+        rf"Each row of $\Phi$ is $(1, x)$. So $\Phi^\top \Phi$ holds $N$, $\sum x$ and $\sum x^2$, and "
+        rf"$\Phi^\top t$ holds $\sum t$ and $\sum xt$:"
+        f"\n\n$${tex(gram)} w = {tex(moment[:, None])}$$\n\n"
+        rf"$$w = \frac{{1}}{{{tex(determinant)}}} {tex(adjugate)} {tex(moment[:, None])} = {tex(w[:, None])}$$",
+        r"The rows of $\Phi$ are $(1, x)$. Solve $\Phi^\top \Phi w = \Phi^\top t$.",
+        LabLink("projection", {}, csv(["x", "t"], list(zip(x, t)))),
+    )
+
+
+DRILLS = [Drill("normal-equations", "Solve the normal equations", normal_equations)]

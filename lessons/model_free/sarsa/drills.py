@@ -1,0 +1,8 @@
+"""The drill of “SARSA”."""
+
+from functools import partial
+
+from lessons.kit.drill import Drill
+from lessons.model_free.trace_drill import trace_question
+
+DRILLS = [Drill("sarsa-trace", "Trace SARSA", partial(trace_question, on_policy=True))]

@@ -1,0 +1,57 @@
+"""The drill of “Bagging and boosting”."""
+
+from random import Random
+
+import numpy as np
+
+from algorithms.arrays import Matrix
+from algorithms.selection.adaboost import adaboost, reweight
+from lessons.kit.drill import Drill, Redraw, csv, table
+from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.working import tex
+
+
+def boosting_round(random: Random) -> Question:
+    N = random.choice([5, 6, 8, 10])
+    X: Matrix = np.arange(1.0, N + 1)[:, None]
+    t = np.array(random.choices([-1.0, 1.0], k=N))
+    step = next(adaboost(X, t), None)
+    if step is None or not 0 < step.error < 0.35 or np.ptp(t) == 0:
+        raise Redraw
+    (alpha, h), error = step.committee[0], step.error
+    wrong = h(X) != t
+    weights, missed = [step.weights[wrong][0], step.weights[~wrong][0]], int(wrong.sum())
+    raw = np.exp([alpha, -alpha]) / N
+    halved = Mistake(
+        "left out the half", 2 * alpha, r"Here $\alpha = \tfrac{1}{2}\ln((1 - \epsilon)/\epsilon)$."
+    )
+    slips = [
+        Mistake("did not renormalise", raw, "Divide by the sum of all the weights."),
+        Mistake(
+            "raised the weights of the right points", weights[::-1], "It is the mistakes that gain weight."
+        ),
+    ]
+    return Question(
+        rf"AdaBoost starts with equal weights that sum to 1. "
+        rf"It uses $\alpha = \tfrac{{1}}{{2}}\ln((1 - \epsilon)/\epsilon)$, "
+        rf"multiplies each weight by $e^{{-\alpha t h(x)}}$, and renormalises. Its first stump says ${h.sign:+d}$ when "
+        rf"$x > {h.threshold}$, and ${-h.sign:+d}$ otherwise. You may type expressions such as `ln(3)/2`."
+        + table(["$x$", *X[:, 0]], [["$t$", *t]]),
+        [
+            Compute(r"What is its weighted error $\epsilon$?", error, 2),
+            Compute(
+                r"What is $\alpha$?", alpha, 2, [halved], [reweight(step.weights, t, round(error, 2))[0]]
+            ),
+            Compute("What are the new weights of one wrong point and of one right point?", weights, 3, slips),
+        ],
+        rf"It misses {missed} of the {N} points, so $\epsilon = {missed}/{N}$ and "
+        rf"$\alpha = \tfrac{{1}}{{2}}\ln({N - missed}/{missed}) = {alpha:.3f}$."
+        "\n\nAfter renormalising, the wrong points always hold half of the weight, and the right ones the other "
+        f"half. So a wrong point has $0.5/{missed} = {tex(weights[0], 3)}$, and a right one "
+        f"$0.5/{N - missed} = {tex(weights[1], 3)}$.",
+        "Count the mistakes. After the update they share exactly half of the weight.",
+        LabLink("adaboost", {}, csv(["x", "t"], list(zip(X[:, 0], t.astype(int))))),
+    )
+
+
+DRILLS = [Drill("boosting-round", "One round of AdaBoost", boosting_round)]

@@ -1,0 +1,61 @@
+"""The drill of “Adversarial bandits”."""
+
+from random import Random
+
+import numpy as np
+
+from algorithms.bandits.exp3 import chances, reweigh
+from lessons.kit.drill import Drill
+from lessons.kit.questions import Compute, Mistake, Question
+from lessons.kit.working import tex
+
+
+def exp3_update(random: Random) -> Question:
+    w = np.array(
+        random.choice([(1, 1, 2), (1, 2, 2), (1, 1, 3), (2, 3, 5), (1, 3, 6), (1, 4, 5)]), dtype=float
+    )
+    w = w[random.sample(range(3), 3)]
+    beta, eta, r = random.choice([0.3, 0.6]), random.choice([0.1, 0.2, 0.3]), random.choice([0.5, 0.8, 1])
+    arm, log_w = random.randrange(3), np.log(w[None])
+    pi, pulled = chances(log_w, beta)[0], np.arange(3) == arm
+    new = np.exp(reweigh(log_w, pi[None], np.array([arm]), np.array([r]), eta))[0]
+    return Question(
+        rf"EXP3 has the weights $w = {tex(w)}$, the mixing share $\beta = {beta}$ and the learning rate "
+        rf"$\eta = {eta}$. You may type expressions such as `2*exp(0.5)`.",
+        [
+            Compute(
+                "With what chances does it pull the three arms?",
+                pi,
+                3,
+                [
+                    Mistake("left out the uniform share", w / w.sum(), r"Mix in $\beta/N$ for every arm."),
+                    Mistake(
+                        "swapped β and 1 − β", chances(log_w, 1 - beta)[0], r"The weights get $1 - \beta$."
+                    ),
+                ],
+            ),
+            Compute(
+                f"It pulls arm {arm + 1}, which pays {r}. What are the three weights now, without normalising?",
+                new,
+                2,
+                [
+                    Mistake(
+                        "did not divide by the chance",
+                        w * np.exp(eta * r * pulled),
+                        r"The reward counts as $r/\pi_i$.",
+                    ),
+                    Mistake(
+                        "updated every arm", w * np.exp(eta * r / pi), "Only the pulled arm's reward is seen."
+                    ),
+                ],
+            ),
+        ],
+        rf"$\pi = {tex(1 - beta)} \cdot {tex(w / w.sum())} + {tex(beta / 3)} = {tex(pi)}$."
+        "\n\n"
+        rf"Only arm {arm + 1} changes: ${tex(w[arm])} \cdot \exp({eta} \cdot {r} / {tex(pi[arm])}) = {new[arm]:.3f}$.",
+        r"$\pi_i = (1 - \beta) w_i / \sum w + \beta/N$, "
+        r"and the pulled arm's weight is multiplied by $\exp(\eta r/\pi_i)$.",
+    )
+
+
+DRILLS = [Drill("exp3-update", "A round of EXP3", exp3_update)]
