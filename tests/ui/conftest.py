@@ -1,4 +1,4 @@
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 
 import pytest
 
@@ -58,3 +58,13 @@ def launch():
 @pytest.fixture
 def lab(launch):
     return lambda name, **options: launch(lambda tutor: tutor.open_lab(name), **options)
+
+
+@pytest.fixture
+def terminal():
+    """Starts `mltutor WORDS` in a pseudo-terminal, and ends it after the test."""
+    pytest.importorskip("termios")
+    from tests.terminal import Terminal
+
+    with ExitStack() as started:
+        yield lambda *words, **options: started.enter_context(Terminal(*words, **options))
