@@ -47,13 +47,13 @@ def test_faults_are_reported_with_file_and_line(project):
     done = project("check new-topic", prose, questions)
     assert done.returncode == 1
     for fault in (
-        "md:3: the maths",
-        "md:5: the link",
-        "md:7: this formula",
-        "toml:1: new-0: the expl",
-        "toml:43: new-0: this id",
+        "lesson.md:3: the maths",
+        "lesson.md:5: the link",
+        "lesson.md:7: this formula",
+        "questions.toml:1: new-0: the expl",
+        "questions.toml:43: new-0: this id",
     ):
-        assert f"lessons/multi_armed_bandits/new_topic.{fault}" in done.stderr
+        assert f"lessons/multi_armed_bandits/new_topic/{fault}" in done.stderr
 
 
 def test_a_longest_right_option_is_noticed():
