@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from rich.color import ColorSystem
 
 from lessons.kit.charts import (
     Axis,
@@ -24,7 +25,7 @@ from lessons.kit.charts import (
 from tutor.render.chart import draw_chart
 from tutor.render.curves import draw, outline, visible_segments
 from tutor.render.lines import text_of, width_of
-from tutor.render.palette import DARK, LIGHT
+from tutor.render.palette import DARK, LIGHT, for_terminal
 from tutor.render.panels import arrange
 from tutor.render.scales import Scale, ticks
 
@@ -112,3 +113,31 @@ def test_without_colour_regions_and_curves_still_differ():
         ).lines
     )
     assert "⠒o up" in text and "⠒* down" in text and min(map(text.count, "-/*")) > 2
+
+
+def in_16_colours(chart, theme):
+    """The glyphs that can be seen, each with the number of its colour, as Rich would send them."""
+    seen = set()
+    for line in draw_chart(chart, 40, 14, for_terminal(theme, "standard", False)).lines:
+        for text, style, _ in line:
+            ink, paper = (
+                each.downgrade(ColorSystem.STANDARD).number for each in (style.color, style.bgcolor)
+            )
+            seen |= {(glyph, ink) for glyph in text if ink != paper}
+    return seen
+
+
+@pytest.mark.parametrize("theme", [DARK, LIGHT], ids=["dark", "light"])
+def test_in_16_colours_walls_regions_shades_and_bands_can_be_seen(theme):
+    def colours(glyph, chart):
+        return {ink for each, ink in in_16_colours(chart, theme) if each == glyph}
+
+    def plot(mark):
+        return Plot("t", Axis("x", 0, 10), Axis("y", 0, 10), [mark])
+
+    assert colours("░", Grid("t", np.zeros((2, 2)), 0, 1, 0, None, np.array([["#", "."], [".", "G"]])))
+    regions = plot(Regions(lambda plane: plane[:, 0] > 5))
+    assert len(colours("-", regions) | colours("/", regions)) == 2
+    assert colours("░", plot(Shade(lambda plane: plane[:, 0] / 10)))
+    x = np.linspace(0, 10, 30)
+    assert colours(".", plot(Curve(x, x, low=x - 3, high=x + 3)))

@@ -63,7 +63,9 @@ def _colours(grid: Grid, palette: Palette, roomy: bool) -> NDArray[np.int64]:
         share = (grid.values - nearest) / max(grid.high - grid.low, 1e-300)
     level = np.round(np.clip(np.nan_to_num(share), -1, 1) * LEVELS).astype(int) + LEVELS
     chequer = np.indices(level.shape).sum(axis=0) % 2 * roomy
-    colours: NDArray[np.int64] = _tints(palette, 0.36 if roomy else 0.95)[chequer, level]
+    # In 16 colours a faint tint would round to the grey of a wall.
+    faint = 0.36 if palette.shows_tints else 0
+    colours: NDArray[np.int64] = _tints(palette, faint if roomy else 0.95)[chequer, level]
     if grid.tags is not None:
         for tag, colour, strength in (("#", "faint", 1), ("G", "good", 0.5), ("X", "bad", 0.5)):
             colours[grid.tags == tag] = blend(palette.background, palette.colour(colour), strength)
@@ -140,7 +142,7 @@ def _write_cells(grid: Grid, area: Canvas, texts: list[list[str]] | None, width:
         for offset, line in enumerate(lines):
             text = "".join(shorten(part, width).center(width) for part in line)
             area.write(0, row * height + offset, text, area.palette.text)
-    area.ink[area.glyphs == "░"] = area.palette.panel
+    area.ink[area.glyphs == "░"] = area.palette.panel if area.palette.shows_tints else area.palette.muted
     marked = np.zeros((rows, columns), dtype=bool) if grid.marked is None else grid.marked.copy()
     if grid.agent:
         marked[grid.agent] = True

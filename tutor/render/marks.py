@@ -32,6 +32,7 @@ BRAILLE = np.array([chr(0x2800 + bits) for bits in range(256)])
 DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], dtype=np.uint8)
 EIGHTHS = np.array(list(" ▁▂▃▄▅▆▇█"))
 HATCHES = np.array(list("-/'\\:=,~"))
+STIPPLES = np.array(list("..:░"))
 MOST_POINTS = 4000
 
 
@@ -123,12 +124,21 @@ class Painter:
             tints = [blend(base, colour, 0.42 * band / max(mark.bands - 1, 1)) for band in range(mark.bands)]
             shown = values * mark.bands >= 1
             index = np.minimum(values[shown] * mark.bands, mark.bands - 1)
-        self.canvas.paper[shown] = np.array(tints)[index.astype(int)]
+            if not self.palette.shows_tints:
+                self._stipple(shown, colour, index.astype(int) / max(mark.bands - 1, 1))
+        if self.palette.shows_tints:
+            self.canvas.paper[shown] = np.array(tints)[index.astype(int)]
+
+    def _stipple(self, cells: Mask, colour: int, strength: ArrayLike = 0) -> None:
+        """Stands in for a tint, with heavier dots where it would be stronger."""
+        weight = np.round(np.asarray(strength) * (len(STIPPLES) - 1)).astype(int)
+        self.canvas.glyphs[cells], self.canvas.ink[cells] = STIPPLES[weight], colour
 
     def _hatch(self, classes: Indices) -> None:
         row, column = np.indices(classes.shape)
         lit = (classes >= 0) & ((column + 2 * row) % 4 == 0)
-        tints = np.array([blend(self.palette.background, colour, 0.5) for colour in self.palette.series])
+        strength = 0.5 if self.palette.shows_tints else 1
+        tints = np.array([blend(self.palette.background, colour, strength) for colour in self.palette.series])
         self.canvas.glyphs[lit], self.canvas.ink[lit] = HATCHES[classes[lit]], tints[classes[lit]]
 
     def _band(self, curve: Curve, low: ArrayLike, high: ArrayLike) -> None:
@@ -143,6 +153,9 @@ class Painter:
         )
         level = np.arange(self.height)[::-1, None] + 0.5
         inside = (level >= bottom - 0.25) & (level <= top + 0.25) & (top - bottom > 0.2)
+        if not self.palette.shows_tints:
+            self._stipple(inside, self.palette.colour(curve.colour))
+            return
         for paper in set(self.canvas.paper[inside].tolist()):
             tint = blend(paper, self.palette.colour(curve.colour), 0.2)
             self.canvas.paper[inside & (self.canvas.paper == paper)] = tint

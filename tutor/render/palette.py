@@ -21,7 +21,12 @@ class Palette(NamedTuple):
     bad: int
     warning: int
     series: tuple[int, ...]
-    depth: Literal["full", "256", "none"] = "full"  # with less than full colour, charts add texture
+    depth: Literal["full", "256", "16", "none"] = "full"  # with less than full colour, charts add texture
+
+    @property
+    def shows_tints(self) -> bool:
+        """Whether a faint tint can be told from the background."""
+        return self.depth in ("full", "256")
 
     def colour(self, name: int | str) -> int:
         """A series by its number, or a role such as 'muted' by its name."""
@@ -39,6 +44,28 @@ LIGHT = Palette(
     "light", 0xFBFAF7, 0xE7E6E1, 0x22262E, 0x626A78, 0xAEB3BD, 0x0B62C4, 0x6A3D00, 0x15793A, 0xC42B2B, 0x9A6400,
     (0x0B6BD3, 0xCC5A00, 0x118049, 0xB0329A, 0x8A7A00, 0x00808A, 0xC93434, 0x6A4FD8),
 )  # fmt: skip
+
+# Each of these is one of the 16 standard colours, by the value that Rich knows it by. Left to be rounded,
+# the themes' soft colours would nearly all turn grey.
+_IN_16_COLOURS = {
+    "dark": Palette(
+        "dark", 0x000000, 0x000000, 0xFFFFFF, 0xAAAAAA, 0x555555, 0x55FFFF, 0xFFFFFF, 0x55FF55, 0xFF5555, 0xFFFF55,
+        (0x5555FF, 0xAA5500, 0x55FF55, 0xFF55FF, 0xFFFF55, 0x55FFFF, 0xFF5555, 0xAA00AA), "16",
+    ),
+    "light": Palette(
+        "light", 0xFFFFFF, 0xFFFFFF, 0x000000, 0x555555, 0xAAAAAA, 0x0000AA, 0x000000, 0x00AA00, 0xAA0000, 0xAA5500,
+        (0x0000AA, 0xAA5500, 0x00AA00, 0xAA00AA, 0x555555, 0x00AAAA, 0xAA0000, 0x5555FF), "16",
+    ),
+}  # fmt: skip
+
+
+def for_terminal(theme: Palette, colour_system: str | None, no_colour: bool) -> Palette:
+    """The theme as a terminal can show it. `colour_system` is Rich's name for what the terminal has."""
+    if no_colour:
+        return theme._replace(depth="none")
+    if colour_system in ("standard", "windows"):
+        return _IN_16_COLOURS[theme.name]
+    return theme._replace(depth="256" if colour_system == "256" else "full")
 
 
 @lru_cache(maxsize=1024)
