@@ -3,7 +3,8 @@
 import numpy as np
 
 from algorithms.arrays import Vector
-from lessons.kit.questions import Choose, Option, Satisfy, Values
+from lessons.kit.band import Band
+from lessons.kit.questions import Choose, Option, Satisfy
 from lessons.kit.working import factor, tex
 
 
@@ -20,9 +21,6 @@ def which_class(prompt: str, score: float) -> Choose:
 
 def boundary_point(w: Vector) -> Satisfy:
     """Any point of the line w₀ + w₁x₁ + w₂x₂ = 0. The example lies on the first axis, so w₁ must not be 0."""
-
-    def holds(x: Values) -> bool:
-        return len(x) == 2 and bool(abs(w[0] + w[1:] @ x) <= 0.01 * np.linalg.norm(w[1:]))
-
+    reach = 0.01 * float(np.linalg.norm(w[1:]))
     prompt = "Give any point $(x_1, x_2)$ on the decision boundary, to within a distance of 0.01."
-    return Satisfy(prompt, [float(-w[0] / w[1]) + 0.0, 0], holds)
+    return Satisfy(prompt, [float(-w[0] / w[1]) + 0.0, 0], Band(w[1:].tolist(), w[0], -reach, reach))

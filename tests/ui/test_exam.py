@@ -2,9 +2,11 @@
 
 from datetime import timedelta
 
+from tests.tutor.test_stored_papers import SAT, reopened
 from tests.ui.test_study import NOON, answer
 from tutor.exam.paper import DURATION
 from tutor.ui.paper import ExercisePage
+from tutor.ui.report import ReportPage
 
 
 def paper(tutor):
@@ -87,3 +89,19 @@ async def test_a_typed_answer_is_stored_without_enter_and_can_be_withdrawn(launc
         assert user.page.box.value == "1/0"
         await user.press(*["backspace"] * 3)
         assert not any(user.page.paper.script.answers.values())
+
+
+async def test_a_report_opens_when_its_lessons_have_gone_and_shows_a_withdrawn_exercise(launch, monkeypatch):
+    def report(tutor):
+        paper = reopened(tutor.store, SAT[2]["script"])
+        for module in ("report", "quiz"):
+            monkeypatch.setattr(f"tutor.ui.{module}.all_lessons", dict)
+        tutor.open(ReportPage(paper))
+
+    async with launch(report) as user:
+        assert "of 22" in user.screen and "not marked" in user.screen
+        await user.press("down", "down", "enter")
+        assert "✓" in user.screen
+        await user.press("enter")
+        await user.click(*user.find("7 Computation"))
+        assert "Your answers were" in user.screen

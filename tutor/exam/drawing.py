@@ -5,9 +5,14 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
+import msgspec
+
 from tutor.course.contents import all_lessons, chapters
 from tutor.course.modules import find_drill
-from tutor.course.written import bank_of
+from tutor.course.written import Essay, bank_of
+from tutor.exam.exercise import Exercise, Topic, fields_of, with_figures_drawn
+from tutor.exam.script import Script
+from tutor.quiz.picking import drawn
 
 SHAPE = [("essay", 7), ("essay", 7), ("snippet", 2), ("true-false", 2), ("true-false", 2), ("story", 2)]
 SHAPE += [("drill", 4), ("drill", 4)]
@@ -82,3 +87,27 @@ def draw_items(seed: int) -> list[list[Item]]:
             ]
             items += [_item(others, used, taken, random)] if others else []
     return exercises
+
+
+def _exercise(kind: str, marks: int, items: list[Item], seed: int) -> Exercise:
+    if kind == "essay":
+        lesson, name = items[0]
+        essay = next(each for each in bank_of(all_lessons()[lesson]).essays if each.id == name)
+        return Exercise(
+            kind, marks, essay=msgspec.convert(with_figures_drawn(msgspec.to_builtins(essay)), Essay)
+        )
+    questions = [drawn(name, all_lessons()[lesson], Random(f"{seed} {name}")) for lesson, name in items]
+    return Exercise(kind, marks, [with_figures_drawn(fields_of(question)) for question in questions])
+
+
+def draw_script(seed: int) -> Script:
+    """A blank paper from today's course."""
+    items = draw_items(seed)
+    lessons = {item.lesson for each in items for item in each}
+    topics = {
+        lesson.id: Topic(lesson.title, chapter.id, chapter.title, chapter.number)
+        for chapter in chapters()
+        for lesson in chapter.lessons
+        if lesson.id in lessons
+    }
+    return Script(seed, [_exercise(*shape, each, seed) for shape, each in zip(SHAPE, items)], topics)

@@ -1,65 +1,36 @@
 """A mock paper being sat: its exercises, the answers so far, the clock and the marks."""
 
-from collections import defaultdict
 from copy import deepcopy
-from random import Random
-from typing import NamedTuple
 
 import msgspec
 
 from lessons.kit.questions import Question
-from tutor.course.contents import all_lessons
-from tutor.course.written import Essay, bank_of
-from tutor.exam.drawing import SHAPE, Item, draw_items
+from tutor.course.written import Essay
+from tutor.exam.drawing import draw_script
 from tutor.exam.essays import record_points
-from tutor.exam.script import Script, absorb, scripts, stored
+from tutor.exam.exercise import Exercise, Topic
+from tutor.exam.script import Marked, Script, absorb, scripts, stored
 from tutor.progress.store import Store
 from tutor.quiz.arithmetic import Unreadable
-from tutor.quiz.marking import Verdict, mark, score
-from tutor.quiz.picking import drawn
+from tutor.quiz.marking import mark, score
 from tutor.quiz.sitting import attempts_for
 
 DURATION = 2 * 60 * 60
-TITLES = {
-    "essay": "Essay",
-    "snippet": "Code snippet",
-    "true-false": "True or false",
-    "story": "Model the story",
-    "drill": "Computation",
-}
-
-
-class Exercise(NamedTuple):
-    kind: str
-    marks: int
-    questions: list[Question]
-    essay: Essay | None
-
-    @property
-    def title(self) -> str:
-        return TITLES[self.kind]
-
-
-def _exercise(kind: str, marks: int, items: list[Item], seed: int) -> Exercise:
-    """An item that has since left the course is dropped."""
-    questions, essay = [], None
-    for name, item in items:
-        if lesson := all_lessons().get(name):
-            bank = bank_of(lesson)
-            essay = next((each for each in bank.essays if each.id == item), essay)
-            if item in lesson.drills or any(question.id == item for question in bank.questions):
-                questions.append(drawn(item, lesson, Random(f"{seed} {item}")))
-    return Exercise(kind, marks, questions, essay)
+WITHDRAWN = (
+    "This exercise is not marked, and is left out of the total. "
+    "An earlier version of mltutor set it, and did not store its question."
+)
 
 
 class Paper:
     def __init__(self, script: Script) -> None:
         self.script, self._saved = script, deepcopy(script)
-        self.exercises = [_exercise(*shape, items, script.seed) for shape, items in zip(SHAPE, script.items)]
+        self.exercises = script.exercises
+        self.questions = [question for exercise in self.exercises for question in exercise.questions]
 
     @classmethod
     def draw(cls, seed: int) -> "Paper":
-        return cls(Script(seed, draw_items(seed)))
+        return cls(draw_script(seed))
 
     @classmethod
     def following(cls, store: Store) -> "Paper":
@@ -105,9 +76,26 @@ class Paper:
     def answer(self, question: Question, part: int, text: str) -> None:
         self.script.answers[f"{question.id}/{part}"] = text
 
-    def verdicts(self, question: Question) -> list[Verdict | None]:
-        texts = [self.answer_to(question, index) for index in range(len(question.parts))]
-        return [mark(part, text) if text else None for part, text in zip(question.parts, texts)]
+    def write_essay(self, store: Store, essay: Essay, shown: str, text: str) -> None:
+        """Replaces the text that was `shown`. Paragraphs that another copy has written since are kept below."""
+        self.save(store)
+        ours = {"", *shown.split("\n"), *text.split("\n")}
+        theirs = [line for line in self.script.answers.get(essay.id, "").split("\n") if line not in ours]
+        self.script.answers[essay.id] = "\n\n".join([text, *theirs])
+        self.save(store)
+
+    def marked(self, question: Question) -> Marked:
+        """What the question earned or, if the paper has not been marked, what it would earn now."""
+        if question.id in self.script.marked:
+            return self.script.marked[question.id]
+        answers = [self.answer_to(question, index) for index in range(len(question.parts))]
+        verdicts = [mark(part, text) if text else None for part, text in zip(question.parts, answers)]
+        return Marked(answers, verdicts, score(question, verdicts))
+
+    def keep_marks(self, store: Store) -> None:
+        """Stores the marks, so that no later change to the rules of marking alters them."""
+        self.script.marked = {question.id: self.marked(question) for question in self.questions}
+        self.save(store)
 
     def hand_in(self, store: Store) -> None:
         """A question left blank counts as missed, so that it comes back, unless the whole paper is blank."""
@@ -115,8 +103,8 @@ class Paper:
         if self.script.handed_in:  # by another copy of the app
             return
         self.script.handed_in = True
-        self.save(store)
-        marked = [(each, self.verdicts(each)) for exercise in self.exercises for each in exercise.questions]
+        self.keep_marks(store)
+        marked = [(question, self.marked(question).verdicts) for question in self.questions]
         if any(any(verdicts) for _, verdicts in marked):
             store.record(*(attempt for each, verdicts in marked for attempt in attempts_for(each, verdicts)))
 
@@ -134,18 +122,24 @@ class Paper:
             return [(essay, share * exercise.marks, exercise.marks)]
         parts = sum(len(question.parts) for question in exercise.questions)
         worths = [(question, exercise.marks * len(question.parts) / parts) for question in exercise.questions]
-        return [
-            (question, worth * score(question, self.verdicts(question)), worth) for question, worth in worths
-        ]
+        return [(question, worth * self.marked(question).score, worth) for question, worth in worths]
 
     def total(self, essays: bool) -> tuple[float, float]:
         """Marks earned and possible, either for the self-marked essays or for everything else."""
         shares = [s for each in self.exercises if (each.kind == "essay") == essays for s in self.shares(each)]
         return sum(earned for _, earned, _ in shares), sum(worth for _, _, worth in shares)
 
-    def by_chapter(self) -> dict[str, list[float]]:
-        marks: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+    def by_chapter(self) -> list[tuple[Topic, float, float]]:
+        """For each chapter in order: one of its topics, the marks earned and the marks possible."""
+        chapters: dict[int, tuple[Topic, float, float]] = {}
         for item, earned, worth in (share for exercise in self.exercises for share in self.shares(exercise)):
-            marks[all_lessons()[item.lesson].chapter][0] += earned
-            marks[all_lessons()[item.lesson].chapter][1] += worth
-        return marks
+            topic = self.script.topics[item.lesson]
+            _, so_far, possible = chapters.get(topic.chapter_number, (topic, 0, 0))
+            chapters[topic.chapter_number] = topic, so_far + earned, possible + worth
+        return [chapters[number] for number in sorted(chapters)]
+
+    def withdrawal(self, exercise: Exercise) -> str:
+        """Why an exercise has no questions, and what was written for it."""
+        slots = (slot for slot in self.script.answers if slot.partition("/")[0] in exercise.withdrawn)
+        answers = [f"{slot}: {self.script.answers[slot]}" for slot in slots if self.script.answers[slot]]
+        return "\n".join([WITHDRAWN, *(["", "Your answers were:", *answers] if answers else [])])

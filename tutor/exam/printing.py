@@ -5,11 +5,9 @@ from pathlib import Path
 
 from lessons.kit.errors import InputError
 from lessons.kit.questions import Choose, Order, Part, Question
-from tutor.exam.paper import Exercise, Paper
+from tutor.exam.exercise import Exercise
+from tutor.exam.paper import WITHDRAWN, Paper
 from tutor.quiz.marking import choices, instruction, model_answer, write_picks
-from tutor.render.lines import text_of
-from tutor.render.palette import DARK
-from tutor.render.question import markdown
 
 
 def _part(part: Part) -> str:
@@ -28,6 +26,8 @@ def _labelled(exercise: Exercise) -> list[tuple[str, Question]]:
 
 
 def prompt_of(exercise: Exercise) -> str:
+    if exercise.withdrawn:
+        return WITHDRAWN
     if exercise.essay:
         return exercise.essay.prompt.strip()
     pieces = ([label + each.prompt, *map(_part, each.parts)] for label, each in _labelled(exercise))
@@ -51,13 +51,7 @@ def as_markdown(paper: Paper) -> str:
         text += heading
         for number, exercise in enumerate(paper.exercises, 1):
             text += f"\n## {number}. {exercise.title} ({exercise.marks} marks)\n\n{write(exercise)}\n"
-    text = re.sub(r"\[([^\]]*)\]\((?:lab|lesson):[^)]*\)", r"\1", text)
-    return re.sub(
-        r"```figure\n(.*?)```",
-        lambda m: f"```\n{text_of(markdown(m[0], 76, DARK))}\n```",
-        text,
-        flags=re.DOTALL,
-    )
+    return re.sub(r"\[([^\]]*)\]\((?:lab|lesson):[^)]*\)", r"\1", text)
 
 
 def save_markdown(paper: Paper, path: Path) -> None:

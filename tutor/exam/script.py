@@ -6,15 +6,26 @@ from secrets import token_hex
 
 import msgspec
 
-from tutor.exam.drawing import Item
+from tutor.exam.exercise import Exercise, Topic
+from tutor.exam.first_papers import with_questions
 from tutor.progress.store import Store
+from tutor.quiz.marking import Verdict
+
+
+class Marked(msgspec.Struct):
+    """What a question earned when the paper was handed in."""
+
+    answers: list[str]  # one for each part; empty if it was blank or could not be read
+    verdicts: list[Verdict | None]
+    score: float
 
 
 class Script(msgspec.Struct):
-    """The questions are drawn again from the items and the seed."""
+    """Everything that a paper needs in order to be resumed, marked and reported on without the course."""
 
     seed: int
-    items: list[list[Item]]
+    exercises: list[Exercise]
+    topics: dict[str, Topic]  # by lesson id
     # Its own key, so that neither a resit nor an import replaces another sitting of the same paper.
     key: str = msgspec.field(default_factory=lambda: f"paper:{token_hex(6)}")
     answers: dict[str, str] = {}  # by essay id, or by question id and part
@@ -22,11 +33,15 @@ class Script(msgspec.Struct):
     timed: bool = True
     handed_in: bool = False
     ticked: dict[str, list[int]] = {}  # the rubric points of each essay that has been marked
+    marked: dict[str, Marked] = {}  # by question id
 
 
 def stored(store: Store, key: str) -> Script | None:
+    fields = store.get(key)
     with suppress(msgspec.ValidationError):
-        return msgspec.convert(store.get(key), Script)
+        if isinstance(fields, dict) and "exercises" not in fields:
+            fields = with_questions(fields)
+        return msgspec.convert(fields, Script)
     return None
 
 
@@ -38,5 +53,6 @@ def absorb(ours: Script, before: Script, theirs: Script) -> None:
     """Takes in what another copy of the app has stored, wherever this one has changed nothing since `before`."""
     ours.answers |= {k: v for k, v in theirs.answers.items() if ours.answers.get(k) == before.answers.get(k)}
     ours.ticked |= {k: v for k, v in theirs.ticked.items() if ours.ticked.get(k) == before.ticked.get(k)}
+    ours.marked |= theirs.marked
     ours.timed = theirs.timed if ours.timed == before.timed else ours.timed
     ours.seconds, ours.handed_in = max(ours.seconds, theirs.seconds), ours.handed_in or theirs.handed_in

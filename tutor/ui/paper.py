@@ -7,7 +7,8 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from lessons.kit.questions import Choose, Order
-from tutor.exam.paper import Exercise, Paper
+from tutor.exam.exercise import Exercise
+from tutor.exam.paper import Paper
 from tutor.exam.printing import save_markdown
 from tutor.quiz.marking import mark, read_picks, write_picks
 from tutor.render.lines import Line, span
@@ -64,6 +65,8 @@ class PaperPage(ClicksMenu, Page):
             self.app.screen.redraw()
 
     def _state(self, exercise: Exercise) -> str:
+        if exercise.withdrawn:
+            return "not marked"
         if exercise.essay:
             return f"{len(self.paper.script.answers.get(exercise.essay.id, '').split())} words"
         slots = [(question, part) for question in exercise.questions for part in range(len(question.parts))]
@@ -95,18 +98,22 @@ class PaperPage(ClicksMenu, Page):
             return
         exercise, answers = self.paper.exercises[index], self.paper.script.answers
         if essay := exercise.essay:
+            shown = answers.get(essay.id, "")
 
             def keep(text: str) -> None:
-                answers[essay.id] = text
-                self.paper.save(store)
+                nonlocal shown
+                self.paper.write_essay(store, essay, shown, text)
+                shown = text
 
             store, onward = (
                 self.tutor.store,
                 Key("tab", "tab", partial(self.open, index + 1), "next exercise"),
             )
             heading = partial(self.heading, index)
-            self.tutor.open(WritingPage(heading, essay.prompt, answers.get(essay.id, ""), keep, onward))
-        elif exercise.questions:
+            self.tutor.open(WritingPage(heading, essay.prompt, shown, keep, onward))
+        elif exercise.withdrawn:
+            self.tutor.open(NoticePage(self.paper.withdrawal(exercise)))
+        else:
             self.tutor.open(ExercisePage(self, index))
 
     def _confirm(self) -> None:

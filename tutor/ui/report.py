@@ -3,15 +3,17 @@
 from functools import partial
 
 from lessons.kit.questions import Question
-from tutor.course.contents import all_lessons, chapters
+from tutor.course.contents import all_lessons
 from tutor.course.written import Essay
 from tutor.exam.paper import Paper
+from tutor.exam.script import Marked
 from tutor.render.lines import Line, meter, span, spread
 from tutor.render.palette import Palette
 from tutor.ui.essay import RubricPage
 from tutor.ui.page import Key, Page
 from tutor.ui.quiz import QuizPage
 from tutor.ui.scrolling import ClicksMenu, Menu, Row, text_row
+from tutor.ui.simple import NoticePage
 
 
 def _marks(text: str, earned: float, worth: float, width: int, palette: Palette) -> list[Line]:
@@ -21,30 +23,51 @@ def _marks(text: str, earned: float, worth: float, width: int, palette: Palette)
     return [spread([span(f"{sign} ", palette.ink(colour)), span(text, palette.ink())], right, width, palette)]
 
 
+class AnswerPage(QuizPage):
+    """One question of a paper, with the answers and the verdicts that were stored."""
+
+    def __init__(self, question: Question, marked: Marked) -> None:
+        super().__init__("Your answer", [question])
+        self.sitting.answers, self.sitting.verdicts = marked.answers, marked.verdicts
+
+    def keys(self) -> list[Key]:
+        if self.sittings[0].question.lesson in all_lessons():
+            return super().keys()
+        return [Key("enter", "enter", self.leave, "done"), *self.answer_keys()]
+
+
 class ReportPage(ClicksMenu, Page):
     def __init__(self, paper: Paper) -> None:
         super().__init__()
         self.paper, self.menu = paper, Menu()
-        self._items = [item for exercise in paper.exercises for item, _, _ in paper.shares(exercise)]
+        self._items: list[Question | Essay | None] = []  # of each row above the chapters
         self._list()
 
+    def on_mount(self) -> None:
+        self.paper.keep_marks(self.tutor.store)  # the first release stored none
+
     def _list(self) -> None:
-        paper, rows = self.paper, []
+        paper, rows, self._items = self.paper, [], []
         for number, exercise in enumerate(paper.exercises, 1):
+            if exercise.withdrawn:
+                explain = partial(self._explain, paper.withdrawal(exercise))
+                rows.append(text_row(f"– {number} {exercise.title}", "not marked", explain))
+                self._items.append(None)
             for item, earned, worth in paper.shares(exercise):
-                text = f"{number} {exercise.title} · {all_lessons()[item.lesson].title}"
+                text = f"{number} {exercise.title} · {paper.script.topics[item.lesson].title}"
                 if isinstance(item, Essay) and item.id not in paper.script.ticked:
                     rows.append(text_row(f"? {text}", "enter: mark it yourself", partial(self._look, item)))
                 else:
                     rows.append(Row(partial(_marks, text, earned, worth), partial(self._look, item)))
+                self._items.append(item)
         rows += [text_row(""), text_row("By chapter")]
-        marks = paper.by_chapter()
-        for chapter in (chapter for chapter in chapters() if chapter.id in marks):
-            draw = partial(
-                _marks, f"{chapter.number} {chapter.title}", marks[chapter.id][0], marks[chapter.id][1]
-            )
-            rows.append(Row(draw, partial(self._quiz, chapter.id)))
+        for topic, earned, worth in paper.by_chapter():
+            draw = partial(_marks, f"{topic.chapter_number} {topic.chapter_title}", earned, worth)
+            rows.append(Row(draw, partial(self._quiz, topic.chapter)))
         self.menu.replace(rows)
+
+    def _explain(self, text: str) -> None:
+        self.tutor.open(NoticePage(text))
 
     def _quiz(self, chapter: str) -> None:
         self.tutor.open_quiz(chapter)
@@ -60,11 +83,8 @@ class ReportPage(ClicksMenu, Page):
             page = RubricPage(item, paper.script.answers.get(item.id, ""), range(len(item.rubric)), marked)
             page.ticked = set(paper.script.ticked.get(item.id, []))
             self.tutor.open(page)
-            return
-        quiz = QuizPage("Your answer", [item])
-        quiz.sitting.verdicts = paper.verdicts(item)
-        quiz.sitting.answers = [paper.answer_to(item, part) for part in range(len(item.parts))]
-        self.tutor.open(quiz)
+        else:
+            self.tutor.open(AnswerPage(item, paper.marked(item)))
 
     def paint(self, width: int, height: int) -> list[Line]:
         (marked, possible), (essays, worth) = self.paper.total(essays=False), self.paper.total(essays=True)
@@ -80,6 +100,8 @@ class ReportPage(ClicksMenu, Page):
         if self.menu.index >= len(self._items):
             return self.menu.keys("chapter quiz")
         item, tutor = self._items[self.menu.index], self.tutor
+        if item is None or item.lesson not in all_lessons():
+            return self.menu.keys("see the answer")
         lesson, link = all_lessons()[item.lesson], item.lab if isinstance(item, Question) else None
         return [
             *self.menu.keys("see the answer"),

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.kernels.functions import linear
 from algorithms.kernels.margins import functional
 from algorithms.kernels.svm import train
+from lessons.kit.band import Band
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question, Satisfy
 from lessons.kit.working import factor, tex
@@ -62,7 +63,7 @@ def read_an_svm(random: Random) -> Question:
             Satisfy(
                 "Give a point $(x_1, x_2)$ on the decision boundary ($f$ within 0.03 of 0).",
                 crossing,
-                lambda x: bool(abs(w @ x + b) <= 0.03),
+                Band(w.tolist(), b, -0.03, 0.03),
             ),
             Compute("How far apart are the two margin lines?", 2 / length, 2, widths),
             Choose(

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.kernels.margins import functional
 from algorithms.kernels.svm import slacks
+from lessons.kit.band import Band
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.questions import Choose, Compute, Mistake, Option, Question, Satisfy
 from lessons.kit.working import tex
@@ -60,7 +61,7 @@ def slack_values(random: Random) -> Question:
             Satisfy(
                 "Give a point $(x_1, x_2)$ that, with $t = +1$, is classified correctly and yet has a positive slack.",
                 inside,
-                lambda x: bool(1e-9 < w @ x + b < 1 - 1e-9),
+                Band(w.tolist(), b, 1e-9, 1 - 1e-9),
             ),
         ],
         rf"1. $t f(x) = {tex(margins)}$, so $\xi = \max(0, 1 - t f(x)) = {tex(xi)}$."
