@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 from time import perf_counter
+from typing import NamedTuple
 
+from lessons.kit.errors import InputError
 from tutor.playback.player import Player
 from tutor.playback.recipe import Recipe
 from tutor.playback.tracing import Trace, Tracer
@@ -12,14 +14,48 @@ PREVIEW = 400  # steps worked out ahead, if that is quick, to learn how long the
 SLICE = 0.04  # seconds of work between two looks at the keyboard
 
 
+class Place(NamedTuple):
+    """A run and a step in it, to come back to."""
+
+    recipe: Recipe
+    n: int = 0
+    caption: str = ""
+
+
 class Session:
     def __init__(self, recipe: Recipe) -> None:
         self.turn, self.zoom, self.source = 0, False, False
         self.caption = ""  # what a preset says to watch for
-        self.restart(recipe)
+        self.earlier: list[Place] = []
+        self._undone: list[Place] = []
+        self._start(recipe)
 
     def restart(self, recipe: Recipe) -> None:
         """Goes to step 0 of another run. If that cannot start, nothing changes."""
+        left = Place(self.recipe, self.n, self.caption)
+        self._start(recipe)
+        if recipe != left.recipe:
+            self.earlier.append(left)
+            self._undone.clear()
+
+    def undo(self) -> None:
+        """Heads back to the run and the step before the last change."""
+        self._return(self.earlier, self._undone, "There is nothing to undo.")
+
+    def redo(self) -> None:
+        self._return(self._undone, self.earlier, "There is nothing to redo.")
+
+    def _return(self, source: list[Place], opposite: list[Place], if_empty: str) -> None:
+        if not source:
+            raise InputError(if_empty)
+        # Taken off first, so that a run whose file has gone does not bar the way to those before it.
+        left, place = Place(self.recipe, self.n, self.caption), source.pop()
+        self._start(place.recipe)
+        opposite.append(left)
+        self.caption = place.caption
+        self.head_for(place.n)
+
+    def _start(self, recipe: Recipe) -> None:
         player = Player(recipe)
         self.view = player.view(0)
         player.reach(PREVIEW, perf_counter() + SLICE / 2)

@@ -73,6 +73,10 @@ class SettingsPage(SessionPage):
         kept = {name: value for name, value in recipe.settings.items() if name != self.param.name}
         self._restart(replace(recipe, settings=kept, seed=0 if self.param is SEED else recipe.seed))
 
+    def _undo(self) -> None:
+        self.session.undo()
+        self.go_to(self._step)
+
     def _edit(self) -> None:
         if isinstance(self.param, Number | Integer | Choice):
             self.start_typing(placeholder=self._value())
@@ -109,6 +113,7 @@ class SettingsPage(SessionPage):
             Key("left", "", partial(self._nudge, -1)),
             Key("enter", "enter", self._edit, "type a value", "Type a value"),
             Key("backspace delete", "del", self._reset, "default", "Back to its default"),
+            Key("u", "u", self._undo, "undo", "Undo the last change"),
             Key("e", "", self.leave),
             *(Key(digit, "", partial(self.start_typing, digit)) for digit in "0123456789.-"),
         ]

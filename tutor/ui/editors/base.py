@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from lessons.kit.charts import Chart
 from lessons.kit.errors import InputError
+from tutor.playback.drawn_problems import keep_drawn
 from tutor.playback.session import Session
 from tutor.render.chart import draw_chart
 from tutor.render.grid import Cells
@@ -56,7 +57,12 @@ class Editor(Page, Generic[T]):
         return [title, *lines, *status]
 
     def _undo(self) -> None:
-        self._drafts[1:] = self._drafts[1:-1]
+        """Past the changes made here, it goes on to those made before the editor was opened."""
+        if len(self._drafts) > 1:
+            self._drafts.pop()
+        else:
+            self.session.undo()
+            self.tutor.back(partial(self.tutor.open_page, "editors", self.session))
 
     def _apply(self) -> None:
         if len(self._drafts) == 1:
@@ -68,6 +74,7 @@ class Editor(Page, Generic[T]):
         except InputError as error:
             self._refused = self.draft
             raise InputError(f"{error} Change it, or press esc to discard it.") from error
+        keep_drawn(self.tutor.store, self.session.recipe)
         self.tutor.back()
         if isinstance(self.app.screen, Page):
             self.app.screen.say(f"{shorten(self.session.recipe.command(), 130)}  (y copies it)", "maths")
