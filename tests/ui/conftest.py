@@ -1,5 +1,6 @@
 from contextlib import ExitStack, asynccontextmanager
 
+import pyperclip
 import pytest
 
 from tutor.progress.store import Store
@@ -41,6 +42,15 @@ class User:
         """The column and row at which some text is shown."""
         row = next(row for row, line in enumerate(self.screen.split("\n")) if text in line)
         return self.screen.split("\n")[row].index(text), row
+
+
+@pytest.fixture(autouse=True)
+def clipboard(monkeypatch):
+    """Keeps every test away from the real clipboard."""
+    held = [""]
+    monkeypatch.setattr(pyperclip, "copy", held.append)
+    monkeypatch.setattr(pyperclip, "paste", lambda: held[-1])
+    return held
 
 
 @pytest.fixture

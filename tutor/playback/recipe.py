@@ -1,6 +1,5 @@
 """What the learner asked a lab to run: settings as text, a seed and perhaps a file."""
 
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,6 +9,7 @@ from lessons.kit.errors import InputError, unknown
 from lessons.kit.lab import Lab, Preset, Setup, Versus
 from lessons.kit.params import Choice, Param
 from tutor.course.modules import find_lab
+from tutor.playback.quoting import command_line
 
 MOST_SEED = 2**32 - 1
 
@@ -100,7 +100,7 @@ class Recipe:
             words += ["--versus", self.versus.lab] if self.versus.lab else []
             for name, setting in self.versus.settings.items():
                 words += ["--versus", f"{name}={_text(setting)}"]
-        return shlex.join(words)
+        return command_line(words)
 
 
 def read_settings(words: Iterable[str]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The lab screen: steps, plays and jumps, and opens the lab's other tools."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,11 +11,13 @@ from textual.timer import Timer
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Preset
 from tutor.course.contents import lab_lessons
+from tutor.playback.drawn_problems import last_drawn
 from tutor.playback.player import END
 from tutor.playback.recipe import MOST_SEED
-from tutor.playback.session import Session
+from tutor.playback.session import Place, Session
 from tutor.render.lab_frame import ROOM_FOR_SIDEBAR, SIDEBAR, lab_frame
-from tutor.render.lines import Line
+from tutor.render.lines import Line, shorten
+from tutor.ui.clipboard import copy
 from tutor.ui.lab_base import SessionPage
 from tutor.ui.page import Key
 from tutor.ui.simple import MenuPage
@@ -32,6 +35,13 @@ class LabPage(SessionPage):
         self._speed = 2
         self._playing: Timer | None = None
         self._scroll = 0
+
+    def on_mount(self) -> None:
+        drawn = last_drawn(self.tutor.store, self.session.recipe.lab)
+        if drawn and drawn != self.session.recipe:
+            self.session.earlier.insert(
+                0, Place(drawn, caption="The problem that you last drew in this lab.")
+            )
 
     def paint(self, width: int, height: int) -> list[Line]:
         state = f"playing {SPEEDS[self._speed]:,}/s" if self._playing else "paused"
@@ -110,6 +120,13 @@ class LabPage(SessionPage):
     def _defaults(self) -> None:
         self._pause()
         self.session.restart(type(self.session.recipe)(self.session.recipe.lab))
+        if self.session.earlier:
+            self.say("These are the defaults; u undoes the last change.", "text")
+
+    def _revisit(self, step: Callable[[], None]) -> None:
+        self._pause()
+        step()
+        self.keep_working()
 
     def _presets(self) -> None:
         entries = [
@@ -141,8 +158,13 @@ class LabPage(SessionPage):
         self.session.zoom, self.session.turn = not self.session.zoom, 0
 
     def _copy(self) -> None:
-        self.tutor.copy_to_clipboard(self.session.recipe.command())
-        self.say(f"Copied: {self.session.recipe.command()[:400]}", "text")
+        command = self.session.recipe.command()
+        if copy(self.tutor, command):
+            self.say(f"Copied: {shorten(command, 400)}", "text")
+        else:
+            self.say(
+                f"Your terminal was asked to copy this. If nothing pastes, select it here:\n{command}", "text"
+            )
 
     def scrolled(self, rows: int) -> None:
         if self.session.source:
@@ -214,6 +236,13 @@ class LabPage(SessionPage):
                 "modify" * bool(session.player.run.editable),
                 "Modify the problem",
             ),
+            Key(
+                "u",
+                "u",
+                partial(self._revisit, session.undo),
+                help="Undo the last change to the problem or the settings",
+            ),
+            Key("U", "U", partial(self._revisit, session.redo), help="Redo it"),
             Key("o", "o", partial(tool, "files", session), "file" * bool(lab.file), "Open your own CSV file"),
             Key("end", "end", partial(self._move, END), help="Run to the end; any key interrupts"),
             Key("home", "home", partial(self._move, 0), help="Step 0"),
