@@ -56,12 +56,13 @@ def _complain(message: str) -> None:
 @contextmanager
 def _store() -> Iterator["Store"]:
     from tutor.progress.store import Store
+    from tutor.signals import closed_on_termination
 
     store = Store()
     try:
-        yield store
+        with closed_on_termination(store):
+            yield store
     finally:
-        store.close()
         if warning := store.take_warning():
             _complain(warning)
 
@@ -82,6 +83,7 @@ def _launch(first: Callable[["Tutor"], object] | None = None) -> None:
         gc.freeze()
         gc.enable()
         app.run()
+    sys.exit(1 if app.return_code is None else app.return_code)  # None when it ended without being asked to
 
 
 class Commands(click.Group):
@@ -288,13 +290,22 @@ def check(names: tuple[str, ...]) -> None:
     sys.exit(bool(faults))
 
 
+def _set_encodings() -> None:
+    """Pipes and files hold UTF-8, since the code page that Windows gives them has no mathematics."""
+    for stream, encoding, errors in (
+        (sys.stdin, "utf-8-sig", "replace"),
+        (sys.stdout, "utf-8", "namereplace"),
+        (sys.stderr, "utf-8", "namereplace"),
+    ):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else encoding, errors=errors)
+
+
 def main() -> None:
     gc.disable()  # start-up makes many objects and no garbage
     # The matrices here are small, and starting a thread for each core costs more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace" if stream is sys.stdin else "namereplace")
+    _set_encodings()
     try:
         mltutor(standalone_mode=False)
     except click.ClickException as error:

@@ -135,7 +135,7 @@ async def test_a_file_is_picked_with_a_preview_and_its_columns(lab, tmp_path):
     path = write(tmp_path, "mark;[/]hours;shoe\n12,5;1;40\n15;2;38\n20;4;44\n", "home[b]work.csv")
     async with lab("gradient-descent") as user:
         await user.press("o")
-        user.page.box.value = str(path)[:-8]
+        user.page.perform(lambda: user.page.paste(str(path)[:-8]))
         await user.settle()
         assert "home[b]work.csv: 3 rows" in user.screen and "[/]hours" in user.screen
         await user.press("enter", "t", "down", "space", "enter", "end")
@@ -146,7 +146,7 @@ async def test_a_bad_file_leaves_the_run_as_it_was(lab, tmp_path):
     path = write(tmp_path, "state,action,next_state,probability,reward\nlow,wait,low,0.9,1\n")
     async with lab("policy-iteration") as user:
         await user.press("right", "o")
-        user.page.box.value = str(path)
+        user.page.perform(lambda: user.page.paste(str(path)))
         await user.press("a", "backspace", "enter")
         assert "0.9" in user.screen and "wait" in user.screen
         await user.press("escape")

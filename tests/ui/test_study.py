@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from random import Random
 
 import pytest
+from textual.events import Key, Paste
 
 from lessons.kit.questions import Choose, Order
 from tutor.course.contents import find_lesson
@@ -121,3 +122,27 @@ async def test_the_theme_is_remembered(launch):
         await user.press("D")
     async with launch() as user:
         assert user.app.palette.name == "light"
+
+
+async def test_a_search_is_filtered_before_the_next_key_is_taken(launch):
+    async with launch(lambda tutor: tutor.open_search()) as user:
+        for event in (Paste("gradient\tdescent\n"), Key("down", None)):
+            await user.app.on_event(event)
+        await user.settle()
+        assert user.page.box.value == "gradient descent" and user.page.menu.index == 1
+
+
+async def test_a_paste_past_the_limit_is_refused_and_the_answer_kept(launch):
+    async with launch(asking("gradient-descent", "gradient-step")) as user:
+        await user.press("1")
+        await user.app.on_event(Paste("2" * 20_001))
+        await user.settle()
+        assert "the limit is 20,000" in user.screen and user.page.box.value == "1"
+
+
+async def test_a_setting_can_be_pasted(lab):
+    async with lab("gradient-descent") as user:
+        await user.press("e")
+        await user.app.on_event(Paste("0.25\n"))
+        await user.press("enter")
+        assert "alpha=0.25" in user.screen

@@ -33,7 +33,20 @@ OPENERS = [
         for key in "pecmo"
     ),
 ]
-STRAY = ["enter", "escape", "tab", "backspace", "space", "up", "down", *"aZ19-.,[/]é"]
+STRAY = [
+    "enter",
+    "escape",
+    "tab",
+    "backspace",
+    "space",
+    "up",
+    "down",
+    "shift+left",
+    "ctrl+x",
+    "ctrl+v",
+    "ctrl+z",
+    *"aZ19-.,[/]é",
+]
 
 
 class Session(RuleBasedStateMachine):
@@ -72,6 +85,10 @@ class Session(RuleBasedStateMachine):
             key = keys[pick % len(keys)]
             event = events.Key(key, " " if key == "space" else None)
             self.do(lambda event=event: self.app.on_event(event))
+
+    @rule(text=st.text("1,.-a \t\r\n\x07\u2028é[", max_size=12))
+    def paste(self, text):
+        self.do(lambda: self.app.on_event(events.Paste(text)))
 
     @rule(x=st.floats(0, 0.99), y=st.floats(0, 0.9), button=st.sampled_from([1, 3]))
     def click(self, x, y, button):

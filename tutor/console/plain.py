@@ -1,17 +1,21 @@
 """Lessons and quizzes line by line, on standard input and output."""
 
+import math
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
-from lessons.kit.questions import Choose, Order, Part, Question
+from lessons.kit.questions import Choose, Compute, Order, Part, Question
 from tutor.console.output import columns, print_lines
 from tutor.course.contents import Lesson
 from tutor.course.pages import pages_of
 from tutor.course.reading import remember_place
 from tutor.exam.essays import SELF_MARKED, record_points
+from tutor.pasting import as_entries
 from tutor.progress.store import Store
 from tutor.quiz.arithmetic import Unreadable
 from tutor.quiz.marking import choices
+from tutor.quiz.reading import read_numbers
 from tutor.quiz.review import due_now
 from tutor.quiz.sitting import Sitting
 from tutor.render.lines import Line, printable
@@ -53,10 +57,37 @@ def part_lines(part: Part, width: int) -> list[Line]:
     return lines
 
 
+def _rows_to_come(part: Part, line: str) -> int:
+    """How many rows are missing, when the line is the first row of a matrix."""
+    import numpy as np  # here, so that reading a lesson does not wait for it
+
+    if isinstance(part, Compute) and len(shape := np.shape(part.answer)) == 2:
+        with suppress(Unreadable):
+            read_numbers(as_entries(line), math.prod(shape))
+            return 0
+        with suppress(Unreadable):
+            read_numbers(as_entries(line), shape[1])
+            return len(part.answer) - 1
+    return 0
+
+
+def _listen_for(part: Part) -> str | None:
+    """An answer. A matrix may come a row to a line, as it does when pasted."""
+    if (first := listen("Answer: ")) is None:
+        return None
+    rows = [first]
+    for number in range(2, 2 + _rows_to_come(part, first)):
+        row = listen(f"Row {number}: ")
+        if row is None or row.strip().lower() in ("?", "hint", "skip"):
+            return row
+        rows.append(row)
+    return as_entries("\n".join(rows))
+
+
 def _ask(sitting: Sitting, store: Store) -> bool:
     """Takes the answer to one part. False when the learner has left."""
     print_lines(part_lines(sitting.part, columns()))
-    while (line := listen("Answer: ")) is not None:
+    while (line := _listen_for(sitting.part)) is not None:
         if line.strip().lower() in ("?", "hint"):
             sitting.hinted = bool(sitting.question.hint)
             say(sitting.question.hint or "This question has no hint.")

@@ -4,17 +4,19 @@ Screens are imported when they are first opened, so that the home screen waits f
 """
 
 import gc
+import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from threading import Thread
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from textual.app import App
-from textual.binding import Binding, BindingType
-from textual.events import Callback, Event
+from textual.driver import Driver
+from textual.events import Callback, Event, Paste
 from textual.events import Key as KeyEvent
+from textual.geometry import Size
 from textual.theme import Theme
 
 from lessons.kit.errors import InputError
@@ -23,6 +25,7 @@ from tutor.progress.store import Store
 from tutor.progress.summary import Summary, summarise
 from tutor.render.palette import DARK, LIGHT, Palette
 from tutor.ui.home import Home
+from tutor.ui.keyboard import deliver
 from tutor.ui.page import Key, Page
 from tutor.ui.preload import preloads
 from tutor.ui.simple import HelpPage, MenuPage
@@ -45,7 +48,6 @@ class Tutor(App[None]):
     CSS_PATH = "style.tcss"
     TITLE = "mltutor"
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(
         self, store: Store, first: Callable[["Tutor"], object] | None = None, strict: bool = False
@@ -55,6 +57,7 @@ class Tutor(App[None]):
         self.store, self.strict, self._first = store, strict, first
         self._opening: Awaitable[None] | None = None
         self.warm = False
+        self.size_accepted: Size | None = None  # the window's size at the last key
         self._warming = Thread(target=self._warm_up, daemon=True)
         for palette in (DARK, LIGHT):
             self.register_theme(_theme(palette))
@@ -64,6 +67,13 @@ class Tutor(App[None]):
         coarse = self.console.color_system in ("256", "standard")
         self.palette = palette._replace(depth="none" if self.no_color else "256" if coarse else "full")
         self.theme = palette.name
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from tutor.ui.driver import PosixDriver
+
+        return PosixDriver
 
     def get_default_screen(self) -> Home:
         self.home = Home()
@@ -110,13 +120,15 @@ class Tutor(App[None]):
 
     async def on_event(self, event: Event) -> None:
         """Keys are acted on one at a time, so one typed ahead reaches the screen that the last one opened."""
-        if isinstance(event, KeyEvent) and not event.is_forwarded and event.key != "ctrl+c":
-            while opening := self._opening:
-                self._opening = None
-                await opening
-            if isinstance(self.screen, Page) and self.screen.handle(event):
-                return
-        await super().on_event(event)
+        if not isinstance(event, KeyEvent | Paste):
+            await super().on_event(event)
+            return
+        while opening := self._opening:
+            self._opening = None
+            await opening
+        if isinstance(self.screen, Page):
+            self.size_accepted = self.size
+            await deliver(event, self.screen)
 
     def back(self, then: Callable[[], object] | None = None) -> None:
         """Closes the top screen, and does something on the one that this uncovers."""

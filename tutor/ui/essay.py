@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
-from textual.widgets import TextArea
 
 from lessons.kit.errors import InputError
 from tutor.course.written import Essay
 from tutor.exam.essays import SELF_MARKED, draft_of, file_draft, last_answer, record_points, save_draft
-from tutor.render.lines import Line, beside, block, indent, printable, span
+from tutor.pasting import as_prose
+from tutor.render.lines import Line, beside, block, indent, span
 from tutor.render.question import markdown
 from tutor.render.wrap import sentence
+from tutor.ui.boxes import EssayBox
 from tutor.ui.page import Key, Page
 from tutor.ui.scrolling import Scroll
 
@@ -21,12 +22,6 @@ if TYPE_CHECKING:
     from tutor.ui.app import Tutor
 
 SAVE_AFTER = 0.3  # seconds of typing that a crash can cost
-
-
-def _clean(text: str) -> str:
-    return "\n".join(printable(line.replace("\t", " ")) for line in text.splitlines()) + "\n" * text.endswith(
-        "\n"
-    )
 
 
 class WritingPage(Page):
@@ -37,9 +32,8 @@ class WritingPage(Page):
     ) -> None:
         super().__init__()
         self.heading, self.prompt, self._save, self._done = heading, prompt, save, done
-        self._saved, self._waiting = _clean(text), False
-        self.area = TextArea(self._saved, placeholder="Write from memory. Plain text is fine for formulas.")
-        self.area.cursor_blink = False
+        self._saved, self._waiting = as_prose(text), False
+        self.area = EssayBox(self._saved)
         self.add_class("writing")
 
     def between(self) -> ComposeResult:
@@ -49,23 +43,26 @@ class WritingPage(Page):
         self.set_focus(self.area)
         self.area.move_cursor(self.area.document.end)
 
+    @property
+    def editor(self) -> EssayBox:
+        return self.area
+
+    def as_typed(self, text: str) -> str:
+        return as_prose(text)
+
     def handle(self, event: events.Key) -> bool:
-        # Typed here and now, so that leaving never overtakes the last letters.
-        if event.key == "backspace":
-            self.area.action_delete_left()
-        elif event.key == "enter" or (event.is_printable and event.character):
-            text = "\n" if event.key == "enter" else event.character or ""
-            self.area.replace(text, *self.area.selection, maintain_selection_offset=False)
-        else:
+        if event.key != "enter":
             return super().handle(event)
+        self.perform(partial(self.write, "\n"))
         return True
 
-    def on_text_area_changed(self) -> None:
-        if any(printable(line) != line for line in self.area.text.split("\n")):  # pasted control characters
-            self.area.replace(_clean(self.area.text), (0, 0), self.area.document.end)
+    def edited(self) -> None:
         if not self._waiting:
             self._waiting = True
             self.set_timer(SAVE_AFTER, self.save)
+
+    def on_resize(self) -> None:
+        self.redraw()  # the prompt keeps its height, but may have said that the window is too small
 
     def on_unmount(self) -> None:
         self.save()

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from textual import events
 from textual.app import ComposeResult
+from textual.geometry import Size
 from textual.screen import Screen
 from textual.timer import Timer
 
 from lessons.kit.errors import InputError
+from tutor.pasting import as_entries
 from tutor.render.lines import Line, block, indent, span, spread, width_of
 from tutor.render.palette import Palette
 from tutor.render.wrap import sentence
@@ -17,6 +19,9 @@ from tutor.ui.surface import Surface
 
 if TYPE_CHECKING:
     from tutor.ui.app import Tutor
+    from tutor.ui.boxes import EssayBox, LineBox
+
+FULL_SIZE, LEAST_SIZE = Size(80, 24), Size(60, 16)
 
 
 class Key(NamedTuple):
@@ -47,6 +52,11 @@ class Page(Screen[None]):
     def palette(self) -> Palette:
         return self.tutor.palette
 
+    @property
+    def editor(self) -> "LineBox | EssayBox | None":
+        """The box that letters go to, if one is open."""
+        return None
+
     def compose(self) -> ComposeResult:
         yield self._body
         yield from self.between()
@@ -68,12 +78,30 @@ class Page(Screen[None]):
     def scrolled(self, rows: int) -> None:
         """A turn of the mouse wheel."""
 
+    def edited(self) -> None:
+        """The text in the editor may have changed."""
+
+    def write(self, text: str) -> None:
+        if self.editor:
+            self.editor.put(text)
+            self.edited()
+
+    def as_typed(self, text: str) -> str:
+        """What pasted text becomes in this screen's editor."""
+        return as_entries(text)
+
+    def paste(self, text: str) -> None:
+        if self.editor and len(text) > (limit := self.editor.LONGEST_PASTE):
+            raise InputError(f"That is too long to paste here; the limit is {limit:,} characters.")
+        if self.editor and (typed := self.as_typed(text)):
+            self.write(typed)
+
     def leave(self) -> None:
         self.tutor.back()
 
     def all_keys(self) -> list[Key]:
         last = [Key("escape", "esc", self.leave, self.leaving, "Go back")]
-        if self.focused is not None:  # letters typed in an answer box are never commands
+        if self.editor:  # letters typed in an answer box are never commands
             return [*self.keys(), Key("f1", "f1", self.show_help, "help", "This help"), *last]
         return [
             *self.keys(),
@@ -166,7 +194,25 @@ class Page(Screen[None]):
     def action_follow(self, link: str) -> None:
         self.perform(lambda: self.tutor.follow(link))
 
+    def _size_notice(self, width: int) -> list[Line]:
+        """Shown until the next key in a window that is merely tight, and for good in a smaller one."""
+        size = self.tutor.size
+        enough = LEAST_SIZE if size == self.tutor.size_accepted else FULL_SIZE
+        if size.width >= enough.width and size.height >= enough.height:
+            return []
+        wanted = f"{FULL_SIZE.width}×{FULL_SIZE.height}"
+        text = f"The window is too small to show everything. Make it {wanted}."
+        return self.note(
+            text if width > len(text) + 1 else f"Window too small: use {wanted}.", width, "warning"
+        )
+
     def _paint_body(self, width: int, height: int) -> list[Line]:
+        notice = self._size_notice(width)[:height]
+        room = height - len(notice)
+        content = self._paint_content(width, room) if room else []
+        return content + block(notice, width, len(notice), self.palette)
+
+    def _paint_content(self, width: int, height: int) -> list[Line]:
         lines: list[Line] = []
         with self.guarded():
             lines = self.paint(width, height)

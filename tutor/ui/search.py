@@ -24,12 +24,15 @@ def open_sheet(tutor: "Tutor", title: str) -> None:
 class SearchPage(ClicksMenu, TypingPage):
     def __init__(self) -> None:
         super().__init__()
-        self.menu, self._query = Menu(), ""
+        self.menu = Menu()
 
     def on_mount(self) -> None:
         self.start_typing(placeholder="A lesson, a lab or a term")
         self.typed("")
         self.call_after_refresh(search, "")  # builds the index before the first letter is typed
+
+    def as_typed(self, text: str) -> str:
+        return super().as_typed(" ".join(text.split()))
 
     def typed(self, text: str) -> None:
         rows = [
@@ -42,7 +45,7 @@ class SearchPage(ClicksMenu, TypingPage):
             rows.append(
                 text_row(hit.title, place, partial(self.tutor.back, partial(self._go, self.tutor, hit)))
             )
-        self.menu, self._query = Menu(rows or [text_row("Nothing matches.")]), text
+        self.menu = Menu(rows or [text_row("Nothing matches.")])
 
     @staticmethod
     def _go(tutor: "Tutor", hit: Hit) -> None:
@@ -54,8 +57,6 @@ class SearchPage(ClicksMenu, TypingPage):
             tutor.open_lesson(hit.lesson, hit.page)
 
     def submitted(self, text: str) -> None:
-        if text != self._query:  # enter came hard on the heels of the last letter
-            self.typed(text)
         self.menu.choose()
 
     def paint(self, width: int, height: int) -> list[Line]:

@@ -83,6 +83,11 @@ class SettingsPage(SessionPage):
         else:
             self.start_typing(self._value())
 
+    def paste(self, text: str) -> None:
+        if not self.typing:
+            self.start_typing()
+        super().paste(text)
+
     def submitted(self, text: str) -> None:
         if text.strip() or not isinstance(self.param, Number | Integer | Choice):
             self._set(text)
