@@ -109,8 +109,8 @@ def test_the_log_rebuilds_the_same_items(store):
         store.clock.set(START + n // 7 * DAY)
         answer(store, f"q{n % 4}", n % 3 / 2, hinted=n % 5 == 0)
     before = store.items()
-    store.keeper.write(lambda connection: connection.execute("DELETE FROM items"))
-    store.keeper.write(log.rebuild)
+    store.storage.overhaul(lambda connection: connection.execute("DELETE FROM items"))
+    store.storage.overhaul(log.rebuild)
     assert store.items() == before
 
 

@@ -85,7 +85,7 @@ def test_export_overwrites_only_an_export(tmp_path):
     store = Store()
     store.record(Attempt("q", "a", "drill", 1))
     (notes := tmp_path / "notes.json").write_text('{"mine": 1}')
-    for path in (notes, store.keeper.path, tmp_path, tmp_path / "missing" / "export.json"):
+    for path in (notes, store.storage.path, tmp_path, tmp_path / "missing" / "export.json"):
         with pytest.raises(InputError):
             export_progress(store, path)
     assert notes.read_text() == '{"mine": 1}'

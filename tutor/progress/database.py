@@ -8,7 +8,6 @@ from itertools import chain
 from pathlib import Path
 
 STORE_NAME = "progress.sqlite3"
-LOCK_WAIT_SECONDS = 5.0
 TABLES = ("attempts", "items", "state")
 SET_STATE = "REPLACE INTO state VALUES (?, ?, ?)"
 # SQLite does not notice damage inside a row, which shows as one of these when the row is used.
@@ -59,6 +58,13 @@ class DamagedStore(sqlite3.DatabaseError):
     """SQLite can read the file, but it does not hold a sound store."""
 
 
+FAILURES = (sqlite3.Error, OSError, NewerStore, *GARBLED)
+
+
+def is_locked(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
 def is_damage(error: Exception) -> bool:
     """Whether the error may be the file's fault, rather than the disk's or another copy's."""
     if isinstance(error, OSError | NewerStore):
@@ -74,15 +80,14 @@ def is_damage(error: Exception) -> bool:
 
 @contextmanager
 def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """Commits if the block ends well. Only writing creates the file.
+    """Commits if the block ends well. Only writing creates the file, and a lock fails it at once.
 
     Each transaction has its own connection, so none goes on writing to a file that another copy of the
     app has replaced with a backup.
     """
-    address = f"{path.absolute().as_uri()}?mode={'rwc' if write else 'rw'}"
-    with closing(
-        sqlite3.connect(address, timeout=LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
-    ) as connection:
+    if not write:
+        path.stat()  # Raises if there is no file. A URI could say "do not create", but not for a UNC path.
+    with closing(sqlite3.connect(path.absolute(), timeout=0, isolation_level=None)) as connection:
         connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         yield connection
         connection.commit()
@@ -107,20 +112,25 @@ def is_sound(path: Path) -> bool:
     """Whether the file is a whole store. Raises if the disk or a lock prevents a verdict."""
     try:
         with transaction(path) as connection:
-            found = version(connection)
-            with closing(sqlite3.connect(":memory:")) as model:
-                model.executescript(";".join(chain(*MIGRATIONS[:found])))
-                if found < 1 or not _schema(model) <= _schema(connection):
-                    return False
-            if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
-                return False
-            for table in TABLES:
-                deque(connection.execute(f"SELECT * FROM {table}"), maxlen=0)  # Is all the text UTF-8?
-            return True
+            _check(connection)
+    except FileNotFoundError:
+        return False
     except (sqlite3.Error, *GARBLED) as error:
         if is_damage(error):
             return False
         raise
+    return True
+
+
+def _check(connection: sqlite3.Connection) -> None:
+    found = version(connection)
+    with closing(sqlite3.connect(":memory:")) as model:
+        model.executescript(";".join(chain(*MIGRATIONS[:found])))
+        whole = found >= 1 and _schema(model) <= _schema(connection)
+    if not whole or connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+        raise DamagedStore("the store is damaged")
+    for table in TABLES:
+        deque(connection.execute(f"SELECT * FROM {table}"), maxlen=0)  # Is all the text UTF-8?
 
 
 def _schema(connection: sqlite3.Connection) -> set[tuple[str, str]]:
@@ -128,12 +138,34 @@ def _schema(connection: sqlite3.Connection) -> set[tuple[str, str]]:
     return set(connection.execute(f"SELECT tables.name, columns.name FROM {tables}"))
 
 
+def _blank() -> sqlite3.Connection:
+    return sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+
+
+def copied(connection: sqlite3.Connection) -> sqlite3.Connection:
+    """A private copy, in memory, of what a read transaction sees."""
+    version(connection)  # Takes the read lock, for which the backup API would wait without end.
+    copy = _blank()
+    connection.backup(copy)
+    return copy
+
+
 def in_memory(path: Path | None) -> sqlite3.Connection:
     """A private, up-to-date copy of the store at `path`, or an empty store."""
-    copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-    if path is not None:
+    if path is None:
+        copy = _blank()
+    else:
         with transaction(path) as connection:
-            version(connection)  # Takes the read lock, for which the backup API would wait without end.
-            connection.backup(copy)
+            copy = copied(connection)
+    migrate(copy)
+    return copy
+
+
+def despite_locks(path: Path) -> sqlite3.Connection:
+    """Like `in_memory`, but from the file's bytes. Raises if they are unsound, as in the middle of a commit."""
+    copy = _blank()
+    if contents := path.read_bytes():
+        copy.deserialize(contents)
+    _check(copy)
     migrate(copy)
     return copy

@@ -1,6 +1,5 @@
 """The learner's progress: answers, what is due, and small pieces of state."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Callable
@@ -11,10 +10,11 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple, Self
 
 from tutor.progress import log
-from tutor.progress.database import SET_STATE
+from tutor.progress.changes import Changes, Edit, decode_state, encode_state, stored_state
 from tutor.progress.files import default_home
-from tutor.progress.keeper import Keeper
 from tutor.progress.schedule import before_exam, microseconds, now, study_day
+from tutor.progress.storage import Storage
+from tutor.progress.upkeep import Upkeep
 
 EXAM_DATE = "exam_date"
 
@@ -36,11 +36,6 @@ class ItemState(NamedTuple):
     last_score: float
     last_seen: date  # a study day
     due: date | None  # None for what is not scheduled
-
-
-def encode_state(value: object) -> str:
-    # Undecodable bytes from a terminal arrive as lone surrogates, which no file can hold.
-    return json.dumps(value, allow_nan=False, ensure_ascii=False).encode(errors="replace").decode()
 
 
 def _one_line(name: str) -> str:
@@ -66,20 +61,30 @@ class Store:
     def __init__(self, home: Path | None = None, clock: Callable[[], datetime] = now) -> None:
         self.home = home or default_home()
         self.clock = clock
-        self.keeper = Keeper(self.home)
+        self.storage = Storage(self.home)
+        self._upkeep = Upkeep(self.storage)
+        # State as last read or written here, which tells this copy's changes from another's.
+        self._seen: dict[str, str | None] = {}
 
     def __enter__(self) -> Self:
+        self.start_upkeep()
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def start_upkeep(self) -> None:
+        """Retries held changes and renews the backup in the background, until `close`."""
+        self._upkeep.start()
+
     def close(self) -> None:
-        """Saves what is held, and backs up if anything was answered. May leave a warning."""
-        self.keeper.close()
+        """Saves what is held, and backs up any new work. May leave a warning."""
+        if self._upkeep.is_alive():
+            self._upkeep.stop()
+        self.storage.close()
 
     def take_warning(self) -> str | None:
-        return self.keeper.take_warning()
+        return self.storage.take_warning()
 
     def today(self) -> date:
         return study_day(self.clock())
@@ -97,27 +102,29 @@ class Store:
             what = _one_line(item), _one_line(lesson), kind, score, _one_line(mistake), bool(hinted)
             entries.append(log.Entry(os.urandom(12).hex(), at, day, *what))
         if entries:
-            self.keeper.write(lambda connection: log.append(connection, entries))
-            self.keeper.since_backup += entries
+            self.storage.write(Changes(entries))
 
     def get(self, key: str, default: Any = None) -> Any:
-        query = "SELECT value FROM state WHERE key = ?"
-        row = self.keeper.read(lambda connection: connection.execute(query, [key]).fetchone())
-        with suppress(ValueError):  # SQLite does not notice damage inside a value.
-            return json.loads(row[0]) if row else default
-        return default
+        self._seen[key] = self.storage.read(lambda connection: stored_state(connection, key))
+        value = decode_state(self._seen[key])
+        return default if value is None else value
 
     def put(self, key: str, value: object) -> None:
-        row = key, encode_state(value), microseconds(self.clock())
-        self.keeper.write(lambda connection: connection.execute(SET_STATE, row))
+        """What another copy has written in a draft or a paper since this one's last `get` is kept too."""
+        self._edit(key, encode_state(value))
 
     def delete(self, key: str) -> None:
-        self.keeper.write(lambda connection: connection.execute("DELETE FROM state WHERE key = ?", [key]))
+        self._edit(key, None)
+
+    def _edit(self, key: str, after: str | None) -> None:
+        edit = Edit(self._seen.get(key), after, microseconds(self.clock()))
+        self._seen[key] = after
+        self.storage.write(Changes(edits={key: edit}))
 
     def keys(self, prefix: str = "") -> list[str]:
         """The whole keys that start with the prefix, sorted."""
         query = "SELECT key FROM state WHERE substr(key, 1, length(:prefix)) = :prefix ORDER BY key"
-        return self.keeper.read(
+        return self.storage.read(
             lambda connection: [key for (key,) in connection.execute(query, {"prefix": prefix})]
         )
 
@@ -130,7 +137,7 @@ class Store:
         """Every item ever answered."""
         exam = self.exam_date()
         exam_day = exam.toordinal() if exam and exam >= self.today() else None
-        return self.keeper.read(lambda connection: _item_states(connection, exam_day))
+        return self.storage.read(lambda connection: _item_states(connection, exam_day))
 
     def due(self) -> list[str]:
         """The items due today. Lessons take turns, and within a turn the most overdue comes first."""

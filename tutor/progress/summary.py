@@ -94,6 +94,6 @@ def _lesson_progress(current: list[ItemState], removed: list[ItemState], due: in
 def _repeated_mistakes(store: Store, owner: Callable[[str, str], str | None]) -> list[Mistake]:
     query = "SELECT mistake, item, lesson, count(*) FROM attempts WHERE mistake != '' GROUP BY 1, 2, 3"
     counts: Counter[tuple[str, str]] = Counter()
-    for name, item, lesson, times in store.keeper.read(lambda connection: list(connection.execute(query))):
+    for name, item, lesson, times in store.storage.read(lambda connection: list(connection.execute(query))):
         counts[name, owner(item, lesson) or lesson] += times
     return [Mistake(name, lesson, times) for (name, lesson), times in counts.most_common() if times > 1]

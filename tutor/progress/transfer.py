@@ -11,11 +11,13 @@ import msgspec
 
 from lessons.kit.errors import InputError
 from tutor.progress import log
+from tutor.progress.changes import encode_state
 from tutor.progress.database import SET_STATE, STORE_NAME, TABLES
 from tutor.progress.document import FORMAT, VERSION, Document, Header, LoggedAttempt, Setting, moment
 from tutor.progress.files import reason, replacing
+from tutor.progress.merging import combined
 from tutor.progress.schedule import microseconds
-from tutor.progress.store import EXAM_DATE, Store, encode_state
+from tutor.progress.store import EXAM_DATE, Store
 
 LARGEST_FILE_MEGABYTES = 200
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -24,7 +26,7 @@ _UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 def export_progress(store: Store, path: Path) -> int:
     """Writes everything as JSON, and says how many attempts that was."""
-    document = store.keeper.read(_document, strict=True)
+    document = store.storage.read(_document, strict=True)
     try:
         if path.name == STORE_NAME or (path.exists() and not _may_overwrite(path)):
             raise InputError(
@@ -49,12 +51,12 @@ def import_progress(store: Store, path: Path) -> int:
         changed = {key: new for key, new in merged.items() if key not in ours or new.value != ours[key].value}
         if not entries and not changed:
             return 0  # With no backup either, so that a restore still undoes the first import.
-        store.keeper.back_up("import")
+        store.storage.back_up("import")
         rows = [(key, encode_state(new.value), microseconds(new.at)) for key, new in changed.items()]
         connection.executemany(SET_STATE, rows)
         return log.merge(connection, entries)
 
-    return store.keeper.overhaul(merge)
+    return store.storage.overhaul(merge)
 
 
 def reset(store: Store) -> None:
@@ -64,11 +66,11 @@ def reset(store: Store) -> None:
         # A backup of nothing would hide the one from the reset before.
         answered = connection.execute("SELECT 1 FROM attempts").fetchone()
         if answered or connection.execute("SELECT 1 FROM state").fetchone():
-            store.keeper.back_up("reset")
+            store.storage.back_up("reset")
         for table in TABLES:
             connection.execute(f"DELETE FROM {table}")
 
-    store.keeper.overhaul(clear)
+    store.storage.overhaul(clear)
 
 
 def _state(connection: Connection) -> dict[str, Setting]:
@@ -81,19 +83,10 @@ def _document(connection: Connection) -> Document:
 
 
 def _merged(key: str, ours: Setting | None, theirs: Setting) -> Setting:
-    """The later of the two, except that nothing written on either machine is lost."""
     if ours is None:
         return theirs
     earlier, later = (ours, theirs) if theirs.at > ours.at else (theirs, ours)
-    match key.partition(":")[0], earlier.value, later.value:
-        case "draft" | "answer", str(old), str(new) if old not in new:
-            return Setting(old if new in old else f"{new}\n\n{old}", later.at)
-        case "paper", dict(old), dict(new):
-            both = {
-                name: old[name] | new[name] for name in old if type(old[name]) is dict is type(new.get(name))
-            }
-            return Setting(new | both | {"handed_in": old.get("handed_in") or new.get("handed_in")}, later.at)
-    return later
+    return Setting(combined(key, earlier.value, later.value), later.at)
 
 
 def _contents(path: Path) -> bytes:
@@ -104,9 +97,14 @@ def _contents(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def _text(contents: bytes) -> str:
+    """As the json module reads bytes, so the byte-order mark of a Windows editor is understood."""
+    return contents.decode(json.detect_encoding(contents))
+
+
 def _header(contents: bytes) -> Header | None:
     try:
-        header = msgspec.json.decode(contents, type=Header)
+        header = msgspec.json.decode(_text(contents), type=Header)
     except _UNDECODABLE:
         return None
     return header if header.format == FORMAT and header.version >= 1 else None
@@ -128,7 +126,7 @@ def _load(path: Path) -> Document:
     if header.version > VERSION:
         raise InputError(f"{path} was exported by a newer mltutor; upgrade to import it.")
     try:
-        document = msgspec.json.decode(contents, type=Document)
+        document = msgspec.json.decode(_text(contents), type=Document)
         for setting in document.state.values():
             setting.value = _without_escapes(setting.value)
         if EXAM_DATE in document.state:
