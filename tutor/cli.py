@@ -28,9 +28,11 @@ seeded = click.option("--seed", type=SEEDS, metavar="N", help="Draw the same que
 def lab_options(command: Command) -> Command:
     for option in (
         click.option("--versus", multiple=True, metavar="LAB|NAME=VALUE", help="Compare with another run."),
+        click.option("--positive", metavar="LABEL", help="The positive class, against all the others."),
+        click.option("--without", metavar="A,B", help="The table's columns to leave out."),
         click.option("--features", metavar="A,B", help="The table's columns to use as features."),
         click.option("--target", metavar="COLUMN", help="The table's column to predict."),
-        click.option("--data", type=Path, metavar="FILE", help="Your own CSV file."),
+        click.option("--data", type=Path, metavar="FILE", help="Your own data file."),
         click.option("--seed", type=SEEDS, default=0, metavar="N", help="Fixes everything random."),
         click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="A setting; repeatable."),
         click.argument("name", metavar="ID"),
@@ -39,14 +41,24 @@ def lab_options(command: Command) -> Command:
     return command
 
 
-def _recipe(name: str, settings: list[str], features: str | None, versus: list[str], **rest: Any) -> "Recipe":
+def _columns(names: str | None) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, (names or "").split(","))))
+
+
+def _recipe(
+    name: str, settings: list[str], features: str | None, without: str | None, versus: list[str], **rest: Any
+) -> "Recipe":
     from tutor.course.modules import find_lab
     from tutor.playback.recipe import Recipe, read_settings, read_versus
 
-    columns = tuple(filter(None, map(str.strip, features.split(",")))) if features else None
-    return Recipe(find_lab(name), features=columns, versus=read_versus(versus), **rest).set(
-        read_settings(settings)
+    recipe = Recipe(
+        find_lab(name),
+        features=_columns(features) or None,
+        without=_columns(without),
+        versus=read_versus(versus),
+        **rest,
     )
+    return recipe.set(read_settings(settings))
 
 
 def _complain(message: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from lessons.data.columns import is_text
 from lessons.data.sheet import Sheet, parse_sheet
 from lessons.data.table import Table, Task, to_table
 from lessons.kit.errors import unknown
@@ -20,7 +21,7 @@ TARGETS = {
 
 
 def bundled(name: str, task: Task, target: str | None = None, features: Sequence[str] | None = None) -> Table:
-    """A bundled set. Its usual target is the default, so clustering does not see the answer."""
+    """A bundled set's numbers. Its usual target is the default, so clustering does not see the answer."""
     if name not in TARGETS:
         raise unknown("data set", name, TARGETS)
     if not target and not (task == "unsupervised" and features):
@@ -30,7 +31,11 @@ def bundled(name: str, task: Task, target: str | None = None, features: Sequence
 
 @cache
 def _table(name: str, task: Task, target: str | None, features: tuple[str, ...]) -> Table:
-    return to_table(_sheet(name), task, target, features)
+    sheet = _sheet(name)
+    words = tuple(
+        title for place, title in enumerate(sheet.header) if title != target and is_text(sheet, place)
+    )
+    return to_table(sheet, task, target, features, without=() if features else words)
 
 
 @cache

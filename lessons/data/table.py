@@ -1,21 +1,25 @@
 """A table of features and a target, for regression, classification, clustering and PCA."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import compress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from lessons.data.columns import in_order, is_blank, is_text, left_out, names
+from lessons.data.classes import positive_last
+from lessons.data.columns import is_text, left_out
 from lessons.data.conversion import numbers
-from lessons.data.numerals import NO_LABEL, is_word
-from lessons.data.sheet import Sheet, read_sheet
+from lessons.data.features import Encoding, encoded, named_feature, only_rows, usual_features, usual_target
+from lessons.data.meaning import Column, as_categories
+from lessons.data.numerals import is_word
+from lessons.data.sheet import MAX_CELLS, Sheet, read_sheet
 from lessons.data.words import listed, quoted
 from lessons.kit.errors import InputError
+from lessons.kit.lab import Setup
+from lessons.kit.usage import Usage
 
 Task = Literal["regression", "classification", "unsupervised"]
 
@@ -27,15 +31,45 @@ class Table:
     t: Vector
     """The target, or its place in `classes`. Empty when the task is unsupervised."""
     features: tuple[str, ...]
+    """A name for each column of X. An indicator is named like `shelf=good`."""
     target: str
     classes: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The categories of each column of the file that holds some."""
+    usage: Usage | None = None
+
+
+class RowLimit(NamedTuple):
+    rows: int
+    why: str  # completes "since …"
+
+    def check(self, name: str, rows: int) -> None:
+        if rows > self.rows:
+            raise InputError(
+                f"This lab takes at most {self.rows:,} rows, since {self.why}; {name} has {rows:,}, "
+                "so save a random sample of them as a new file."
+            )
+
+
+def chosen_table(
+    setup: Setup, task: Task, limit: RowLimit | None = None, encoding: Encoding = "indicators"
+) -> Table:
+    """The learner's file, with the columns that they chose. The run reports what it used."""
+    assert setup.data is not None
+    sheet = read_sheet(setup.data)
+    if limit:
+        limit.check(sheet.name, sheet.rows)
+    table = to_table(sheet, task, setup.target, setup.features or (), setup.without, setup.positive, encoding)
+    assert table.usage is not None
+    setup.report(table.usage)
+    return table
 
 
 def read_table(
     path: Path, task: Task, target: str | None = None, features: Sequence[str] | None = None
 ) -> Table:
-    """The target defaults to the last column and the features to the other numeric ones.
+    """The target defaults to the last column, and the features to the other numbers and categories.
 
     An unsupervised task has no target; naming one keeps that column out of the features.
     """
@@ -43,69 +77,108 @@ def read_table(
 
 
 @lru_cache(maxsize=2)
-def to_table(sheet: Sheet, task: Task, target: str | None, features: tuple[str, ...]) -> Table:
-    aim = sheet.find(target) if target else None if task == "unsupervised" else len(sheet.header) - 1
-    if aim is not None and task == "regression" and is_text(sheet, aim):
-        row, cell = next((row, cell) for row, cell in enumerate(sheet.columns[aim]) if is_word(cell))
-        fault = f"{quoted(cell)} is text and a regression predicts numbers, so choose another target"
-        raise sheet.error(row, aim, fault)
-    chosen, notes = (_named(sheet, features, aim), ()) if features else _numeric(sheet, aim)
-    X = np.column_stack([numbers(sheet, column) for column in chosen])
-    complete = np.asarray(~np.isnan(X).any(axis=1))
+def to_table(
+    sheet: Sheet,
+    task: Task,
+    target: str | None,
+    features: tuple[str, ...],
+    without: tuple[str, ...] = (),
+    positive: str | None = None,
+    encoding: Encoding = "indicators",
+) -> Table:
+    if positive is not None and task != "classification":
+        raise InputError("--positive names a class, and this run predicts no class; leave it out.")
+    unwanted = [sheet.find(name) for name in without]
+    aim = sheet.find(target) if target else None if task == "unsupervised" else usual_target(sheet, unwanted)
+    if aim in unwanted:
+        raise InputError(f"Column {quoted(sheet.header[aim])} is the target, so take it out of --without.")
+    t = None if aim is None or task == "unsupervised" else _target(sheet, aim, task)
+    complete = np.ones(sheet.rows, dtype=bool) if t is None else ~np.isnan(t.values)
 
-    t: Vector = np.empty(0)
-    classes: tuple[str, ...] = ()
-    if aim is not None and task == "regression":
-        t = numbers(sheet, aim)
-        complete &= ~np.isnan(t)
-        t = t[complete]
-    elif aim is not None and task == "classification":
-        (labels,) = names(sheet, aim, blank=NO_LABEL)
-        complete &= np.array([bool(label) for label in labels])
-        labels = list(compress(labels, complete))
-        classes = in_order(labels)
-        number = {label: place for place, label in enumerate(classes)}
-        t = np.array([number[label] for label in labels], dtype=np.float64)
+    others = [place for place in range(len(sheet.header)) if place != aim and place not in unwanted]
+    reasons: dict[str, str] = {}
+    if features:
+        columns = [named_feature(sheet, place) for place in _named(sheet, features, aim) if place in others]
+    else:
+        # Without a target, a column of words is usually the label that the method should not see.
+        columns, reasons = usual_features(sheet, others, complete, prefer_numbers=t is None)
+    if not columns:
+        raise _no_features(sheet, aim, reasons)
 
-    X = X[complete]
+    for column in columns:
+        complete &= ~np.isnan(column.values)
+    used = [column.name for column in columns] + ([t.name] if t else [])
+    notes = sheet.notes + left_out(sheet, complete, [sheet.header.index(name) for name in used])
+    columns = [only_rows(column, complete) for column in columns]
+    t = positive_last(only_rows(t, complete), positive) if t else Column("", np.empty(0))
+    names, X = _matrix(sheet.name, columns, encoding)
     # Every restart of a lab is handed these same arrays.
-    X.flags.writeable = t.flags.writeable = False
-    return Table(
+    X.flags.writeable = t.values.flags.writeable = False
+
+    unused = reasons | {name: "" for name in sheet.header if name not in used and name not in reasons}
+    usage = Usage(
         sheet.name,
-        X,
-        t,
-        tuple(sheet.header[column] for column in chosen),
-        "" if aim is None or task == "unsupervised" else sheet.header[aim],
-        classes,
-        sheet.notes + notes + left_out(sheet, complete, chosen if aim is None else [*chosen, aim]),
+        len(X),
+        sheet.rows,
+        t.name,
+        tuple(column.name for column in columns),
+        unused,
+        t.levels[1] if len(t.levels) == 2 else "",
     )
+    levels = {column.name: column.levels for column in columns if column.levels}
+    if levels and encoding == "indicators":
+        baselines = [f"{name}={found[0]}" for name, found in levels.items()]
+        notes += (f"Categories are indicators (0 or 1), compared with the {listed('baseline', baselines)}.",)
+    return Table(sheet.name, X, t.values, names, t.name, t.levels, notes, levels, usage)
+
+
+def _target(sheet: Sheet, aim: int, task: Task) -> Column:
+    if task == "classification":
+        return as_categories(sheet, aim)
+    if is_text(sheet, aim):
+        row, cell = next((row, cell) for row, cell in enumerate(sheet.columns[aim]) if is_word(cell))
+        fault = f"{quoted(cell)} is text and a regression predicts numbers, so choose another column with --target"
+        raise sheet.error(row, aim, fault)
+    return Column(sheet.header[aim], numbers(sheet, aim))
 
 
 def _named(sheet: Sheet, features: tuple[str, ...], aim: int | None) -> list[int]:
+    for name in features:
+        if name.startswith(("-", "!", "~")) and name not in sheet.header:
+            raise InputError(
+                f"--features lists the columns to use; to leave one out, write --without {name[1:]}."
+            )
     chosen = [sheet.find(feature) for feature in features]
     for column in chosen:
         title = quoted(sheet.header[column])
         if column == aim:
-            raise InputError(f"Column {title} is the target, so it cannot also be a feature.")
+            raise InputError(
+                f"Column {title} is the target, so choose another with --target or another feature."
+            )
         if chosen.count(column) > 1:
             raise InputError(f"Column {title} is named twice among the features.")
     return chosen
 
 
-def _numeric(sheet: Sheet, aim: int | None) -> tuple[list[int], tuple[str, ...]]:
-    chosen: list[int] = []
-    ignored: dict[str, list[str]] = {}
-    for column, title in enumerate(sheet.header):
-        if column == aim:
-            continue
-        if is_blank(sheet, column):
-            ignored.setdefault("empty column", []).append(quoted(title))
-        elif is_text(sheet, column):
-            ignored.setdefault("text column", []).append(quoted(title))
-        else:
-            chosen.append(column)
-    if not chosen:
-        besides = "" if aim is None else f" besides the target, {quoted(sheet.header[aim])}"
-        advice = "; separate columns with commas, semicolons or tabs" if len(sheet.header) == 1 else ""
-        raise InputError(f"{sheet.name} has no column of numbers{besides}{advice}.")
-    return chosen, tuple(f"Ignored the {listed(kind, titles)}." for kind, titles in ignored.items())
+def _no_features(sheet: Sheet, aim: int | None, reasons: Mapping[str, str]) -> InputError:
+    fault = f"{sheet.name} has no column of numbers or categories left"
+    if aim is not None:
+        fault += f" besides the target, {quoted(sheet.header[aim])}"
+    if len(sheet.header) == 1:
+        return InputError(f"{fault}; separate columns with commas, semicolons or tabs.")
+    if not reasons:
+        return InputError(f"{fault}; name fewer columns in --without.")
+    skipped = listed("column", [f"{quoted(name)} ({why})" for name, why in reasons.items()])
+    return InputError(f"{fault}; to use the {skipped} all the same, write --features.")
+
+
+def _matrix(name: str, columns: Sequence[Column], encoding: Encoding) -> tuple[tuple[str, ...], Matrix]:
+    width = len(columns) if encoding == "codes" else sum(len(column.levels) or 1 for column in columns)
+    if width * len(columns[0].values) > 2 * MAX_CELLS:
+        widest = max(columns, key=lambda column: len(column.levels))
+        raise InputError(
+            f"The categories of {name} would make more than {2 * MAX_CELLS:,} cells of indicators; "
+            f"leave out a column such as {quoted(widest.name)} with --without."
+        )
+    names, values = zip(*(pair for column in columns for pair in encoded(column, encoding)))
+    return names, np.array(values).T

@@ -13,12 +13,14 @@ from algorithms.arrays import Array
 from lessons.kit.charts import Chart, Colour, Curve
 from lessons.kit.editing import Editable
 from lessons.kit.params import Param
+from lessons.kit.usage import Usage
 from lessons.kit.working import Calc, Pick, Predict
 
 S = TypeVar("S")
 T = TypeVar("T")
 Stopped = Literal["finished", "limit", "diverged"]
-FileKind = Literal["table", "corpus", "mdp", "episodes", "pulls"]
+Ending = Stopped | Literal["incomplete"]
+FileKind = Literal["table", "corpus", "corpus or table", "mdp", "episodes", "pulls"]
 Result = Mapping[str, Any]
 
 
@@ -32,6 +34,11 @@ class Setup:
     target: str | None = None
     features: tuple[str, ...] | None = None
     given: frozenset[str] = frozenset()  # the names that the learner set; the others are at their defaults
+    without: tuple[str, ...] = ()
+    positive: str | None = None
+    report: Callable[[Usage], None] = lambda usage: (
+        None
+    )  # takes what was used of the file; the last call counts
 
     def __getitem__(self, param: Param[T]) -> T:
         return cast(T, self.values[param.name])
@@ -92,6 +99,8 @@ class Run(Generic[S]):
     diverged: Callable[[S], bool] = lambda step: False  # such a step is dropped, and the run stops
     subject: str = ""  # the name of the problem, for the header
     notes: Sequence[str] = ()  # what was done with the learner's file
+    # Given the last step, a sentence on why the result means little, or "". Such a run ends "incomplete".
+    shortfall: Callable[[Moment[S]], str] = lambda end: ""
     adjusted: Mapping[str, Any] = field(default_factory=dict)  # defaults that this problem replaced
     milestone: tuple[str, str] | None = None  # a noun ('episode'), and a value tracked only when one ends
     editable: Editable | None = None

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from algorithms.arrays import Matrix, Vector
 from algorithms.problems import clouds
 from lessons.data.bundled import bundled
-from lessons.data.table import Table, read_table
+from lessons.data.table import Table, chosen_table
 from lessons.kit.charts import Axis, Mark, Plot
 from lessons.kit.editing import MOST_POINTS, EditPoints, read_points
 from lessons.kit.lab import Setup
@@ -36,7 +36,7 @@ def unlabelled_table(setup: Setup) -> Table:
     if setup.values.get("points"):
         return Table("your points", read_points(setup.values["points"], 2), np.empty(0), ("x₁", "x₂"), "")
     if setup.data:
-        return read_table(setup.data, "unsupervised", setup.target, setup.features)
+        return chosen_table(setup, "unsupervised", encoding="one-hot")
     if name == "iris":
         return bundled(name, "unsupervised", None, ["petal_length", "petal_width"])
     return Table(name, MADE_UP[name](setup.rng()).round(2), np.empty(0), ("x₁", "x₂"), "")

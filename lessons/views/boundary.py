@@ -11,7 +11,10 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Matrix, Vector
 from algorithms.problems import clouds
 from lessons.data.bundled import bundled
-from lessons.data.table import Table, read_table
+from lessons.data.classes import too_many_classes
+from lessons.data.features import Encoding
+from lessons.data.sheet import read_sheet
+from lessons.data.table import RowLimit, Table, chosen_table
 from lessons.kit.charts import Axis, Contour, Field, Mark, Plot, Points, Regions
 from lessons.kit.editing import MOST_POINTS, EditPoints, read_points
 from lessons.kit.errors import InputError
@@ -58,14 +61,14 @@ def _real(name: str) -> Table:
     return replace(iris, name=name, X=iris.X[iris.t > 0], t=iris.t[iris.t > 0] - 1, classes=iris.classes[1:])
 
 
-def _chosen(setup: Setup) -> Table:
+def _chosen(setup: Setup, limit: RowLimit | None, encoding: Encoding) -> Table:
     if setup.values.get("points"):
         points = read_points(setup.values["points"], 3)
         present, t = np.unique(points[:, 2], return_inverse=True)
         classes = tuple(f"class {number:g}" for number in present)
         return Table("your points", points[:, :2], t.astype(float), ("x₁", "x₂"), "class", classes)
     if setup.data:
-        return read_table(setup.data, "classification", setup.target, setup.features)
+        return chosen_table(setup, "classification", limit, encoding)
     name = setup[DATASET]
     if name not in MADE_UP:
         return _real(name)
@@ -74,19 +77,35 @@ def _chosen(setup: Setup) -> Table:
     return Table(name, X.round(2), labels, ("x₁", "x₂"), "class", classes)
 
 
-def labelled_table(setup: Setup, most_classes: int = 2, most_features: float = inf) -> Table:
+def labelled_table(
+    setup: Setup,
+    most_classes: int = 2,
+    most_features: float = inf,
+    limit: RowLimit | None = None,
+    encoding: Encoding = "indicators",
+) -> Table:
     """The learner's points or file, or else the chosen data set. Of two classes, 1 is the positive one."""
-    table = _chosen(setup)
+    table = _chosen(setup, limit, encoding)
     found = len(table.classes)
     if found < 2:
-        raise InputError(f"Every row of {table.name} has the same class, and a classifier needs two.")
+        remedy = "add rows of another class" + (
+            ", or choose another column with --target" if setup.data else ""
+        )
+        raise InputError(
+            f"Every row of {table.name} has the same class, and a classifier needs two; {remedy}."
+        )
+    if found > most_classes and setup.data:
+        raise too_many_classes(read_sheet(setup.data), table.target, table.classes, most_classes)
     if found > most_classes:
         wanted = "two" if most_classes == 2 else f"at most {most_classes}"
         raise InputError(
             f"This lab takes {wanted} classes, and '{table.target}' in {table.name} has {found}."
         )
     if len(table.features) > most_features:
-        raise InputError(f"This lab takes at most {most_features} features; choose some with --features.")
+        raise InputError(
+            f"This lab takes at most {most_features} features, and {table.name} gives {len(table.features):,}"
+            f"{' with its indicators' if table.levels else ''}; choose some with --features or --without."
+        )
     return table
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Matrix, Vector
 from lessons.data.bundled import bundled
-from lessons.data.table import Table, read_table
+from lessons.data.table import RowLimit, Table, chosen_table
 from lessons.kit.charts import Axis, Curve, Mark, Plot, Points
 from lessons.kit.editing import MOST_POINTS, EditPoints, read_points
 from lessons.kit.errors import InputError
@@ -23,20 +23,17 @@ def auto_mpg() -> Table:
     return replace(cars, name="Auto MPG", X=cars.X / 1000, features=("weight (1000 lb)",))
 
 
-def own_table(setup: Setup) -> Table | None:
+def own_table(setup: Setup, limit: RowLimit | None = None) -> Table | None:
     """The learner's points or file, if they gave either."""
     if setup.values.get("points"):
         points = read_points(setup.values["points"], 2)
         return Table("your points", points[:, :1], points[:, 1], ("x",), "t")
-    return read_table(setup.data, "regression", setup.target, setup.features) if setup.data else None
+    return chosen_table(setup, "regression", limit) if setup.data else None
 
 
 def require_at_most(table: Table, rows: int, why: str) -> None:
     """Refuses a table that is too long for a method whose cost grows faster than its rows."""
-    if len(table.X) > rows:
-        raise InputError(
-            f"This lab takes at most {rows:,} rows, since {why}; {table.name} has {len(table.X):,}."
-        )
+    RowLimit(rows, why).check(table.name, len(table.X))
 
 
 def starting_weights(given: Sequence[float], count: int) -> Vector:

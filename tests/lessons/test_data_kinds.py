@@ -34,11 +34,8 @@ def test_the_reference_files_hold_one_table(shared):
 def test_a_table_reports_what_it_leaves_out(save):
     table = read_table(save("who,x,spare,y\na,1,,2\n,3,,4\nc,,,6\nd,7,,?\n"), "regression")
     assert (table.X.tolist(), table.t.tolist()) == ([[1], [3]], [2, 4])
-    assert table.notes == (
-        "Ignored the text column 'who'.",
-        "Ignored the empty column 'spare'.",
-        "Left out 2 rows with a blank cell (lines 4, 5).",
-    )
+    assert table.usage.left_out == {"who": "free text", "spare": "empty"}
+    assert table.notes == ("Left out 2 rows with a blank cell (lines 4, 5).",)
     assert not table.X.flags.writeable and not table.t.flags.writeable
 
 

@@ -3,24 +3,45 @@
 from typing import Any
 
 from lessons.kit.lab import Outcome
+from lessons.kit.usage import Usage
 from lessons.kit.working import count, num
 from tutor.console.output import columns, jsonable, print_json, print_lines
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe
+from tutor.playback.timeline import Timeline
 
 FIRST_STEPS, LAST_STEPS = 30, 2
+ENDINGS = {"finished": "Finished", "incomplete": "Incomplete", "diverged": "Diverged"}
 
 
-def _report(recipe: Recipe, outcome: Outcome, notes: list[str], adjusted: dict[str, Any]) -> dict[str, Any]:
-    used = {name: value for name, value in adjusted.items() if name not in recipe.settings}
+def _data(usage: Usage) -> dict[str, Any]:
+    return {
+        "rows": usage.rows,
+        "target": usage.target or None,
+        "features": usage.features,
+        "left_out": list(usage.left_out),
+        "positive": usage.positive or None,
+    }
+
+
+def _report(recipe: Recipe, outcome: Outcome, timeline: Timeline) -> dict[str, Any]:
+    used = {name: value for name, value in timeline.run.adjusted.items() if name not in recipe.settings}
+    usage = timeline.usage
+    notes = [
+        usage.summary() if usage else "",
+        *timeline.run.notes,
+        timeline.trouble,
+        timeline.shortfall(outcome.end),
+    ]
     return {
         "lab": recipe.lab.id,
         "params": {**recipe.setup().values, **used},
         "seed": recipe.seed,
+        **({"data": _data(usage)} if usage else {}),
         "steps": outcome.end.n,
-        "stopped": outcome.end.stopped or "limit",
+        "stopped": timeline.ending(outcome.end) or "limit",
         "result": outcome.result,
-        "notes": notes,
+        "notes": [note for note in notes if note],
     }
 
 
@@ -28,7 +49,7 @@ def run_as_json(recipe: Recipe, steps: int | None) -> None:
     player = Player(recipe)
     outcome = player.outcome(END if steps is None else steps)
     reports = [
-        _report(each, end, [*line.run.notes, *filter(None, [line.trouble])], dict(line.run.adjusted))
+        _report(each, end, line)
         for each, end, line in zip((recipe, player.rival), (outcome, outcome.rival), player.timelines)
         if each and end
     ]
@@ -61,6 +82,8 @@ def run_as_text(recipe: Recipe, steps: int | None, plain: bool) -> None:
         print(f"\nstep {n}")
         print_lines(working_lines(view.working, width, DARK) + sentence(view.narration, width, DARK))
 
+    if usage := player.timelines[0].usage:
+        print(usage.summary())
     say("\n".join([" · ".join(filter(None, [recipe.lab.title, player.run.subject])), *player.run.notes]))
     n = 0
     while n <= (FIRST_STEPS if steps is None else steps) and player.reach(n) == n:
@@ -78,9 +101,9 @@ def run_as_text(recipe: Recipe, steps: int | None, plain: bool) -> None:
     else:
         print_lines(arrange(charts, width, 18, DARK, pair=player.rival is not None).lines, colour=True)
     outcome = player.outcome(last)
-    for name, end in zip(player.names(), (outcome, outcome.rival)):
+    for name, end, timeline in zip(player.names(), (outcome, outcome.rival), player.timelines):
         if end:
-            how = {"finished": "Finished", "diverged": "Diverged"}.get(end.end.stopped or "", "Stopped")
+            how = ENDINGS.get(timeline.ending(end.end) or "", "Stopped")
             say(f"\n{f'{name}: ' * bool(player.rival)}{how} after {count(end.end.n, 'step')}.")
             for key, value in jsonable(end.result).items():
                 text = _written(value)

@@ -8,7 +8,8 @@ import numpy as np
 from algorithms.errors import Unsolvable
 from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot
 from lessons.kit.errors import InputError
-from lessons.kit.lab import Outcome, Stopped, View
+from lessons.kit.lab import Ending, Outcome, View
+from lessons.kit.usage import Usage
 from tutor.playback.recipe import Recipe
 from tutor.playback.timeline import Timeline
 
@@ -16,10 +17,12 @@ END = 10**12
 
 
 def _timeline(recipe: Recipe) -> Timeline:
-    setup = recipe.setup()
+    reports: list[Usage] = []
+    setup = replace(recipe.setup(), report=reports.append)
     try:
         with np.errstate(all="ignore"):
-            return Timeline(recipe.lab.start(setup), recipe.seed, setup.values.get("runs", 1))
+            run = recipe.lab.start(setup)
+            return Timeline(run, recipe.seed, setup.values.get("runs", 1), reports[-1] if reports else None)
     except Unsolvable as error:
         raise InputError(str(error)) from error
 
@@ -43,8 +46,9 @@ class Player:
             return None
         return max(timeline.computed for timeline in self.timelines)
 
-    def stopped(self, n: int) -> Stopped | None:
-        return self.timelines[0].stopped if n == self.length else None
+    def stopped(self, n: int) -> Ending | None:
+        timeline = self.timelines[0]
+        return timeline.ending(timeline.moment(n)) if n == self.length else None
 
     def reach(self, n: int, deadline: float = math.inf) -> int | None:
         """Works towards step n. Gives the step arrived at, or None when out of time."""
@@ -90,6 +94,8 @@ def _view(timeline: Timeline, n: int) -> View:
         view = timeline.run.show(moment)
     if moment.n < n:  # it has ended, and only its rival goes on
         view = replace(view, predict=None)
+    if shortfall := timeline.shortfall(moment):
+        view = replace(view, narration=f"{view.narration} {shortfall}")
     return replace(view, narration=timeline.trouble) if moment.stopped and timeline.trouble else view
 
 

@@ -27,6 +27,8 @@ class Recipe:
     target: str | None = None
     features: tuple[str, ...] | None = None
     versus: Versus | None = None
+    without: tuple[str, ...] = ()
+    positive: str | None = None
 
     def param(self, name: str) -> Param[Any]:
         params = {param.name: param for param in self.lab.params}
@@ -52,10 +54,18 @@ class Recipe:
     def setup(self) -> Setup:
         if self.data and self.lab.file is None:
             raise InputError(f"The lab '{self.lab.id}' makes its own problem and takes no file.")
-        if (self.target or self.features) and not (self.data and self.lab.file == "table"):
-            raise InputError("--target and --features choose columns of a table given with --data.")
+        kind = self.lab.file if self.data else None
+        if (self.target or self.features or self.without) and kind not in ("table", "corpus or table"):
+            raise InputError(
+                "--target, --features and --without choose columns of a table given with --data."
+            )
+        if self.positive is not None and kind not in ("table", "corpus", "corpus or table"):
+            raise InputError("--positive names a class of a table or a corpus given with --data.")
         values = {param.name: param.parse(self.text(param)) for param in self.lab.params}
-        return Setup(values, self.seed, self.data, self.target, self.features, frozenset(self.settings))
+        given = frozenset(self.settings)
+        return Setup(
+            values, self.seed, self.data, self.target, self.features, given, self.without, self.positive
+        )
 
     def preset(self, preset: Preset) -> "Recipe":
         return Recipe(self.lab, seed=preset.seed, versus=preset.versus).set(preset.settings)
@@ -93,6 +103,8 @@ class Recipe:
             ("--data", self.data),
             ("--target", self.target),
             ("--features", self.features),
+            ("--without", self.without),
+            ("--positive", self.positive),
         ):
             if value:
                 words += [option, _text(value)]

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.errors import Unsolvable
-from lessons.kit.lab import Moment, Run, Stopped
+from lessons.kit.lab import Ending, Moment, Run, Stopped
+from lessons.kit.usage import Usage
 from tutor.playback.history import History
 
 WINDOW_STEPS = 512
@@ -52,8 +53,8 @@ class Window:
 class Timeline:
     """Generators cannot be copied, so a step that has left the window is replayed from the seed."""
 
-    def __init__(self, run: Run[Any], seed: int, runs: int = 1) -> None:
-        self.run, self.seed = run, seed
+    def __init__(self, run: Run[Any], seed: int, runs: int = 1, usage: Usage | None = None) -> None:
+        self.run, self.seed, self.usage = run, seed, usage
         self.stopped: Stopped | None = None
         self.trouble = ""  # the algorithm's own words, if it gave up
         count = 1 if run.batched else runs
@@ -89,6 +90,15 @@ class Timeline:
         window = self._front if self._front.holds(n) or self._replay is None else self._replay[0]
         stopped = self.stopped if n == self._front.last else None
         return Moment(n, window[n], window[max(n - 1, 0)], stopped, self.history)
+
+    def shortfall(self, moment: Moment[Any]) -> str:
+        """At the last step, why the result means little, if it does."""
+        if not moment.stopped:
+            return ""
+        return self.run.shortfall(moment) or (self.usage.shortfall() if self.usage else "")
+
+    def ending(self, moment: Moment[Any]) -> Ending | None:
+        return "incomplete" if moment.stopped == "finished" and self.shortfall(moment) else moment.stopped
 
     def _advance(self) -> None:
         n = self._front.last + 1

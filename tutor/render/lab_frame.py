@@ -17,6 +17,7 @@ SIDEBAR = 24
 ROOM_FOR_SIDEBAR = 116
 ENDINGS = {
     "finished": ("finished", "good"),
+    "incomplete": ("incomplete", "warning"),
     "limit": ("step limit", "warning"),
     "diverged": ("diverged", "bad"),
 }
@@ -87,6 +88,8 @@ def commentary(session: Session, width: int, palette: Palette) -> list[Line]:
     lines = working_lines(session.view.working, width, palette) + sentence(
         session.view.narration, width, palette
     )
+    if session.n == 0 and (usage := session.player.timelines[0].usage):
+        lines += sentence(usage.summary(), width, palette, "accent")
     if session.n == 0 and session.player.run.notes:
         lines += sentence(" ".join(session.player.run.notes), width, palette, "warning")
     return lines

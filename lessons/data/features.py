@@ -1,0 +1,102 @@
+"""Which columns of a table are its features, and how a model is given their values."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+import numpy as np
+
+from algorithms.arrays import Mask, Vector
+from lessons.data.columns import is_blank
+from lessons.data.conversion import numbers
+from lessons.data.meaning import MOST_LEVELS, Column, as_categories, holds_words, interpret
+from lessons.data.sheet import Sheet
+from lessons.data.words import quoted
+from lessons.kit.errors import InputError
+
+# indicators: one for each level but the first, whose effect is in a linear model's intercept.
+# one-hot: one for each level, so that no level is special; two levels need only one.
+# codes: one column, which holds the place of each row's level.
+Encoding = Literal["indicators", "one-hot", "codes"]
+
+
+@contextmanager
+def _or_leave_it_out() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{str(error).removesuffix('.')}; or leave the column out with --without.") from None
+
+
+def named_feature(sheet: Sheet, place: int) -> Column:
+    """A column that the learner asked for, even if it looks like an identifier."""
+    name = sheet.header[place]
+    try:
+        column = Column(name, numbers(sheet, place))
+    except InputError:
+        if not holds_words(sheet, place):
+            raise
+        column = as_categories(sheet, place)
+    if len(column.levels) > MOST_LEVELS:
+        raise InputError(
+            f"Column {quoted(name)} holds {len(column.levels):,} different texts, and a feature has at most "
+            f"{MOST_LEVELS} categories; take it out of --features."
+        )
+    return column
+
+
+def usual_features(
+    sheet: Sheet, places: Sequence[int], rows: Mask, prefer_numbers: bool
+) -> tuple[list[Column], dict[str, str]]:
+    """The features among `places`, and why each other column is not one. `rows` are those with a target."""
+    features: list[Column] = []
+    left_out: dict[str, str] = {}
+    for place in places:
+        with _or_leave_it_out():
+            kind, column = interpret(sheet, place)
+        if column is None or kind == "identifier":
+            left_out[sheet.header[place]] = kind
+        elif len(column.levels) == 1:
+            left_out[column.name] = "one value only"
+        else:
+            features.append(column)
+    if prefer_numbers and not all(column.levels for column in features):
+        left_out |= {column.name: "categories" for column in features if column.levels}
+        features = [column for column in features if not column.levels]
+
+    # A blank cell costs its row, so the emptiest columns go until at least half of the rows are complete.
+    blanks = {column.name: np.isnan(column.values) & rows for column in features}
+    while len(blanks) > 1 and 2 * np.any(list(blanks.values()), axis=0).sum() > rows.sum():
+        emptiest = max(blanks, key=lambda name: blanks[name].sum())
+        left_out[emptiest] = f"{blanks.pop(emptiest).sum() / rows.sum():.0%} blank"
+    return [column for column in features if column.name in blanks], left_out
+
+
+def usual_target(sheet: Sheet, without: Sequence[int] = ()) -> int:
+    """The last column that holds anything and that the learner has not left out."""
+    for place in reversed(range(len(sheet.header))):
+        # With no column to spare, an empty one is a target that was never filled in.
+        if place not in without and (place < 2 or not is_blank(sheet, place)):
+            return place
+    raise InputError(f"--without leaves no column of {sheet.name}.")
+
+
+def only_rows(column: Column, rows: Mask) -> Column:
+    """The column in these rows, without the levels that they lack."""
+    values = column.values if rows.all() else column.values[rows]
+    if not column.levels:
+        return Column(column.name, values)
+    present, codes = np.unique(values, return_inverse=True)
+    return Column(column.name, codes.astype(float), tuple(column.levels[int(code)] for code in present))
+
+
+def encoded(column: Column, encoding: Encoding) -> list[tuple[str, Vector]]:
+    """The columns that a model is given for this feature, each with its name."""
+    if not column.levels or encoding == "codes":
+        return [(column.name, column.values)]
+    every_level = len(column.levels) == 1 or (encoding == "one-hot" and len(column.levels) > 2)
+    return [
+        (f"{column.name}={level}", (column.values == code).astype(float))
+        for code, level in enumerate(column.levels)
+        if code or every_level
+    ]

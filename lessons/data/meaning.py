@@ -1,0 +1,107 @@
+"""What a column of a table is: numbers, categories, an identifier or free text."""
+
+import re
+from collections import Counter
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Vector
+from lessons.data.columns import in_order, is_text, names
+from lessons.data.conversion import numbers
+from lessons.data.numerals import NO_LABEL, NO_NUMBER, is_number, is_quantity
+from lessons.data.sheet import Sheet
+from lessons.kit.errors import InputError
+
+Kind = Literal["numbers", "categories", "identifier", "free text", "empty"]
+MOST_LEVELS = 60
+FEW_LEVELS = 5
+LONG_NUMBER = 100_000
+
+_ID_WORDS = {"id", "uuid", "rownames", "rowname", "rowid"}
+_COUNTER_WORDS = {"no", "nr", "num", "number", "code", "row", "obs", "observation", "instant", "serial"}
+
+
+class Column(NamedTuple):
+    name: str
+    values: Vector  # numbers, or places in `levels`; NaN for a blank cell
+    levels: tuple[str, ...] = ()
+
+
+def interpret(sheet: Sheet, place: int) -> tuple[Kind, Column | None]:
+    """The kind of a column, with its values if it holds numbers or categories."""
+    name = sheet.header[place]
+    try:
+        values = numbers(sheet, place)
+    except InputError:
+        if _is_called_id(name):
+            return "identifier", None
+        if not holds_words(sheet, place):
+            raise
+        if _is_free_text(sheet, place):
+            return "free text", None
+        return "categories", as_categories(sheet, place)
+    if np.isnan(values).all():
+        return "empty", None
+    return "identifier" if _numbers_the_rows(sheet, place, values) else "numbers", Column(name, values)
+
+
+def as_categories(sheet: Sheet, place: int) -> Column:
+    (labels,) = names(sheet, place, blank=NO_LABEL)
+    levels = in_order([label for label in set(labels) if label])
+    number = {level: float(code) for code, level in enumerate(levels)}
+    return Column(sheet.header[place], np.array([number.get(label, np.nan) for label in labels]), levels)
+
+
+def holds_words(sheet: Sheet, place: int) -> bool:
+    """Whether the cells that are not numbers belong in the column, and are not typing mistakes."""
+    if is_text(sheet, place):
+        return True
+    cells = Counter(cell for cell in sheet.columns[place].tolist() if cell.lower() not in NO_NUMBER)
+    words = [cell for cell in cells if not is_number(cell)]
+    # Tickets such as `A/5 211` beside `3734`.
+    codes = [word for word in words if re.match(r"[^\W\d].*\d", word) and not is_quantity(word)]
+    if len(codes) > 1 and 10 * sum(cells[code] for code in codes) >= cells.total():
+        return True
+    # A short scale with an open end, such as 0, 1, 2, `3+`.
+    return (
+        len(words) == 1 and 1 < len(cells) <= FEW_LEVELS + 1 and cells[words[0]] > max(2, cells.total() / 20)
+    )
+
+
+def _is_free_text(sheet: Sheet, place: int) -> bool:
+    """Categories repeat; names, dates and remarks hardly do."""
+    cells = [cell for cell in sheet.columns[place].tolist() if cell.lower() not in NO_LABEL]
+    distinct = len(set(cells))
+    return distinct == len(cells) or distinct > min(max(len(cells) / 2, FEW_LEVELS), MOST_LEVELS)
+
+
+def _words(name: str) -> list[str]:
+    """`CustomerID` and `customer_id` both give customer, id."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
+
+
+def _is_called_id(name: str) -> bool:
+    words = _words(name)
+    return words[0] in _ID_WORDS or words[-1] in _ID_WORDS
+
+
+def _numbers_the_rows(sheet: Sheet, place: int, values: Vector) -> bool:
+    """The values alone never decide, since a feature `x` may well be 1, 2, 3 and so on."""
+    name = sheet.header[place]
+    words = _words(name)
+    nameless = place == 0 and name == "column 1" and len(sheet.header) > 2
+    counter = words[-1] in _COUNTER_WORDS
+    joined_id = words[-1].endswith("id")  # `customerid`, but also `paid`
+    if not (_is_called_id(name) or words == ["index"] or nameless or counter or joined_id):
+        return False
+    values = values[~np.isnan(values)]
+    if (values % 1).any():
+        return False
+    if _is_called_id(name):
+        return True
+    distinct = np.unique(values)
+    if len(distinct) < max(0.9 * len(values), 3):
+        return False
+    long, consecutive = np.median(values) >= LONG_NUMBER, (np.diff(distinct) == 1).all()
+    return bool(words == ["index"] or (long and (nameless or counter)) or (consecutive and not nameless))
