@@ -71,7 +71,6 @@ def _store() -> Iterator["Store"]:
     from tutor.signals import closed_on_termination
 
     store = Store()
-    store.start_upkeep()
     try:
         with closed_on_termination(store):
             yield store

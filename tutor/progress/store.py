@@ -67,15 +67,12 @@ class Store:
         self._seen: dict[str, str | None] = {}
 
     def __enter__(self) -> Self:
-        self.start_upkeep()
+        """Until `close`, held changes are retried and the backup is renewed in the background."""
+        self._upkeep.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def start_upkeep(self) -> None:
-        """Retries held changes and renews the backup in the background, until `close`."""
-        self._upkeep.start()
 
     def close(self) -> None:
         """Saves what is held, and backs up any new work. May leave a warning."""
