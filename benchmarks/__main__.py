@@ -1,4 +1,4 @@
-"""python -m benchmarks [screens] [experiments] [scaling] [LAB…]; with no part named, the first two."""
+"""python -m benchmarks [screens] [experiments] [files] [scaling] [LAB…]; with no part named, the first two."""
 
 import compileall
 import os
@@ -8,9 +8,9 @@ import warnings
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
-from benchmarks import experiments, scaling, screens
+from benchmarks import experiments, large_files, scaling, screens
 
-PARTS = ("screens", "experiments", "scaling")
+PARTS = ("screens", "experiments", "files", "scaling")
 # textual-plotext pins plotext 5, so the peers live in a folder of their own.
 PEERS = ["textual-plotext", "plotext<6", "mabwiser", "pymdptoolbox"]
 
@@ -39,6 +39,8 @@ def main(words):
             getattr(experiments, name)()
             for name in ("testbed", "cliff", "planning", "selection", "naive_bayes", "svm")
         ]
+    if "files" in parts:
+        groups.append(large_files.regression())
     if groups:
         print("| What | Time | Against | Its time | Ratio |\n|---|--:|---|--:|--:|")
     for what, ours, peer, theirs in (row for group in groups for row in group):

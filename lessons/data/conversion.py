@@ -15,7 +15,7 @@ MAX_VALUE = 1e30
 
 def numbers(sheet: Sheet, column: int, fractions: bool = False) -> Vector:
     """The column's values, with NaN for each blank cell."""
-    values = _convert_at_once(sheet, column)
+    values = sheet.stored[column].floats(_usual_mark(sheet))
     if values is None:
         values = _convert_each(sheet, column, fractions)
     if (huge := np.abs(values) > MAX_VALUE).any():
@@ -23,26 +23,6 @@ def numbers(sheet: Sheet, column: int, fractions: bool = False) -> Vector:
         cell = quoted(sheet.columns[column][row])
         raise sheet.error(row, column, f"{cell} is too large, as values must lie within ±{MAX_VALUE:g}")
     return values
-
-
-def _convert_at_once(sheet: Sheet, column: int) -> Vector | None:
-    """NumPy's conversion, when the column has nothing in it that needs a closer look."""
-    cells = sheet.columns[column].tolist()
-    joined = "\0".join(cells)
-    if "_" in joined or ("." in joined and _usual_mark(sheet) != "."):
-        return None
-    if "," in joined and (_usual_mark(sheet) != "," or "." in joined):
-        return None
-    if "," in joined or "−" in joined:
-        cells = joined.replace(",", ".").replace("−", "-").split("\0")
-    try:
-        return np.array(cells, dtype=np.float64)
-    except ValueError:
-        pass
-    try:
-        return np.array([math.nan if cell.lower() in NO_NUMBER else float(cell) for cell in cells])
-    except ValueError:
-        return None
 
 
 def _usual_mark(sheet: Sheet) -> str | None:

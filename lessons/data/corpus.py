@@ -7,8 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from lessons.data.columns import left_out, names
-from lessons.data.records import _open
-from lessons.data.words import plain
+from lessons.data.sheet import Sheet, read_sheet
+from lessons.data.words import counted, is_prose, key, listed, plain, quoted
+from lessons.kit.errors import InputError
+
+COLUMNS = ("label", "text")
 
 
 @dataclass(frozen=True)
@@ -19,10 +22,72 @@ class Corpus:
     notes: tuple[str, ...] = ()
 
 
+def is_corpus(path: Path) -> bool:
+    """Whether the file holds labelled messages, as opposed to a table of features."""
+    sheet = read_sheet(path, COLUMNS)
+    columns = _find_columns(sheet)
+    return columns is not None and (_has_usual_names(sheet) or is_prose(sheet.sample(columns[1])))
+
+
 def read_corpus(path: Path) -> Corpus:
-    sheet, (label, text), notes = _open(path, "label", "text")
+    sheet = read_sheet(path, COLUMNS)
+    columns = _find_columns(sheet)
+    if columns is None:
+        raise InputError(
+            f"It is not clear which of the {counted(len(sheet.header), 'column')} of {sheet.name} holds the labels "
+            "and which the messages; name them 'label' and 'text' in the first line."
+            if len(sheet.header) > 1
+            else f"{sheet.name} has one column; give each line a label, then a tab or a comma, then the message."
+        )
+    label, text = columns
     (labels,) = names(sheet, label)
+    _refuse_swallowed_messages(sheet, label, text)
     texts = [plain(cell) for cell in sheet.columns[text].tolist()]
     complete = np.array([all(row) for row in zip(labels, texts)])
-    notes += left_out(sheet, complete, (label, text))
+
+    notes = sheet.notes
+    if not _has_usual_names(sheet):
+        notes += (
+            f"The labels are in {quoted(sheet.header[label])} and the messages in {quoted(sheet.header[text])}.",
+        )
+    if extra := [quoted(title) for place, title in enumerate(sheet.header) if place not in columns]:
+        notes += (f"Ignored the {listed('column', extra)}.",)
+    notes += left_out(sheet, complete, columns)
     return Corpus(sheet.name, tuple(compress(labels, complete)), tuple(compress(texts, complete)), notes)
+
+
+def _has_usual_names(sheet: Sheet) -> bool:
+    return set(COLUMNS) <= set(map(key, sheet.header))
+
+
+def _find_columns(sheet: Sheet) -> tuple[int, int] | None:
+    """The places of the label and the text: by name, or else by what the columns hold."""
+    places = range(len(sheet.header))
+    if _has_usual_names(sheet):
+        for name in COLUMNS:
+            if sum(key(title) == name for title in sheet.header) > 1:
+                raise InputError(f"{sheet.name} names two columns {quoted(name)}; rename one.")
+        return sheet.find("label"), sheet.find("text")
+    # Beside the two there may be a number for each message. With more columns, it is a table.
+    if len(places) not in (2, 3):
+        return None
+    values = [set(cells.tolist()) - {""} for cells in sheet.columns]
+    if len(places) == 2:
+        label, text = sorted(places, key=lambda place: (len(values[place]), sum(map(len, values[place]))))
+        return label, text
+    labels = [place for place in places if len(values[place]) == 2]
+    texts = [place for place in places if is_prose(sheet.sample(place))]
+    return (labels[0], texts[0]) if len(labels) == len(texts) == 1 else None
+
+
+def _refuse_swallowed_messages(sheet: Sheet, label: int, text: int) -> None:
+    """Two stray quotation marks make one cell of all the lines between them."""
+    if not sheet.separator:
+        return
+    labels = set(sheet.columns[label].tolist()) - {""}
+    for row, cell in enumerate(sheet.columns[text].tolist()):
+        inner = [line.split(sheet.separator) for line in cell.split("\n")]
+        rows = inner[1:] if label < text else inner[:-1]
+        if rows and all(len(cells) > 1 and labels.intersection(cells) for cells in rows):
+            fault = f"a quotation mark runs on over the next {counted(len(rows), 'message')}, so remove it"
+            raise sheet.error(row, text, fault)

@@ -1,58 +1,86 @@
-"""The one CSV reader: a file becomes a header and a grid of cells, whatever kind of data it holds."""
+"""The one reader: a file becomes named columns of cells, whatever its format and the kind of data it holds."""
 
 import stat
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import dropwhile, islice
+from itertools import dropwhile
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.dtypes import StringDType
 
 from algorithms.arrays import Indices
-from lessons.data.layout import Layout, find_layout, split
+from lessons.data.formats import arff_rows, as_utf8, is_arff, is_workbook, workbook_rows
+from lessons.data.grid import Cells, Column, Grid, Row, gather, split
+from lessons.data.header import find_header
+from lessons.data.layout import SAMPLE_ROWS, Layout, find_layout
+from lessons.data.naming import name_columns
 from lessons.data.numerals import decimal_marks
-from lessons.data.words import counted, key, listed, plain, quoted
+from lessons.data.words import key, listed, plain, quoted
 from lessons.kit.errors import InputError, unknown
+
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")
 
 MAX_BYTES = 150_000_000
 MAX_LINES = 500_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 10_000_000
+# Below this size, importing Arrow takes longer than the `csv` module takes to split the file.
+ARROW_BYTES = 1_000_000
 
-Cells = np.ndarray[tuple[Any, ...], Any]
-
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
-_BATCH_ROWS = 500
 _MARK_CELLS = 1_000
+_SAMPLE_CELLS = 200
+
+
+@dataclass(frozen=True)
+class Texts:
+    """The columns as text, each made only when it is asked for."""
+
+    stored: Sequence[Column]
+
+    def __getitem__(self, column: int) -> Cells:
+        return self.stored[column].cells
+
+    def __iter__(self) -> Iterator[Cells]:
+        return (column.cells for column in self.stored)
+
+    def __len__(self) -> int:
+        return len(self.stored)
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
     name: str
     header: tuple[str, ...]
-    columns: tuple[Cells, ...]
-    """The cells without their padding. They may hold control characters: show them through `plain`."""
+    stored: Sequence[Column]
     lines: Indices
     """The line of the file on which each row starts."""
     separator: str
+    """Empty for a workbook or ARFF."""
+    has_header: bool
     notes: tuple[str, ...] = ()
 
     @property
     def rows(self) -> int:
         return len(self.lines)
 
+    @property
+    def columns(self) -> Texts:
+        """The cells without their padding. They may hold control characters: show them through `plain`."""
+        return Texts(self.stored)
+
     def sample(self, column: int) -> list[str]:
         """Up to 200 cells that are not empty, from all through the column."""
-        cells = self.columns[column]
-        cells = cells[cells != ""]
-        return list(cells[:: 1 + len(cells) // 200].tolist())
+        picked = self.stored[column].pick(range(0, self.rows, 1 + self.rows // _SAMPLE_CELLS))
+        filled = [cell for cell in picked if cell]
+        if 2 * len(filled) < len(picked):
+            filled = [cell for cell in self.columns[column].tolist() if cell]
+        return filled[:: 1 + (len(filled) - 1) // _SAMPLE_CELLS] if filled else []
 
     def preview(self, n: int) -> list[list[str]]:
         """The first n rows below the header, safe to show."""
-        return [[plain(cell) for cell in row] for row in zip(*(column[:n] for column in self.columns))]
+        columns = [column.pick(range(min(n, self.rows))) for column in self.stored]
+        return [[plain(cell) for cell in row] for row in zip(*columns)]
 
     def find(self, name: str) -> int:
         """The place of a column, by its name as written or, failing that, loosely."""
@@ -73,8 +101,8 @@ class Sheet:
     @cached_property
     def decimal_marks(self) -> set[str]:
         """The decimal marks that rows from all through the file are seen to use."""
-        stride = 1 + len(self.lines) * len(self.columns) // _MARK_CELLS
-        return decimal_marks({cell for column in self.columns for cell in column[::stride].tolist()})
+        rows = range(0, self.rows, 1 + self.rows * len(self.header) // _MARK_CELLS)
+        return decimal_marks({cell for column in self.stored for cell in column.pick(rows)})
 
 
 def read_sheet(path: Path, expected: Sequence[str] = ()) -> Sheet:
@@ -84,7 +112,7 @@ def read_sheet(path: Path, expected: Sequence[str] = ()) -> Sheet:
         path = path.expanduser().absolute()
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
-            raise InputError(f"{name} is a folder; choose a CSV file inside it.")
+            raise InputError(f"{name} is a folder; choose a file inside it.")
         if not stat.S_ISREG(status.st_mode):
             raise InputError(f"{name} is not an ordinary file; save the data as a CSV file first.")
         if status.st_size > MAX_BYTES:
@@ -98,105 +126,71 @@ def read_sheet(path: Path, expected: Sequence[str] = ()) -> Sheet:
 
 @lru_cache(maxsize=2)
 def _read(path: Path, name: str, expected: tuple[str, ...], version: tuple[int, int]) -> Sheet:
-    return parse_sheet(_decode(path.read_bytes(), name), name, expected)
-
-
-def _decode(content: bytes, name: str) -> str:
-    # Imported here so that labs on bundled data do not pay for it.
-    from charset_normalizer import from_bytes
-
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{name} is a spreadsheet or an archive, not text; save the table as CSV.")
-    # Tables look like noise to a judge of prose, so any encoding that fits is let through and the
-    # strictest wins.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is not None and "\0" in str(match):
-        raise InputError(f"{name} holds NUL characters, so it is not plain text; save it as CSV in UTF-8.")
-    if match is None:
-        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8.")
-    return str(match).lstrip("\ufeff").rstrip("\x1a")
+    content = path.read_bytes()
+    if is_workbook(content):
+        rows, notes = workbook_rows(content, name)
+        return _from_rows(rows, *find_header(rows[:SAMPLE_ROWS], name, expected), name, notes)
+    return _from_text(as_utf8(content, name), name, expected)
 
 
 def parse_sheet(text: str, name: str, expected: Sequence[str] = ()) -> Sheet:
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        raise InputError(f"{name} is longer than the limit of {MAX_LINES:,} lines.")
-    layout = find_layout(text, name, expected)
-    if len(layout.first.cells) > MAX_COLUMNS:
-        raise InputError(f"{name} is wider than the limit of {MAX_COLUMNS:,} columns.")
-    if text.count(layout.separator) + text.count("\n") > MAX_CELLS:
-        raise InputError(f"{name} holds more than the limit of {MAX_CELLS:,} cells.")
+    return _from_text(text.encode(), name, expected)
 
-    start = layout.first.line + layout.has_header
-    rows = dropwhile(lambda row: row[0] < start, split(text, layout.separator, name))
-    grid, lines = _gather(rows, layout, name)
-    titles = [plain(cell) if layout.has_header else "" for cell in layout.first.cells]
-    if titles[0].startswith("# "):  # as numpy.savetxt writes a header
-        titles[0] = titles[0][2:]
-    notes = [f"Skipped {listed('line', layout.titles)} above the table."] if layout.titles else []
-    if not layout.has_header:
-        notes.append("The file has no header, so its columns are numbered.")
 
-    kept = [place for place, title in enumerate(titles) if title or (grid[:, place] != "").any()]
-    if not kept:
-        raise InputError(f"{name} is empty.")
-    while layout.has_header and len(kept) > 1 and _is_index(titles[kept[0]], grid[:, kept[0]]):
-        notes.append(f"Ignored column {kept.pop(0) + 1}, an unnamed index of the rows.")
-    if layout.has_header and not titles[kept[-1]]:
-        row = int(np.argmax(grid[:, kept[-1]] != ""))
-        raise InputError(
-            f"Line {lines[row]} of {name} has {quoted(grid[row, kept[-1]])} in column {kept[-1] + 1}, "
-            "which has no name in the header."
+def _from_text(content: bytes, name: str, expected: Sequence[str]) -> Sheet:
+    ending = b"\n" if b"\n" in content else b"\r"
+    lines = content.count(ending) + (not content.endswith(ending))
+    _require_within_limits(name, lines)
+    if is_arff(content):
+        _require_within_limits(name, lines, cells=content.count(b","))
+        return _from_rows(arff_rows(content, name), 0, True, name)
+    layout = find_layout(content, name, expected)
+    width = len(layout.first.cells)
+    cells = lines * width
+    if cells > MAX_CELLS:  # empty lines and titles hold fewer
+        cells = min(cells, content.count(layout.separator.encode()) + lines)
+    _require_within_limits(name, lines, width, cells)
+
+    grid = None
+    if len(content) >= ARROW_BYTES:
+        from lessons.data.arrow import split_at_once
+
+        grid = split_at_once(content, layout, lines)
+    if grid is None:
+        rows = dropwhile(
+            lambda row: row.line < layout.start, split(content, layout.separator, name, layout.quotes)
         )
-    header = tuple(titles[place] or f"column {number}" for number, place in enumerate(kept, 1))
-    if len(set(header)) < len(header):
-        twice = next(title for title in header if header.count(title) > 1)
-        raise InputError(f"Line {layout.first.line} of {name} names two columns {quoted(twice)}; rename one.")
-    sheet = Sheet(
-        name, header, tuple(grid[:, place] for place in kept), lines, layout.separator, tuple(notes)
-    )
+        grid = gather(rows, layout.first, layout.separator, name)
+    return _sheet(grid, layout, name)
+
+
+def _from_rows(rows: list[Row], start: int, has_header: bool, name: str, notes: Sequence[str] = ()) -> Sheet:
+    first = rows[start]
+    _require_within_limits(name, len(rows), len(first.cells), len(rows) * len(first.cells))
+    grid = gather(iter(rows[start + has_header :]), first, "", name)
+    return _sheet(grid, Layout("", [row.line for row in rows[:start]], first, has_header), name, notes)
+
+
+def _require_within_limits(name: str, lines: int, width: int = 0, cells: int = 0) -> None:
+    if lines > MAX_LINES:
+        raise InputError(f"{name} is longer than the limit of {MAX_LINES:,} lines; keep a part of its rows.")
+    if width > MAX_COLUMNS:
+        raise InputError(f"{name} is wider than the limit of {MAX_COLUMNS:,} columns; keep a part of them.")
+    if cells > MAX_CELLS:
+        raise InputError(f"{name} holds more than the limit of {MAX_CELLS:,} cells; keep a part of its rows.")
+
+
+def _sheet(grid: Grid, layout: Layout, name: str, notes: Sequence[str] = ()) -> Sheet:
+    columns, more = name_columns(grid, layout, name)
+    header, stored = tuple(columns), tuple(columns.values())
+    sheet = Sheet(name, header, stored, grid.lines, layout.separator, layout.has_header, (*notes, *more))
     _refuse_rows_that_are_not_data(sheet)
     return sheet
 
 
-def _gather(rows: Iterator[tuple[int, list[str]]], layout: Layout, name: str) -> tuple[Cells, Indices]:
-    """Packs the rows a batch at a time, since millions of Python strings would take five times the room."""
-    width = len(layout.first.cells)
-    needed = max(place for place, cell in enumerate(layout.first.cells, 1) if cell)
-    batches: list[Cells] = []
-    lines: list[int] = []
-    while batch := list(islice(rows, _BATCH_ROWS)):
-        for line, cells in batch:
-            lines.append(line)
-            if len(cells) == width:
-                continue
-            if len(cells) < needed or any(map(str.strip, cells[width:])):
-                advice = (
-                    f"a cell that holds {quoted(layout.separator)} needs quotation marks around it"
-                    if len(cells) > width and layout.separator != "\t"
-                    else "complete the row or remove it"
-                )
-                raise InputError(
-                    f"Line {line} of {name} has {counted(len(cells), 'cell')} where line "
-                    f"{layout.first.line} has {needed}; {advice}."
-                )
-            cells[:] = (cells + [""] * width)[:width]
-        batches.append(np.strings.strip(np.array([cells for _, cells in batch], dtype=StringDType())))
-    if not batches:
-        raise InputError(f"{name} has a header but no rows.")
-    grid = np.concatenate(batches)
-    grid.flags.writeable = False
-    return grid, np.array(lines, dtype=np.intp)
-
-
-def _is_index(title: str, cells: Cells) -> bool:
-    # pandas calls its nameless index `Unnamed: 0` once it has been read and saved again.
-    return title.startswith("Unnamed: 0") or (not title and len(set(cells.tolist())) == len(cells))
-
-
 def _refuse_rows_that_are_not_data(sheet: Sheet) -> None:
     for row in np.flatnonzero(sheet.columns[0] == sheet.header[0]):
-        if tuple(column[row] for column in sheet.columns) == sheet.header:
+        if tuple(column.pick(range(row, row + 1))[0] for column in sheet.stored) == sheet.header:
             raise InputError(f"Line {sheet.lines[row]} of {sheet.name} repeats the header; remove it.")
     last = sheet.columns[0][-1]
     if (

@@ -44,3 +44,10 @@ def listed(noun: str, items: Sequence[object]) -> str:
     """`line 4` or `lines 4, 9`, cut short when there are many."""
     rest = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
     return f"{noun}{'' if len(items) == 1 else 's'} {', '.join(map(str, items[:_LISTED]))}{rest}"
+
+
+def is_prose(cells: Sequence[str]) -> bool:
+    """Whether most of the cells hold several words, and most differ."""
+    return (
+        2 * len({cell for cell in cells if " " in cell and any(map(str.isalpha, cell))}) > len(set(cells)) > 2
+    )

@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import example, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from lessons.data import sheet as limits
@@ -35,6 +35,17 @@ def save(folder, content, name="data.csv"):
         "Marks, first term\n" + ITALIAN,
         CLEAN.replace("1200", '"1,200"'),
         CLEAN.replace(",", "|"),
+        CLEAN.replace(",", " "),
+        CLEAN.replace(",", "   ").replace("\n", " \n  "),
+        CLEAN.replace(",", " ").replace(" ", " \t", 2),
+        CLEAN.replace(",", "\t").replace("\t-", "\t\t-"),
+        ITALIAN.replace(";", " "),
+        "# " + CLEAN.replace(",", " "),
+        "Marks of the term\n" + CLEAN.replace(",", " "),
+        '"età" "mark"\n"1" 1 12.5\n"2" 2.5 -16.25\n"3" 4 1200\n',
+        "età,mark,Unnamed: 2\n1,12.5,\n2.5,-16.25,\n4,1200,\n",
+        "% Marks\n@RELATION\tmarks\n@attribute 'età' integer [1,9]\n@ATTRIBUTE\tmark\tREAL\n\n@data\n"
+        "1,12.5\n% a remark\n{0 2.5, 1 -16.25}\n4, 1200\n?,3\n",
         CLEAN.replace(",", " , "),
         CLEAN.replace("-", "−"),
         CLEAN.replace("\n", "\r"),
@@ -79,7 +90,11 @@ def test_files_as_people_save_them_give_the_clean_table(tmp_path, content):
         ("who,x,y\na,1,2\nTotal,1,2\n", "Line 3.* summary"),
         (b"PK\x03\x04\x14\x00", "spreadsheet"),
         (b"\x00\x01\x02", "not plain text"),
-        (b"\x81\x8d\xff", "not text"),
+        ("x\n1 120\n2 135\n", "'1 120', could be one number or two"),
+        ("x y z\n1 2 3\n4 5\n6 7 8\n", "Line 3 .* write NA for a blank cell"),
+        ("@relation r\n@attribute a real\n@data\n1\nfour\n", "not valid ARFF.* line 5"),
+        ("@relation r\n@attribute a {u,v}\n@data\n5%\n", "not valid ARFF"),
+        ("@relation r\n@attribute a real\n@data\n", "no rows"),
     ],
 )
 def test_what_is_broken_or_ambiguous_gets_a_message(tmp_path, content, message):
@@ -124,6 +139,8 @@ def test_escape_codes_are_replaced_and_brackets_kept(tmp_path):
     st.sampled_from(",;\t|"),
 )
 def test_what_the_csv_module_writes_is_read_back(rows, separator):
+    # Between tabs, such a cell cannot be told from two rows with stray quotation marks.
+    assume(separator != "\t" or not any("\t" in note and "\n" in note for note, _ in rows))
     stream = io.StringIO()
     csv.writer(stream, delimiter=separator).writerows([("note", "value"), *rows])
     sheet = parse_sheet(stream.getvalue(), "data.csv")
