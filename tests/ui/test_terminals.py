@@ -1,6 +1,7 @@
 """The real program in a real pseudo-terminal."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -210,3 +211,10 @@ def test_pipes_hold_utf8_whatever_the_code_page():
         env=os.environ | {"PYTHONIOENCODING": "cp1252"},
     )
     assert "−2" in done.stdout.decode() and b"Score: 1 of 1" in done.stdout and b"\\N{" not in done.stdout
+
+
+def test_a_16_colour_terminal_shows_walls_against_their_background(terminal):
+    app = terminal("lab", "policy-iteration", TERM="xterm", COLORTERM="")
+    app.expect("░")
+    walls = re.findall(r"\x1b\[(\d+);(\d+)m[^\x1b]*░", app.output.decode(errors="replace"))
+    assert walls and all(int(ink) + 10 != int(paper) for ink, paper in walls)

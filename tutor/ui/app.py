@@ -23,7 +23,7 @@ from lessons.kit.errors import InputError
 from tutor.course.contents import Lesson, find_lesson
 from tutor.progress.store import Store
 from tutor.progress.summary import Summary, summarise
-from tutor.render.palette import DARK, LIGHT, Palette
+from tutor.render.palette import DARK, LIGHT, Palette, for_terminal
 from tutor.ui.home import Home
 from tutor.ui.keyboard import deliver
 from tutor.ui.page import Key, Page
@@ -64,8 +64,7 @@ class Tutor(App[None]):
         self._use(LIGHT if store.get("theme") == "light" else DARK)
 
     def _use(self, palette: Palette) -> None:
-        coarse = self.console.color_system in ("256", "standard")
-        self.palette = palette._replace(depth="none" if self.no_color else "256" if coarse else "full")
+        self.palette = for_terminal(palette, self.console.color_system, self.no_color)
         self.theme = palette.name
 
     def get_driver_class(self) -> type[Driver]:
