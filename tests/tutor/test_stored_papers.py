@@ -18,6 +18,7 @@ from tutor.exam.exercise import fields_of, question_from, with_figures_drawn
 from tutor.exam.paper import Paper
 from tutor.exam.printing import as_markdown
 from tutor.exam.script import scripts, stored
+from tutor.progress.merging import DIVIDER
 from tutor.progress.store import Store
 from tutor.progress.transfer import export_progress, import_progress
 from tutor.quiz.marking import Verdict, arranged, choices, mark, model_answer
@@ -161,4 +162,4 @@ def test_two_copies_on_one_essay_of_a_paper_keep_both_texts():
     second.write_essay(store, essay, "", "x")
     second.write_essay(store, essay, "x", "xy")
     first.write_essay(store, essay, "A whole paragraph.", "A better paragraph.")
-    assert next(scripts(store)).answers[essay.id] == "A better paragraph.\n\nxy"
+    assert next(scripts(store)).answers[essay.id].split(DIVIDER) == ["xy", "A better paragraph."]

@@ -10,6 +10,7 @@ from tutor.exam.drawing import draw_script
 from tutor.exam.essays import record_points
 from tutor.exam.exercise import Exercise, Topic
 from tutor.exam.script import Marked, Script, absorb, scripts, stored
+from tutor.progress.merging import keep_both
 from tutor.progress.store import Store
 from tutor.quiz.arithmetic import Unreadable
 from tutor.quiz.marking import mark, score
@@ -77,11 +78,9 @@ class Paper:
         self.script.answers[f"{question.id}/{part}"] = text
 
     def write_essay(self, store: Store, essay: Essay, shown: str, text: str) -> None:
-        """Replaces the text that was `shown`. Paragraphs that another copy has written since are kept below."""
+        """Replaces the text that was `shown`. What another copy has written since is kept too."""
         self.save(store)
-        ours = {"", *shown.split("\n"), *text.split("\n")}
-        theirs = [line for line in self.script.answers.get(essay.id, "").split("\n") if line not in ours]
-        self.script.answers[essay.id] = "\n\n".join([text, *theirs])
+        self.script.answers[essay.id] = keep_both(shown, text, self.script.answers.get(essay.id, ""))
         self.save(store)
 
     def marked(self, question: Question) -> Marked:
