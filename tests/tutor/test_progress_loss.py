@@ -245,3 +245,14 @@ def test_the_released_store_opens_whole(home, tmp_path):
         export_progress(store, file := tmp_path / "export.json")
     assert (summary.attempts, summary.correct, store.take_warning()) == (55, 33, None)
     assert json.loads(file.read_bytes()) == json.loads((RELEASED / "progress-v1.json").read_bytes())
+
+
+def test_half_written_files_left_by_a_kill_are_cleared_once_they_are_old(home):
+    sitting()
+    old, new, foreign = (home / f".{name}.draft" for name in ("a" * 16, "b" * 16, "notes"))
+    for path in (old, new, foreign):
+        path.touch()
+    for path in (old, foreign):
+        os.utime(path, (10**9, 10**9))
+    sitting()
+    assert set(home.glob(".*")) == {new, foreign}

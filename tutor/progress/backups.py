@@ -10,7 +10,7 @@ from pathlib import Path
 from lessons.kit.errors import InputError, unknown
 from tutor.progress import database
 from tutor.progress.database import STORE_NAME, DamagedStore, NewerStore
-from tutor.progress.files import default_home, reason, replacing
+from tutor.progress.files import DRAFTS, default_home, reason, replacing
 
 KEPT_PER_OCCASION = 5
 DAYS_KEPT = 7
@@ -69,7 +69,7 @@ def _rotate(home: Path, superseded: Path | None) -> None:
     kept.add(max(present, key=_answers_in))
     for path in set(present) - kept:
         path.unlink(missing_ok=True)
-    for draft in (home / "backups").glob(".*.draft*"):  # left by a kill
+    for draft in [*home.glob(DRAFTS), *(home / "backups").glob(DRAFTS)]:  # left by a kill
         if made(draft) < made(present[0]) - timedelta(days=1):
             draft.unlink(missing_ok=True)
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+DRAFTS = f".{'[0-9a-f]' * 16}.draft*"  # matches what `replacing` writes, and its journal
+
 
 def default_home() -> Path:
     if chosen := os.environ.get("MLTUTOR_HOME"):
