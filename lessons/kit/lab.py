@@ -102,6 +102,7 @@ class Run(Generic[S]):
     # Given the last step, a sentence on why the result means little, or "". Such a run ends "incomplete".
     shortfall: Callable[[Moment[S]], str] = lambda end: ""
     adjusted: Mapping[str, Any] = field(default_factory=dict)  # defaults that this problem replaced
+    unused: Mapping[str, str] = field(default_factory=dict)  # settings that cannot matter here, each with why
     milestone: tuple[str, str] | None = None  # a noun ('episode'), and a value tracked only when one ends
     editable: Editable | None = None
     batched: bool = False  # the steps already hold every run, and tracked values have a run axis

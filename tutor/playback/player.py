@@ -12,26 +12,46 @@ from lessons.kit.lab import Ending, Outcome, View
 from lessons.kit.usage import Usage
 from tutor.playback.recipe import Recipe
 from tutor.playback.timeline import Timeline
+from tutor.playback.unused import Watched, no_effect
 
 END = 10**12
 
 
-def _timeline(recipe: Recipe) -> Timeline:
+def _start(recipe: Recipe) -> tuple[Timeline, set[str]]:
+    """The run, and the settings that it was given and does not use."""
     reports: list[Usage] = []
-    setup = replace(recipe.setup(), report=reports.append)
+    setup = recipe.setup()
+    values = Watched(setup.values)
     try:
         with np.errstate(all="ignore"):
-            run = recipe.lab.start(setup)
-            return Timeline(run, recipe.seed, setup.values.get("runs", 1), reports[-1] if reports else None)
+            run = recipe.lab.start(replace(setup, values=values, report=reports.append))
+            timeline = Timeline(run, recipe.seed, values.get("runs", 1), reports[-1] if reports else None)
     except Unsolvable as error:
         raise InputError(str(error)) from error
+    given = {name for name, text in recipe.settings.items() if text}
+    if given - values.read:  # a lab may read a setting only when it takes or shows a step
+        _view(timeline, timeline.reach(1) or 0)
+    return timeline, given - (values.read - run.unused.keys())
 
 
 class Player:
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, earlier: Recipe | None = None) -> None:
+        """A setting with no effect is refused, or dropped if it is only left over from `earlier`."""
         self.recipe, self.rival = recipe, recipe.rival()
-        self.timelines = [_timeline(each) for each in (recipe, self.rival) if each]
-        self.run = self.timelines[0].run
+        timeline, unused = _start(recipe)
+        self.timelines, self.run = [timeline], timeline.run
+        if self.rival and recipe.versus:
+            other, unused_there = _start(self.rival)
+            self.timelines.append(other)
+            own = {self.rival.param(name).name for name in recipe.versus.settings}
+            unused -= self.rival.settings.keys() - own - unused_there
+            if own & unused_there and not (earlier and earlier.versus == recipe.versus):
+                name = min(own & unused_there)
+                raise no_effect(self.rival, name, other.run.unused.get(name))
+        for name in sorted(unused):
+            if not (earlier and earlier.settings.get(name) == recipe.settings[name]):
+                raise no_effect(recipe, name, self.run.unused.get(name))
+        self.recipe = replace(recipe, settings={k: v for k, v in recipe.settings.items() if k not in unused})
         self.limit = max(timeline.run.limit for timeline in self.timelines)
         self.reach(0)
 

@@ -33,8 +33,8 @@ class Session:
     def restart(self, recipe: Recipe) -> None:
         """Goes to step 0 of another run. If that cannot start, nothing changes."""
         left = Place(self.recipe, self.n, self.caption)
-        self._start(recipe)
-        if recipe != left.recipe:
+        self._start(recipe, left.recipe)
+        if self.recipe != left.recipe:
             self.earlier.append(left)
             self._undone.clear()
 
@@ -50,20 +50,20 @@ class Session:
             raise InputError(if_empty)
         # Taken off first, so that a run whose file has gone does not bar the way to those before it.
         left, place = Place(self.recipe, self.n, self.caption), source.pop()
-        self._start(place.recipe)
+        self._start(place.recipe, place.recipe)
         opposite.append(left)
         self.caption = place.caption
         self.head_for(place.n)
 
-    def _start(self, recipe: Recipe) -> None:
-        player = Player(recipe)
+    def _start(self, recipe: Recipe, earlier: Recipe | None = None) -> None:
+        player = Player(recipe, earlier)
         self.view = player.view(0)
         player.reach(PREVIEW, perf_counter() + SLICE / 2)
         # Fixed now, so that a step has the same header whenever it is shown.
         self.length = player.limit if player.length is None else player.length
-        self.recipe, self.player, self.n, self.caption = recipe, player, 0, ""
+        self.recipe, self.player, self.n, self.caption = player.recipe, player, 0, ""
         self.trace: Trace | None = Trace(set(), {})
-        self._tracer = Tracer(player.timelines[0], recipe.lab.source)
+        self._tracer = Tracer(player.timelines[0], player.recipe.lab.source)
         self._goal: Callable[[float], int | None] | None = None
         self._beyond = False
 
