@@ -2,21 +2,26 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 
-from algorithms.arrays import Mask, Matrix
+from algorithms.arrays import Mask, Matrix, Vector
 from algorithms.errors import Unsolvable
 from algorithms.problems.mdp import MDP
 
 
-def can_reach(P: csr_array, targets: Mask) -> Mask:
-    """The states from which a chain has some chance of getting to a target."""
+def distances(P: csr_array, targets: Mask) -> Vector:
+    """The fewest steps in which a chain can get from each state to a target; ∞ if it cannot."""
     backwards = csr_array(P.T > 0)
     backwards.indices, backwards.indptr = (
         backwards.indices.astype(np.int32),
         backwards.indptr.astype(np.int32),
     )
-    return np.isfinite(dijkstra(backwards, indices=np.flatnonzero(targets), min_only=True))
+    return np.asarray(dijkstra(backwards, indices=np.flatnonzero(targets), min_only=True))
+
+
+def can_reach(P: csr_array, targets: Mask) -> Mask:
+    """The states from which a chain has some chance of getting to a target."""
+    return np.isfinite(distances(P, targets))
 
 
 def finished(mdp: MDP, policy: Matrix, gamma: float) -> Mask:
@@ -43,3 +48,28 @@ def idle_actions(mdp: MDP) -> Mask:
         if (kept == idle).all():
             return idle
         idle = kept
+
+
+def looping_actions(mdp: MDP, actions: Mask) -> Mask:
+    """S×A: those of the actions with which the agent can be sure to come back, again and again."""
+    while True:
+        P, _ = mdp.under(actions.astype(float))
+        _, component = connected_components(P, connection="strong")
+        leaves = (mdp.probability > 0) & (component[mdp.successor] != component[:, None, None])
+        kept = actions & ~leaves.any(axis=2)
+        if (kept == actions).all():
+            return actions
+        actions = kept
+
+
+def without_stalling(mdp: MDP, best: Mask, V: Vector) -> Mask:
+    """With γ = 1 a free loop ties with the way out, yet taking it for ever earns 0 and not V.
+
+    Of the tied actions that can loop, this keeps those that may bring the end a step nearer.
+    """
+    settled = np.abs(V) < 1e-12  # here nothing is lost by going on for ever
+    looping = looping_actions(mdp, best & ~settled[:, None])
+    steps = distances(mdp.under(best.astype(float))[0], settled)
+    nearer = ((mdp.probability > 0) & (steps[mdp.successor] < steps[:, None, None])).any(axis=2)
+    stalling = looping & ~nearer & np.isfinite(steps)[:, None]
+    return np.asarray(best & ~stalling)

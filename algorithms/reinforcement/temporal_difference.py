@@ -3,7 +3,7 @@
 With no α, the step is 1/N(s).
 """
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -64,11 +64,13 @@ def batch_td(
     gamma: float,
 ) -> Iterator[Sweep]:
     """Moves each state towards its mean TD target, until they all agree."""
-    s, _, r, s_next = map(np.array, zip(*(move[:4] for move in moves)))
-    N = np.bincount(s, minlength=len(V))
+    seen = Counter((move.s, move.r, move.s_next) for move in moves)
+    s, r, s_next = map(np.array, zip(*seen))
+    times = np.array(list(seen.values()))
+    N = np.bincount(s, times, len(V))
     while True:
         each = r + gamma * np.where(s_next == TERMINAL, 0, V[s_next])
-        targets = np.bincount(s, each, len(V)) / np.maximum(N, 1)
+        targets = np.bincount(s, times * each, len(V)) / np.maximum(N, 1)
         delta = np.where(N > 0, targets - V, 0)
         old, V = V, V + alpha * delta
         yield Sweep(targets, old, V)

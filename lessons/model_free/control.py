@@ -1,7 +1,8 @@
 """The problems on which a policy is learnt, and the pictures of its action values."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,21 +14,19 @@ from algorithms.problems.blackjack import blackjack, deal
 from algorithms.problems.experience import Dynamics, Ending, Environment, Replay, Simulator, scalar_random
 from algorithms.reinforcement.epsilon_greedy import Behaviour, epsilon_greedy
 from algorithms.reinforcement.tables import Table
-from lessons.data.records import read_episodes
 from lessons.kit.charts import Axis, Chart, Grid, Listing, Plot, Tally
 from lessons.kit.lab import Moment, Run, Setup, View
-from lessons.kit.params import RUNS, Number
+from lessons.kit.params import RUNS, Choice, Number
 from lessons.kit.working import count, num
 from lessons.model_free.experience import (
     EPISODES,
     LIMIT,
-    Recorded,
     card_table,
     episode_axis,
     nearby,
-    recorded,
     widened,
 )
+from lessons.model_free.recorded import Needs, Recorded, recorded
 from lessons.views import worlds
 
 S = TypeVar("S")
@@ -36,6 +35,12 @@ EPSILON = Number("epsilon", 0.1, "The chance of an action drawn evenly from all 
 DECAY = Number("decay", 0, "Episode k explores with chance ε/k^decay; 0 keeps ε fixed", 0, 1)
 MANY_EPISODES = replace(EPISODES, default=500)
 MEAN_RUNS = replace(RUNS, help="Independent runs; the curve shows their mean")
+ACTIONS = Choice(
+    "actions",
+    "shared",
+    "With a file: states with an action in common share them all, or each has only those in its rows",
+    ("shared", "own"),
+)
 SCALES = {  # the rewards per episode on which policies differ, and the values that the colours span
     "maze": ((-30, 10), (-10, 10)),
     "slippery": ((-2, 1), (-1, 1)),
@@ -51,29 +56,35 @@ SCALES = {  # the rewards per episode on which policies differ, and the values t
 WIDE = 8  # columns; a wider grid shows whole numbers, so that its curve fits beside it
 
 
-def available(shown: Mask) -> Mask:
-    """Each state's actions: states that have one in common have them all, and so has a state with none."""
-    linked = np.linalg.matrix_power(shown.T @ shown, shown.shape[1])
-    return np.asarray(shown @ linked | ~shown.any(axis=1, keepdims=True))
+def available(shown: Mask, shared: bool) -> Mask:
+    """Each state's actions. A state that shows none has them all."""
+    linked = shown @ np.linalg.matrix_power(shown.T @ shown, shown.shape[1]) if shared else shown
+    return np.asarray(linked | ~shown.any(axis=1, keepdims=True))
+
+
+def _entry(q: float, untried: bool) -> str:
+    if q == -np.inf:
+        return "–"
+    return f"{num(q, 4)}*" if untried else num(q, 4)
 
 
 class Control:
     """A world to act in, or the learner's recorded episodes. An action that a state lacks has Q = −∞."""
 
-    def __init__(self, setup: Setup, needs_next_action: bool = False) -> None:
+    def __init__(self, setup: Setup, needs: Needs = "transitions") -> None:
         self._setup = setup
         self.record: Recorded | None = None
         self.world: worlds.World | None = None
         self.start: int | None = None  # set when every episode begins in the same cell
         if setup.data:
-            file = read_episodes(setup.data)
-            self.record = recorded(file, True, needs_next_action)
-            self.name, self.length = file.name, len(self.record.episodes)
+            self.record = recorded(setup, needs, needs_actions=True)
+            self.name, self.length = self.record.name, len(self.record.episodes)
             self.states, self.actions = self.record.states, self.record.actions
             self.largest_reward = self.record.largest_reward
-            self._eligible = np.zeros((len(self.states), len(self.actions)), dtype=bool)
-            self._eligible[tuple(zip(*self.record.pairs))] = True
-            self._has = available(self._eligible)
+            shown, tried = np.zeros((2, len(self.states), len(self.actions)), dtype=bool)
+            shown[tuple(zip(*self.record.shown))] = tried[tuple(zip(*self.record.tried))] = True
+            self._has = available(shown, setup[ACTIONS] == "shared")
+            self._untried = self._has & ~tried
         else:
             cards = setup[WORLD] == "blackjack"
             self.world = worlds.World("blackjack", blackjack()) if cards else worlds.grid_world(setup)
@@ -89,7 +100,8 @@ class Control:
             self.name, self.length = self.world.name, setup[MANY_EPISODES]
             self.states, self.actions = mdp.states, mdp.actions
             self.largest_reward = float(np.abs(mdp.reward).max())
-            self._eligible, self._has = mdp.allowed, np.ones(mdp.allowed.shape, dtype=bool)
+            self._has = np.ones(mdp.allowed.shape, dtype=bool)
+            self._untried = ~self._has
         self.Q: Table = [tuple(row) for row in np.where(self._has, 0.0, -np.inf).tolist()]
 
     def experience(self, rng: Generator) -> tuple[Environment, Behaviour]:
@@ -116,21 +128,21 @@ class Control:
         return list(path) if mdp.terminal[s] else []
 
     def _best(self, Q: Matrix) -> Mask:
-        return best_actions(np.where(self._has, Q, 0), self._eligible)
+        return best_actions(np.where(self._has, Q, 0), self.world.mdp.allowed if self.world else self._has)
 
     def actions_of(self, s: int) -> dict[int, str]:
         return {a: self.actions[a] for a in np.flatnonzero(self._has[s]).tolist()}
 
     def _action_notes(self) -> list[str]:
-        untried = np.argwhere(self._has & ~self._eligible)
         notes = ["Q starts at 0."]
         if not self._has.all():
-            notes.append("States with no action in common keep their own actions.")
-        if len(untried):
-            notes.append(
-                f"The file lacks {count(len(untried), 'pair')}, such as {self.pair(*untried[0])}. Such a value "
-                "stays 0 and counts in a maximum, but the policy names only actions that the file shows in a state."
-            )
+            notes.append("A dash marks an action that a state does not have.")
+        if len(untried := np.argwhere(self._untried)):
+            note = f"Untried: {count(len(untried), 'pair')}, such as {self.pair(*untried[0])}. "
+            note += "Such a value stays 0, and can be the greedy choice."
+            if self._setup[ACTIONS] == "shared":
+                note += " Set actions=own if a state has only the actions in its rows."
+            notes.append(note)
         return notes
 
     def tables(
@@ -140,9 +152,10 @@ class Control:
         Q = np.asarray(values)
         if self.world is None:
             rows = nearby(len(Q), min(updated, default=0))
-            cells = [[self.states[s], *("–" if q == -np.inf else num(q, 4) for q in Q[s])] for s in rows]
+            cells = [[self.states[s], *map(_entry, Q[s], self._untried[s])] for s in rows]
             marks = [s - rows[0] for s in rows if s in updated]
-            return [Listing("Action values Q", ["state", *self.actions], cells, marks)]
+            title = "Action values Q (* untried)" if self._untried.any() else "Action values Q"
+            return [Listing(title, ["state", *self.actions], cells, marks)]
         marked, span = np.zeros(len(Q), dtype=bool), SCALES[self._setup[WORLD]][1]
         if self.world.grid is None:
             marked[list(updated)] = True
@@ -191,6 +204,11 @@ class Control:
                     state: [action for action, top in zip(self.actions, row) if top]
                     for state, row in zip(self.states, best)
                 },
+                "untried": {
+                    state: list(compress(self.actions, row))
+                    for state, row in zip(self.states, self._untried)
+                    if row.any()
+                },
             }
         learnt["episodes"] = len(totals)
         if len(totals):
@@ -206,10 +224,7 @@ class Control:
         show: Callable[[Moment[S]], View],
         table: Callable[[S], Table | Matrix],
         ending: Callable[[S], Ending | None],
-        notes: Sequence[str] = (),
     ) -> Run[S]:
-        if self.record:
-            notes = [*self.record.notes, *notes, *self._action_notes()]
         return Run(
             first=first,
             steps=lambda rng: steps(*self.experience(rng)),
@@ -218,7 +233,8 @@ class Control:
             result=lambda end: self.result(table(end.now), end),
             track=lambda step: {"return": end.total} if (end := ending(step)) else {},
             subject=self.name,
-            notes=notes,
+            notes=[*self.record.notes, *self._action_notes()] if self.record else [],
+            shortfall=lambda end: self.record.shortfall if self.record else "",
             adjusted={"episodes": self.length, **(self.world.adjusted if self.world else {})},
             milestone=("episode", "return"),
             editable=self.world.editable if self.world else None,

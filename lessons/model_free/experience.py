@@ -5,17 +5,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from algorithms.arrays import Mask, Vector
-from algorithms.problems.experience import TERMINAL, Episode, Recording
+from algorithms.problems.experience import TERMINAL, Episode
 from algorithms.reinforcement.monte_carlo import Sample
-from lessons.data.columns import in_order
-from lessons.data.records import Episodes
 from lessons.kit.charts import Axis, Grid, Listing
-from lessons.kit.errors import InputError
 from lessons.kit.params import Choice, Integer, Number
 from lessons.kit.working import Calc, Predict, count, num
 
-MOST_STATES = 2000
-MOST_ACTIONS = 20
 MOST_ROWS = 60  # of a listing, around its marked row
 
 
@@ -45,54 +40,6 @@ VISITS = Choice("visits", "first", "Which of an episode's visits give a return",
 EPISODES = Integer("episodes", 100, "Episodes to simulate, each cut short at 1,000 steps", 1, 500_000)
 DIVERGED = "Diverged: a trace times α grew so large that each update overshot. Lower α or λ, or use replacing traces."
 LIMIT = 10**9  # steps; a run ends with its episodes
-
-
-@dataclass(frozen=True)
-class Recorded:
-    states: Sequence[str]
-    actions: Sequence[str]
-    episodes: Sequence[Recording]
-    notes: tuple[str, ...]
-    pairs: frozenset[tuple[int, int]] = frozenset()  # each state and action that share a row
-
-    @property
-    def largest_reward(self) -> float:
-        return max(abs(r) for episode in self.episodes for r in episode.rewards)
-
-
-def recorded(file: Episodes, needs_actions: bool = False, needs_next_action: bool = False) -> Recorded:
-    """Numbers the states and actions of a file, each in the order of their names."""
-    if needs_actions and not file.has_actions:
-        raise InputError(f"This lab needs the actions, and {file.name} has none; add an 'action' column.")
-    rows = [visit for episode in file.episodes for visit in episode]
-    states = in_order([visit.state for visit in rows])
-    actions = in_order([visit.action for visit in rows if visit.action]) if needs_actions else ()
-    for noun, names, most in (("states", states, MOST_STATES), ("actions", actions, MOST_ACTIONS)):
-        if len(names) > most:
-            raise InputError(f"Episodes may have at most {most:,} {noun}; {file.name} has {len(names):,}.")
-    state, action = ({name: place for place, name in enumerate(names)} for names in (states, actions))
-    episodes, trimmed = [], 0
-    for visits in file.episodes:
-        rewards = [visit.reward for visit in visits if visit.reward is not None]
-        if needs_next_action and rewards and visits[-1].action is None:
-            visits, rewards, trimmed = visits[:-1], rewards[:-1], trimmed + 1
-        if rewards:
-            taken = [action.get(visit.action or "", 0) for visit in visits]
-            episodes.append(Recording([state[visit.state] for visit in visits], taken, rewards))
-    notes = file.notes
-    if trimmed:
-        notes += (f"Left out {count(trimmed, 'transition')} with no next action, which SARSA needs.",)
-    if not episodes:
-        lacking = "a reward and then a next action" if trimmed else "a reward"
-        raise InputError(f"No row of {file.name} has {lacking}, so there is nothing to learn from.")
-    pairs = frozenset((state[row.state], action[row.action]) for row in rows if row.action in action)
-    return Recorded(states, actions, episodes, notes, pairs)
-
-
-def unfinished(record: Recorded | None) -> list[str]:
-    """The note for a method that needs complete returns."""
-    cut = sum(len(each.states) > len(each.rewards) for each in record.episodes) if record else 0
-    return [f"Left out {count(cut, 'episode')} cut short: Monte Carlo needs complete returns."] * bool(cut)
 
 
 def episode_axis(reached: int, episodes: int) -> Axis:

@@ -1,8 +1,8 @@
 """The problems on which a fixed policy is evaluated, and the pictures of its estimated values."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -18,7 +18,6 @@ from algorithms.problems.grid_world import WORLDS
 from algorithms.problems.mdp import MDP
 from algorithms.problems.random_walk import random_walk
 from algorithms.reinforcement.tables import Row
-from lessons.data.records import read_episodes
 from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points, Tally
 from lessons.kit.lab import Moment, Run, Setup, View
 from lessons.kit.params import Choice, Number
@@ -27,13 +26,12 @@ from lessons.model_free.experience import (
     EPISODES,
     GAMMA,
     LIMIT,
-    Recorded,
     card_table,
     episode_axis,
     nearby,
-    recorded,
     widened,
 )
+from lessons.model_free.recorded import Needs, Recorded, recorded
 from lessons.views.worlds import World
 
 S = TypeVar("S")
@@ -46,6 +44,7 @@ PROBLEM = Choice(
 INITIAL = Number("initial", 0, "The value at which every state starts", -100, 100)
 FEW_STATES = 10
 TWO_STATES = Recorded(
+    "two-states",
     ["A", "B"],
     [],
     [experience.Recording([0, 1], [0, 0], [0, 0])]
@@ -59,6 +58,12 @@ class Simulated:
     mdp: MDP
     start: Vector
     policy: Matrix
+
+    @property
+    def mean_length(self) -> float:
+        """Of an episode: its value if every step paid 1."""
+        steps = exact_values(replace(self.mdp, reward=np.ones_like(self.mdp.reward)), self.policy, 1)
+        return float(self.start @ steps / self.start.sum())
 
     @cached_property
     def dynamics(self) -> experience.Dynamics:
@@ -93,6 +98,13 @@ class Evaluation:
         self.V: Row = tuple((self.live * float(setup.values.get("initial", 0))).tolist())
         self._truth = [] if self.truth is None else self.truth.tolist()
         self._root = math.sqrt(self.live.sum())
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.record.notes if self.record else ()
+
+    def shortfall(self, end: Moment[Any]) -> str:
+        return self.record.shortfall if self.record else ""
 
     def experience(self, rng: Generator) -> tuple[Environment, Policy]:
         if isinstance(self.source, Recorded):
@@ -166,7 +178,6 @@ class Evaluation:
         steps: Callable[[Generator], Iterator[S]],
         show: Callable[[Moment[S]], View],
         read: Callable[[S], tuple[Row | Vector, Ending | None]],
-        notes: Sequence[str] = (),
     ) -> Run[S]:
         """`read` gives a step's values and, if it completes an episode, the ending."""
         ceiling = 1e9 * max(self.record.largest_reward if self.record else 1, 1)
@@ -195,16 +206,17 @@ class Evaluation:
             track=track,
             diverged=diverged,
             subject=self.name,
-            notes=[*(self.record.notes if self.record else ()), *notes],
+            notes=self.notes,
+            shortfall=self.shortfall,
             adjusted={"episodes": self.length},
             milestone=("episode", "length"),
         )
 
 
-def evaluation(setup: Setup) -> Evaluation:
+def evaluation(setup: Setup, needs: Needs = "transitions") -> Evaluation:
     """The learner's episodes, or else the chosen problem."""
     if setup.data:
-        file = read_episodes(setup.data)
-        return Evaluation(setup, file.name, recorded(file))
+        record = recorded(setup, needs)
+        return Evaluation(setup, record.name, record)
     name = setup[PROBLEM]
     return Evaluation(setup, name, TWO_STATES if name == "two-states" else simulated(name))

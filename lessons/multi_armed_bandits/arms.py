@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,12 +13,15 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.bandits.exploration import estimates
 from algorithms.bandits.regret import best_in_hindsight, gaps_of, pseudo_regret
 from algorithms.problems.bandit import Bandit, against_ucb1, bernoulli, gaussian, recorded, scripted
-from lessons.data.records import read_pulls
+from lessons.data.pulls import Pulls, read_pulls
+from lessons.data.words import listed
 from lessons.kit.charts import Axis, Chart, Mark, Plot, Points, Tally
 from lessons.kit.editing import EditArms
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Moment, Result, Run, Setup, View
 from lessons.kit.params import RUNS, Choice, Integer, Numbers
+from lessons.kit.usage import Usage
+from lessons.kit.working import num
 
 S = TypeVar("S")
 MOST_ARMS = 50
@@ -64,7 +66,8 @@ class Arms:
     bounded: bool = True  # every reward is from 0 to 1
     varied: bool = False  # each run has means of its own
     editable: EditArms | None = None
-    history: Sequence[tuple[int, float]] = ()  # a file's pulls; the means are then only estimates
+    history: Sequence[tuple[int, float]] = ()  # a file's pulls
+    estimated: bool = False  # the means are only the averages of those pulls
     hindsight: Vector | None = None  # against an adversary, the best arm's total after each round
     notes: tuple[str, ...] = ()
 
@@ -92,7 +95,7 @@ class Arms:
         return Axis.around("reward", self.means - 1, self.means + 1, 0, margin=0.1)
 
     def true_means(self) -> list[Mark]:
-        if self.history or not self.stochastic:
+        if self.estimated or not self.stochastic:
             return []
         return [Points(np.arange(len(self.names)) + 0.2, self.means, "true", 2, "◂")]
 
@@ -134,7 +137,10 @@ class Arms:
     def result(self, end: Moment[Any]) -> dict[str, Any]:
         """A file's own figures are kept apart from those that include simulated pulls."""
         last = {**self._summary(end.now.counts, end.now.totals), "regret": end.values("regret")[-1]}
-        return {**self._summary(self.counts, self.totals), "simulated": last} if self.history else last
+        if not self.history:
+            return last
+        regret = {} if self.estimated else {"regret": pseudo_regret(self.counts, self.gaps)[0]}
+        return {**self._summary(self.counts, self.totals), **regret, "simulated": last}
 
     def _summary(self, counts: Matrix, totals: Matrix) -> dict[str, Any]:
         return {
@@ -168,7 +174,7 @@ def chosen_arms(setup: Setup) -> Arms:
     """The chosen kind of arms, or those of a recorded history, to continue from."""
     runs, kind, horizon = setup[MANY_RUNS], setup[BANDIT], setup[PULLS]
     if setup.data:
-        return _recorded_arms(setup.data, runs, horizon)
+        return _recorded_arms(setup, read_pulls(setup.data))
     every = setup.rng().standard_normal((runs, 10)) if kind == "testbed" else np.tile(setup[MEANS], (runs, 1))
     means, nothing = every[0], np.zeros(every.shape)
     if len(means) < 2:
@@ -195,27 +201,64 @@ def chosen_arms(setup: Setup) -> Arms:
     return replace(arms, name="ten-armed testbed", varied=True, editable=None) if kind == "testbed" else arms
 
 
-def _recorded_arms(path: Path, runs: int, horizon: int) -> Arms:
-    history = read_pulls(path)
-    if len(history.arms) > MOST_ARMS:
-        raise InputError(
-            f"A bandit may have at most {MOST_ARMS} arms; {history.name} has {len(history.arms)}."
-        )
-    pulled, rewards = np.array(history.pulls).T
-    paid = [rewards[pulled == arm] for arm in range(len(history.arms))]
+def _recorded_arms(setup: Setup, file: Pulls) -> Arms:
+    """New rewards are drawn from the file's, unless the learner sets the means or the kind of bandit."""
+    if len(file.arms) > MOST_ARMS:
+        raise InputError(f"A bandit may have at most {MOST_ARMS} arms; {file.name} has {len(file.arms)}.")
+    runs, known = setup[MANY_RUNS], MEANS.name in setup.given
+    names = _names_for(setup[MEANS], file) if known else file.arms
+    history = [(names.index(file.arms[arm]), reward) for arm, reward in file.pulls]
+    pulled, rewards = np.array(history).T
+    paid = [rewards[pulled == arm] for arm in range(len(names))]
     counts = np.tile([float(len(each)) for each in paid], (runs, 1))
     totals = np.tile([each.sum() for each in paid], (runs, 1))
-    note = "The true means are unknown, so each new reward is drawn from those that the arm has paid."
+    every = np.tile(setup[MEANS], (runs, 1)) if known else totals / counts
+    binary, bounded = bool(np.isin(rewards, (0, 1)).all()), bool(rewards.min() >= 0 and rewards.max() <= 1)
+
+    kind = "recorded"
+    if BANDIT.name in setup.given:
+        kind = setup[BANDIT]
+    elif known:
+        kind = "bernoulli" if bounded else "gaussian"
+    if kind == "recorded":
+        bandit, drawn = partial(recorded, paid), "drawn from those that the arm has paid"
+    elif kind == "gaussian":
+        bandit, drawn = partial(gaussian, every), "the arm's mean plus noise of variance 1"
+        binary = bounded = False
+    elif kind != "bernoulli":
+        raise InputError(
+            f"bandit={kind} makes arms of its own, so it cannot go on from {file.name}; unset it."
+        )
+    elif bounded:
+        bandit, drawn = partial(bernoulli, every[0]), "0 or 1, with the arm's mean"
+    else:
+        raise InputError(f"{file.name} has rewards outside 0 to 1, so set bandit=gaussian, not bernoulli.")
+
+    means = ", ".join(f"{name}: {num(mean)}" for name, mean in zip(names, every[0]))
+    note = f"The true means are {means}." if known else "Until you set means, the averages stand in for them."
+    setup.report(Usage(file.name, len(history), file.rows))
     return Arms(
-        history.name,
-        history.arms,
-        horizon,
-        totals / counts,
-        partial(recorded, paid),
+        file.name,
+        names,
+        setup[PULLS],
+        every,
+        bandit,
         counts,
         totals,
-        binary=bool(np.isin(rewards, (0, 1)).all()),
-        bounded=bool(rewards.min() >= 0 and rewards.max() <= 1),
-        history=history.pulls,
-        notes=(*history.notes, note),
+        binary=binary,
+        bounded=bounded,
+        history=history,
+        estimated=not known,
+        notes=(*file.notes, f"{note} Each new reward is {drawn}."),
     )
+
+
+def _names_for(means: Sequence[float], file: Pulls) -> Sequence[str]:
+    """An arm for each mean. If arms are numbered, the file need not have pulled them all."""
+    if len(means) == len(file.arms):
+        return file.arms
+    first = 0 if "0" in file.arms else 1
+    numbered = [str(arm) for arm in range(first, first + len(means))]
+    if not set(file.arms) <= set(numbered):
+        raise InputError(f"means needs one number for each of the {listed('arm', file.arms)} of {file.name}.")
+    return numbered

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Mask, Matrix, Vector
 from algorithms.planning.bellman import action_values, best_actions, evenly
+from algorithms.planning.endings import without_stalling
 from algorithms.planning.value_iteration import optimal_values
 from algorithms.problems.decisions import BATTERY, MACHINE, car_rental, gambler
 from algorithms.problems.grid_world import WORLDS, GridWorld
@@ -131,7 +132,7 @@ def read_policy(text: str, mdp: MDP, gamma: float) -> Matrix:
     if text.lower() in ("", "uniform"):
         return mdp.uniform_policy()
     if text.lower() == "optimal":
-        return evenly(greedy(mdp, action_values(mdp, optimal_values(mdp, gamma), gamma)))
+        return evenly(greedy(mdp, action_values(mdp, optimal_values(mdp, gamma), gamma), gamma))
     live = np.flatnonzero(~mdp.terminal).tolist()
     words = [word.strip() for word in text.split(",")]
     if len(words) not in (1, len(live)):
@@ -145,13 +146,15 @@ def read_policy(text: str, mdp: MDP, gamma: float) -> Matrix:
     return policy
 
 
-def greedy(mdp: MDP, Q: Matrix) -> Mask:
-    return best_actions(Q, mdp.allowed, TIE)
+def greedy(mdp: MDP, Q: Matrix, gamma: float) -> Mask:
+    """The best actions of a task with no deadline."""
+    best = best_actions(Q, mdp.allowed, TIE)
+    return without_stalling(mdp, best, (Q + mdp.barred).max(axis=1)) if gamma == 1 else best
 
 
 def solution(world: World, V: Vector, gamma: float) -> dict[str, Any]:
     Q = action_values(world.mdp, V, gamma)
-    return world.result(V, Q, greedy(world.mdp, Q))
+    return world.result(V, Q, greedy(world.mdp, Q, gamma))
 
 
 def mean_value(mdp: MDP, V: Vector) -> float:

@@ -9,12 +9,13 @@ import numpy as np
 from algorithms.arrays import Mask, Matrix, Vector
 from algorithms.problems.grid_world import WORLDS, GridWorld
 from algorithms.problems.mdp import MDP, from_outcomes
-from lessons.data.records import read_mdp
+from lessons.data.mdp import END, read_mdp
 from lessons.kit.charts import Chart, Grid, Listing
 from lessons.kit.editing import EditGrid
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Setup
 from lessons.kit.params import Choice, Number, Text
+from lessons.kit.usage import Usage
 from lessons.kit.working import Calc, num
 
 LARGEST_SIDE = 100
@@ -136,10 +137,10 @@ class World:
     def result(self, V: Vector, Q: Matrix, best: Mask) -> dict[str, Any]:
         """Values and best actions by name, as `mltutor run` prints them."""
         mdp = self.mdp
-        walls = self.tags.ravel() == "#" if self.grid else np.zeros(len(V), dtype=bool)
+        hidden = self.tags.ravel() == "#" if self.grid else np.array(mdp.states) == END
         live = np.flatnonzero(~mdp.terminal).tolist()
         return {
-            "v": {mdp.states[s]: V[s] for s in np.flatnonzero(~walls).tolist()},
+            "v": {mdp.states[s]: V[s] for s in np.flatnonzero(~hidden).tolist()},
             "q": {
                 mdp.states[s]: dict(zip(self.action_names(mdp.allowed[s]), Q[s, mdp.allowed[s]]))
                 for s in live
@@ -171,4 +172,5 @@ def planning_world(setup: Setup) -> World:
     states, actions = (len(set(names)) for names in zip(*busiest))
     if states * actions * max(busiest.values()) > MOST_CELLS:
         raise InputError(f"States × actions × outcomes may be at most {MOST_CELLS:,}; {model.name} has more.")
-    return World(model.name, from_outcomes(model.outcomes), notes=model.notes)
+    setup.report(Usage(model.name, model.rows, model.rows))
+    return World(model.name, from_outcomes(model.outcomes, model.states), notes=model.notes)

@@ -4,7 +4,9 @@ from sklearn import datasets
 
 from lessons.data.bundled import bundled
 from lessons.data.corpus import read_corpus
-from lessons.data.records import Visit, read_episodes, read_mdp, read_pulls
+from lessons.data.episodes import Visit, read_episodes
+from lessons.data.mdp import read_mdp
+from lessons.data.pulls import read_pulls
 from lessons.data.table import read_table
 from lessons.kit.errors import InputError
 

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 
 from lessons.data import sheet as limits
 from lessons.data.corpus import read_corpus
-from lessons.data.records import read_episodes, read_mdp, read_pulls
+from lessons.data.episodes import read_episodes
+from lessons.data.mdp import read_mdp
+from lessons.data.pulls import read_pulls
 from lessons.data.sheet import parse_sheet, read_sheet
 from lessons.data.table import read_table
 from lessons.kit.errors import InputError

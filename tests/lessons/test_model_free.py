@@ -187,11 +187,11 @@ def test_a_state_neither_values_nor_picks_the_actions_of_another(run):
     assert run("sarsa", *episodes, **{"lambda": 0.5})["policy"] == {"A": ["go"], "B": ["buy"]}
 
 
-def test_an_untried_action_counts_in_the_maximum_but_is_not_recommended(run):
+def test_an_untried_action_counts_in_the_maximum_and_in_the_policy(run):
     episodes = "B left -4", "A left -1, B left -4", "A right -6"
     learnt = run("q-learning", *episodes)
     assert learnt["q"] == {"A": {"left": -0.5, "right": -3}, "B": {"left": -3, "right": 0}}
-    assert learnt["policy"] == {"A": ["left"], "B": ["left"]}
+    assert learnt["policy"] == {"A": ["left"], "B": ["right"]}
     assert run("q-learning", *episodes, "B right")["policy"]["B"] == ["right"]
 
 

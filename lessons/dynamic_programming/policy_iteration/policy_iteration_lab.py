@@ -64,7 +64,7 @@ def start(setup: Setup) -> Run[Step]:
     def improved(now: Improvement, charts: list[Chart], last: bool) -> View:
         gains = np.where(now.beaten, (now.Q + mdp.barred).max(axis=1) - now.V, -np.inf)
         s = int((gains if now.beaten.any() else mdp.allowed.sum(axis=1)).argmax())
-        best = now.policy[s] > 0 if now.idled else greedy(mdp, now.Q)[s]
+        best = now.policy[s] > 0 if now.idled else greedy(mdp, now.Q, gamma)[s]
         calc = world.look_ahead(s, int(best.argmax()), now.V, gamma, now.Q, LOOK_AHEAD)
         if last:
             text = "No action can be beaten, so the policy is greedy for its own values: it is optimal."
@@ -78,7 +78,7 @@ def start(setup: Setup) -> Run[Step]:
         else:
             text = "Nothing changed on these rough values. They will now be computed exactly, to be sure."
         grid = world.chart(
-            "Acting greedily", now.V, greedy(mdp, now.Q) if last else now.policy > 0, now.beaten
+            "Acting greedily", now.V, greedy(mdp, now.Q, gamma) if last else now.policy > 0, now.beaten
         )
         names, right = world.action_names(mdp.allowed[s]), np.flatnonzero(best[mdp.allowed[s]]).tolist()
         ask = Pick(f"The policy is now improved. Which action is greedy in {world.place(s)}?", names, right)

@@ -47,7 +47,7 @@ def start(setup: Setup) -> Run[Trial]:
             text = f"This policy's mean value is {num(mean_value(mdp, V))}: {verdict}."
         if moment.stopped == "finished" and now.best is not None:
             title, V = f"The best of {total:,}", now.best
-            used = greedy(mdp, action_values(mdp, V, gamma))
+            used = greedy(mdp, action_values(mdp, V, gamma), gamma)
             text = f"All are tried. The winner has mean value {num(mean_value(mdp, V))}, and is best in every state."
         if V is None:
             return View([world.chart(title, zeros, used), plot], [BELLMAN], text)

@@ -4,6 +4,8 @@ from itertools import islice
 
 import numpy as np
 
+from algorithms.arrays import Mask
+from algorithms.planning.bellman import best_actions
 from algorithms.planning.value_iteration import Backup, optimal_sweeps, undiscounted, value_iteration
 from lessons.kit.charts import Axis, Curve, Plot
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
@@ -12,6 +14,7 @@ from lessons.kit.working import Predict, count, num
 from lessons.views.plans import (
     LOOK_AHEAD,
     PROBLEM,
+    TIE,
     about,
     busiest,
     greedy,
@@ -35,6 +38,10 @@ def start(setup: Setup) -> Run[Backup]:
     first = Backup(np.zeros_like(mdp.R), np.zeros(len(mdp.states)), 0)
     opening = next(optimal_sweeps(mdp, gamma)).change
     y = Axis("change", 1e-6 * (opening or 1), 3 * (opening or 1), log=True)
+
+    def best_in(step: Backup) -> Mask:
+        # With a deadline nothing goes on for ever, so an action that waits may truly be as good.
+        return best_actions(step.Q, mdp.allowed, TIE) if horizon else greedy(mdp, step.Q, gamma)
 
     def changes(moment: Moment[Backup]) -> Plot:
         x = Axis.steps(moment.n, horizon or LIMIT, "sweep")
@@ -61,7 +68,7 @@ def start(setup: Setup) -> Run[Backup]:
         if not moment.n:
             text = "Every value starts at 0. Each two-array sweep looks one step further ahead."
             return View([world.chart("Values", now.V), *plots], [UPDATE], text)
-        moved, best = np.abs(now.V - before.V), greedy(mdp, now.Q)
+        moved, best = np.abs(now.V - before.V), best_in(now)
         s = busiest(mdp, moved)
         read = now.V if now.exact else before.V
         calc, given = one_action(world, s, int(best[s].argmax()), read, gamma, now.V[s], UPDATE)
@@ -83,7 +90,7 @@ def start(setup: Setup) -> Run[Backup]:
         ),
         limit=horizon or LIMIT,
         show=show,
-        result=lambda end: world.result(end.now.V, end.now.Q, greedy(mdp, end.now.Q)),
+        result=lambda end: world.result(end.now.V, end.now.Q, best_in(end.now)),
         track=track,
         **about(world, gamma),
     )

@@ -13,7 +13,6 @@ from lessons.model_free.experience import (
     cut_short,
     mc_working,
     returns_listing,
-    unfinished,
 )
 from lessons.model_free.prediction import INITIAL, PROBLEM, evaluation
 
@@ -21,7 +20,7 @@ RETURN = r"v_t = r_{t+1} + \gamma r_{t+2} + \gamma^2 r_{t+3} + \dots"
 
 
 def start(setup: Setup) -> Run[Evaluated]:
-    task, alpha, rule = evaluation(setup), setup[MEAN_OR_ALPHA], setup[VISITS]
+    task, alpha, rule = evaluation(setup, "returns"), setup[MEAN_OR_ALPHA], setup[VISITS]
 
     def show(moment: Moment[Evaluated]) -> View:
         episode, samples, V = moment.now
@@ -47,7 +46,6 @@ def start(setup: Setup) -> Run[Evaluated]:
         lambda rng: mc_prediction(task.episodes(rng), task.V, setup[GAMMA], rule == "first", alpha or None),
         show,
         lambda step: (step.V, step.episode[-1].end if step.episode else None),
-        unfinished(task.record),
     )
 
 

@@ -11,7 +11,6 @@ from algorithms.errors import Unsolvable
 from algorithms.planning.policy_evaluation import exact_values
 from algorithms.reinforcement.importance_sampling import UNCOVERED, Reweighted, importance_sampling
 from algorithms.reinforcement.monte_carlo import returns
-from lessons.data.records import read_episodes
 from lessons.kit.charts import Axis, Chart, Listing, Mark, Plot, Rule
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
@@ -24,11 +23,10 @@ from lessons.model_free.experience import (
     LIMIT,
     cut_short,
     episode_axis,
-    recorded,
-    unfinished,
     widened,
 )
 from lessons.model_free.prediction import PROBLEM, Evaluation, simulated
+from lessons.model_free.recorded import recorded
 
 WALK = replace(PROBLEM, help="A random walk of 5 or 19 states", options=("walk", "long-walk"))
 POLICY = Numbers(
@@ -46,8 +44,7 @@ def chances(setup: Setup, param: Numbers, actions: Sequence[str], default: Vecto
 
 
 def start(setup: Setup) -> Run[Reweighted]:
-    file = read_episodes(setup.data) if setup.data else None
-    record = recorded(file, needs_actions=True) if file else None
+    record = recorded(setup, "returns", needs_actions=True) if setup.data else None
     actions, gamma = record.actions if record else by_hand.ACTIONS, setup[GAMMA]
     even = np.full(len(actions), 1 / len(actions))
     leaning = np.append(
@@ -57,10 +54,10 @@ def start(setup: Setup) -> Run[Reweighted]:
     if pi[behaviour == 0].any():
         raise Unsolvable(UNCOVERED)
     truth: list[Mark] = []
-    if file and record:
+    if record:
         if not behaviour.all():
-            raise InputError(f"behaviour must give a chance above 0 to every action in {file.name}.")
-        task, origin = Evaluation(setup, file.name, record), record.episodes[0].states[0]
+            raise InputError(f"behaviour must give a chance above 0 to every action in {record.name}.")
+        task, origin = Evaluation(setup, record.name, record), record.episodes[0].states[0]
         G = [x for episode in by_hand.episodes_of(record.episodes[:200]) for x in returns(episode, gamma)]
         y = Axis.around("value", [0], G, margin=0.3)
     else:
@@ -127,7 +124,8 @@ def start(setup: Setup) -> Run[Reweighted]:
         result=result,
         track=track,
         subject=task.name,
-        notes=[*record.notes, *unfinished(record), assumed] if record else [],
+        notes=[*record.notes, assumed] if record else [],
+        shortfall=task.shortfall,
         adjusted={"policy": tuple(pi), "behaviour": tuple(behaviour), "episodes": task.length},
     )
 

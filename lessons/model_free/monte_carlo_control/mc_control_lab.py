@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+from numpy.typing import ArrayLike
+
 from algorithms.reinforcement.epsilon_greedy import epsilon_greedy
 from algorithms.reinforcement.monte_carlo import Improved, mc_control, returns, visits
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.working import count, num
-from lessons.model_free.control import DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD, Control
+from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD, Control
 from lessons.model_free.experience import (
     GAMMA,
     MEAN_OR_ALPHA,
@@ -15,15 +17,15 @@ from lessons.model_free.experience import (
     cut_short,
     mc_working,
     returns_listing,
-    unfinished,
 )
+from lessons.model_free.recorded import never_ended
 from lessons.views.worlds import MAP, SLIP
 
 RULE = r"Q(s,a) \leftarrow Q(s,a) + (v_t - Q(s,a))/N(s,a)"
 
 
 def start(setup: Setup) -> Run[Improved]:
-    task, alpha, rule = Control(setup), setup[MEAN_OR_ALPHA], setup[VISITS]
+    task, alpha, rule = Control(setup, "returns"), setup[MEAN_OR_ALPHA], setup[VISITS]
 
     def show(moment: Moment[Improved]) -> View:
         k, episode, samples, Q = moment.now
@@ -46,13 +48,25 @@ def start(setup: Setup) -> Run[Improved]:
         )
         return View(charts, working, text, ask)
 
-    return task.run(
+    run = task.run(
         Improved(0, (), (), task.Q),
         lambda env, behave: mc_control(env, behave, task.Q, setup[GAMMA], rule == "first", alpha or None),
         show,
         lambda step: step.Q,
         lambda step: step.episode[-1].end if step.episode else None,
-        unfinished(task.record),
+    )
+
+    def track(step: Improved) -> dict[str, ArrayLike]:
+        return {**run.track(step), "lost": float(bool(step.episode) and not step.samples)}
+
+    def lost(end: Moment[Improved]) -> float:
+        return float(end.values("lost").sum())
+
+    return replace(
+        run,
+        track=track,
+        result=lambda end: {**run.result(end), "thrown_away": round(lost(end))},
+        shortfall=run.shortfall if task.record else lambda end: never_ended(lost(end), task.length),
     )
 
 
@@ -70,6 +84,7 @@ LAB = Lab(
         SLIP,
         MAP,
         MEAN_RUNS,
+        ACTIONS,
     ],
     start,
     [mc_control, epsilon_greedy, returns, visits],

@@ -4,7 +4,7 @@ from algorithms.reinforcement.epsilon_greedy import epsilon_greedy
 from algorithms.reinforcement.td_control import Update, q_learning
 from lessons.kit.lab import Lab, Preset, Run, Setup, Versus
 from lessons.model_free.action_updates import ALPHA, Q_LEARNING, stepping
-from lessons.model_free.control import DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD, Control
+from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD, Control
 from lessons.model_free.experience import GAMMA
 from lessons.views.worlds import MAP, SLIP
 
@@ -19,7 +19,7 @@ def start(setup: Setup) -> Run[Update]:
 LAB = Lab(
     "q-learning",
     "Q-learning",
-    [WORLD, ALPHA, EPSILON, GAMMA, DECAY, MANY_EPISODES, SLIP, MAP, MEAN_RUNS],
+    [WORLD, ALPHA, EPSILON, GAMMA, DECAY, MANY_EPISODES, SLIP, MAP, MEAN_RUNS, ACTIONS],
     start,
     [q_learning, epsilon_greedy],
     [

@@ -11,7 +11,7 @@ from algorithms.reinforcement.td_control import Update, sarsa, sarsa_lambda
 from lessons.kit.lab import Lab, Preset, Run, Setup, Versus
 from lessons.model_free import experience
 from lessons.model_free.action_updates import ALPHA, SARSA, stepping
-from lessons.model_free.control import DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD, Control
+from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD, Control
 from lessons.model_free.experience import GAMMA
 from lessons.views.worlds import MAP, SLIP
 
@@ -21,7 +21,7 @@ TRACES = replace(experience.TRACES, when={"lambda": "0.5"})
 
 def start(setup: Setup) -> Run[Update]:
     task, alpha, gamma, lam = (
-        Control(setup, needs_next_action=True),
+        Control(setup, "next action"),
         setup[ALPHA] or None,
         setup[GAMMA],
         setup[LAMBDA],
@@ -38,7 +38,7 @@ def start(setup: Setup) -> Run[Update]:
 LAB = Lab(
     "sarsa",
     "SARSA",
-    [WORLD, ALPHA, EPSILON, GAMMA, DECAY, LAMBDA, TRACES, MANY_EPISODES, SLIP, MAP, MEAN_RUNS],
+    [WORLD, ALPHA, EPSILON, GAMMA, DECAY, LAMBDA, TRACES, MANY_EPISODES, SLIP, MAP, MEAN_RUNS, ACTIONS],
     start,
     [sarsa, epsilon_greedy, sarsa_lambda],
     [

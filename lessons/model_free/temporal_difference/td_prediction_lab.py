@@ -9,12 +9,13 @@ from algorithms.problems.experience import TERMINAL
 from algorithms.reinforcement.monte_carlo import mc_prediction
 from algorithms.reinforcement.temporal_difference import Backup, Sweep, batch_td, td0
 from lessons.kit.charts import Axis, Plot
+from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import RUNS, Choice
 from lessons.kit.working import Calc, Predict, num
 from lessons.model_free.error_study import CURVES, Learner, Trial, by_episode
 from lessons.model_free.experience import ALPHA, EPISODES, GAMMA, stride
-from lessons.model_free.prediction import INITIAL, PROBLEM, Evaluation, evaluation
+from lessons.model_free.prediction import INITIAL, PROBLEM, Evaluation, Simulated, evaluation
 
 MODE = Choice(
     "mode",
@@ -25,6 +26,9 @@ MODE = Choice(
 RULE = r"V(s) \leftarrow V(s) + \alpha (r + \gamma V(s') - V(s))"
 BATCH_RULE = r"V(s) \leftarrow V(s) + \alpha (\text{mean of } [r + \gamma V(s')] - V(s))"
 MOST_SWEEPS = 50_000
+MOST_IN_BATCH = (
+    1_000_000  # transitions; all are simulated before the first sweep, which cannot be interrupted
+)
 
 
 def online(task: Evaluation, alpha: float, gamma: float) -> Run[Backup]:
@@ -60,7 +64,14 @@ def online(task: Evaluation, alpha: float, gamma: float) -> Run[Backup]:
     )
 
 
-def batch(task: Evaluation, alpha: float, gamma: float) -> Run[Sweep]:
+def batch(task: Evaluation, runs: int, alpha: float, gamma: float) -> Run[Sweep]:
+    if isinstance(task.source, Simulated):
+        most = round(MOST_IN_BATCH / task.source.mean_length)
+        if task.length * runs > most:
+            raise InputError(
+                f"A batch takes at most {most:,} episodes of this problem, over all runs; "
+                "lower episodes, or set mode=online."
+            )
     V = np.array(task.V)
     first, scale = Sweep(V, V, V), max(task.record.largest_reward if task.record else 1, 1e-3)
 
@@ -88,7 +99,8 @@ def batch(task: Evaluation, alpha: float, gamma: float) -> Run[Sweep]:
         result=lambda end: task.result(end.now.V),
         track=lambda step: {} if step is first else {"change": np.abs(step.V - step.old).max()},
         subject=task.name,
-        notes=task.record.notes if task.record else (),
+        notes=task.notes,
+        shortfall=task.shortfall,
         adjusted={"episodes": task.length},
     )
 
@@ -114,7 +126,9 @@ def start(setup: Setup) -> Run[Backup] | Run[Sweep] | Run[Trial]:
         return family(task, setup[RUNS], gamma)
     if setup[MODE] == "online":
         return online(task, alpha, gamma)
-    return batch(task, alpha or 1, gamma)  # N errors, each with step 1/N, are one whole step to their mean
+    return batch(
+        task, setup[RUNS], alpha or 1, gamma
+    )  # N errors, each with step 1/N, are one whole step to their mean
 
 
 LAB = Lab(

@@ -34,7 +34,7 @@ MOST_ROWS = 5000
 def replayed(arms: Arms, beta: float, eta: float) -> Matrix:
     """The log-weights after a file's pulls, taken as if EXP3 had made them."""
     if not arms.bounded:
-        raise InputError(f"EXP3 needs rewards from 0 to 1, and {arms.name} has others.")
+        raise InputError(f"EXP3 needs rewards from 0 to 1, and {arms.name} has others; rescale them.")
     if arms.played > MOST_ROWS:
         raise InputError(f"This lab replays at most {MOST_ROWS:,} pulls; {arms.name} has {arms.played:,}.")
     log_w: Matrix = np.zeros((1, len(arms.names)))
