@@ -115,8 +115,9 @@ def test_plain_mode_takes_a_matrix_pasted_as_two_lines(terminal):
         (f"abc{SELECT_LEFT}{SELECT_LEFT}\x03{HOME}\x16", "bcabc"),
         (f"a{KITTY_ALT}bc{KITTY_SHIFT_BACKSPACE}\x1b[32;2ud", "ab d"),
         ("a\x1b[O" + pasted("bq") + LEFT + "q", "abqq"),
+        ("a" + pasted("b\x1b[31mc\rd") + "e", "ab�[31mc\nde"),
     ],
-    ids=["order", "undo", "copy", "kitty", "window-not-active"],
+    ids=["order", "undo", "copy", "kitty", "window-not-active", "escape-in-paste"],
 )
 def test_an_essay_holds_what_was_typed_just_before_quitting(essay, keys, text):
     app = essay()

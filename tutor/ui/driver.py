@@ -4,14 +4,25 @@ import asyncio
 import codecs
 import io
 import os
+import re
 import select
 import signal
 from typing import Any
 
-from textual._xterm_parser import XTermParser
+from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
 from tutor.signals import on_termination
+
+
+_PASTED = re.compile(
+    f"(?<={re.escape(BRACKETED_PASTE_START)}).*?(?={re.escape(BRACKETED_PASTE_END)})", re.DOTALL
+)
+
+
+def _escapes_shown(text: str) -> str:
+    """The parser would take what follows an escape inside a paste for keys, enter among them."""
+    return _PASTED.sub(lambda pasted: pasted[0].replace("\x1b", "�"), text)
 
 
 class _Display(io.FileIO):
@@ -46,13 +57,17 @@ class PosixDriver(LinuxDriver):
 
     def run_input_thread(self) -> None:
         parser, decoder = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace")
+        text = ""
         while not self.exit_event.is_set():
             if select.select([self.fileno], [], [], 0.1)[0]:
                 if not (data := self._read()):
                     self._leave(128 + signal.SIGHUP)
                     return
-                if text := decoder.decode(data):  # the parser takes an empty text for the end
-                    for message in parser.feed(text):
+                text += decoder.decode(data)
+                mid_paste = text.rfind(BRACKETED_PASTE_START) > text.rfind(BRACKETED_PASTE_END)
+                if text and not mid_paste:
+                    for message in parser.feed(_escapes_shown(text)):
                         self.process_message(message)
+                    text = ""
             for message in parser.tick():
                 self.process_message(message)
