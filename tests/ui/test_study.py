@@ -8,8 +8,10 @@ from textual.events import Key, Paste
 
 from lessons.kit.questions import Choose, Order
 from tutor.course.contents import find_lesson
+from tutor.exam.essays import all_essays
 from tutor.quiz.marking import model_answer, right_picks, write_picks
 from tutor.quiz.picking import drawn
+from tutor.ui.essay import practise
 from tutor.ui.quiz import QuizPage
 
 NOON = datetime(2027, 1, 4, 12).astimezone()
@@ -146,3 +148,12 @@ async def test_a_setting_can_be_pasted(lab):
         await user.app.on_event(Paste("0.25\n"))
         await user.press("enter")
         assert "alpha=0.25" in user.screen
+
+
+async def test_a_paste_longer_than_the_essay_box_can_be_undone(launch):
+    async with launch(lambda tutor: practise(tutor, all_essays()[0])) as user:
+        await user.press("a")
+        await user.app.on_event(Paste("line\n" * 40))
+        await user.settle()
+        await user.press("ctrl+z", "b")
+        assert user.page.area.text == "ab"

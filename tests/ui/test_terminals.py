@@ -143,7 +143,9 @@ def test_a_modifier_alone_does_not_stop_a_run(terminal):
 
 
 @pytest.mark.parametrize(
-    "fault", ["essay.WritingPage.handle", "import textual._xterm_parser as p; p.XTermParser.parse_mouse_code"]
+    "fault",
+    ["essay.WritingPage.handle", "import textual._xterm_parser as p; p.XTermParser.parse_mouse_code"],
+    ids=["on-a-key", "while-reading"],
 )
 def test_a_crash_keeps_the_draft_and_gives_a_failing_status(essay, fault):
     app = essay(f"{fault} = lambda _, event: 1 / (getattr(event, 'key', 'f2') != 'f2') and None")

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.geometry import Offset
 from textual.widgets import Input, TextArea
 
 
@@ -29,3 +30,9 @@ class EssayBox(TextArea):
 
     def put(self, text: str) -> None:
         self.replace(text, *self.selection, maintain_selection_offset=False)
+
+    def scroll_cursor_visible(self, center: bool = False, animate: bool = False) -> Offset:
+        """An undo that removes the scroll bar asks for this while the cursor is still on a line that has gone."""
+        if self.cursor_location > self.document.end:
+            return Offset()
+        return super().scroll_cursor_visible(center, animate)

@@ -14,7 +14,6 @@ from textual.drivers.linux_driver import LinuxDriver
 
 from tutor.signals import on_termination
 
-
 _PASTED = re.compile(
     f"(?<={re.escape(BRACKETED_PASTE_START)}).*?(?={re.escape(BRACKETED_PASTE_END)})", re.DOTALL
 )
