@@ -39,10 +39,17 @@ class ArrowColumn:
 
     def floats(self, mark: str | None) -> Vector | None:
         strings = self.strings
-        if mark != "." and pc.any(pc.match_substring(strings, ".")).as_py():
-            return None
-        if mark == ",":
-            strings = pc.replace_substring(strings, ",", ".")
+        if mark != ".":
+            # Editing the characters of all the cells as one run of bytes is far quicker than cell by cell.
+            strings = strings.combine_chunks()
+            valid, offsets, characters = strings.buffers()
+            text = characters.to_pybytes()
+            if b"." in text or (mark is None and b"," in text):
+                return None
+            pointed = pa.py_buffer(text.replace(b",", b"."))
+            strings = pa.chunked_array(
+                [pa.Array.from_buffers(pa.string(), len(strings), [valid, offsets, pointed])]
+            )
         values = _cast(strings)
         if values is None:
             values = _cast(pc.replace_substring_regex(pc.ascii_trim_whitespace(strings), _GAP, "nan"))

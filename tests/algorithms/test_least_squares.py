@@ -133,3 +133,11 @@ def test_the_labs_use_every_row_of_a_long_file_in_its_own_units(tmp_path):
 def test_too_many_columns_are_refused(tmp_path):
     with pytest.raises(InputError, match="at most 100 features"):
         play("regression-summary", data=file_of(tmp_path, np.eye(20), np.arange(20)), degree=6)
+
+
+def test_compression_over_several_blocks_keeps_the_fit():
+    rng = np.random.default_rng(0)
+    Phi, t = rng.normal(size=(4_001, 3)), rng.normal(size=4_001)
+    w, (rss,), *_ = np.linalg.lstsq(Phi, t)
+    found = fit(*compress(Phi, t))
+    assert np.allclose(found.w, w) and np.isclose(found.rss, rss)
