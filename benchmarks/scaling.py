@@ -21,8 +21,8 @@ from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe
 from tutor.playback.timeline import steps_of
+from tutor.render.charts.layout import arrange
 from tutor.render.palette import DARK
-from tutor.render.panels import arrange
 
 SEED, USUAL = 4242, 200
 LENGTHS = ("pulls", "episodes", "samples", "steps", "sets", "draws", "trials")

@@ -23,11 +23,11 @@ from tutor.playback.recipe import Recipe, read_versus
 from tutor.playback.tracing import Tracer
 from tutor.quiz.marking import mark, model_answer
 from tutor.quiz.prediction import as_part
-from tutor.render.chart import draw_chart
+from tutor.render.charts.chart import draw_chart
+from tutor.render.charts.summary import describe
 from tutor.render.lines import text_of, width_of
 from tutor.render.maths import plain
 from tutor.render.palette import DARK
-from tutor.render.summary import describe
 from tutor.render.working import worked, working_lines
 from tutor.render.wrap import sentence
 

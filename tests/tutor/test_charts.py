@@ -22,12 +22,12 @@ from lessons.kit.charts import (
     Tally,
     Whiskers,
 )
-from tutor.render.chart import draw_chart
-from tutor.render.curves import draw, outline, visible_segments
+from tutor.render.charts.chart import draw_chart
+from tutor.render.charts.curves import draw, outline, visible_segments
+from tutor.render.charts.layout import arrange
+from tutor.render.charts.scales import Scale, ticks
 from tutor.render.lines import text_of, width_of
 from tutor.render.palette import DARK, LIGHT, for_terminal
-from tutor.render.panels import arrange
-from tutor.render.scales import Scale, ticks
 
 number = st.floats() | st.floats(-3, 3)
 pairs = st.lists(st.tuples(number, number), max_size=12).map(lambda rows: np.array(rows).reshape(-1, 2).T)

@@ -66,9 +66,9 @@ def _written(value: Any) -> str:
 
 def run_as_text(recipe: Recipe, steps: int | None, plain: bool) -> None:
     """Prints the working of every step asked for; of a run to its end, the first and the last few."""
+    from tutor.render.charts.layout import arrange
+    from tutor.render.charts.summary import describe
     from tutor.render.palette import DARK
-    from tutor.render.panels import arrange
-    from tutor.render.summary import describe
     from tutor.render.working import working_lines
     from tutor.render.wrap import sentence
 

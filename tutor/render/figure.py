@@ -14,11 +14,11 @@ from lessons.kit.errors import InputError
 from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe, read_versus
+from tutor.render.charts.layout import arrange
+from tutor.render.charts.summary import describe
 from tutor.render.lines import Line
 from tutor.render.palette import Palette
-from tutor.render.panels import arrange
 from tutor.render.prose import prose, sentence
-from tutor.render.summary import describe
 
 
 @lru_cache(maxsize=32)

@@ -6,9 +6,9 @@ from typing import Any
 from lessons.kit.params import Param
 from tutor.course.contents import lab_lessons
 from tutor.playback.session import Session
+from tutor.render.charts.layout import arrange
 from tutor.render.lines import Line, beside, block, indent, meter, shorten, span, spread, width_of
 from tutor.render.palette import Palette
-from tutor.render.panels import arrange
 from tutor.render.prose import sentence
 from tutor.render.source import source_lines
 from tutor.render.working import working_lines

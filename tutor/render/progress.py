@@ -3,10 +3,10 @@
 from lessons.kit.charts import Axis, Bars, Chart, Label, Listing, Mark, Plot, Tally
 from tutor.course.contents import all_lessons, chapters
 from tutor.progress.summary import LessonProgress, Summary
-from tutor.render.chart import draw_chart
+from tutor.render.charts.chart import draw_chart
+from tutor.render.charts.summary import describe
 from tutor.render.lines import Line, beside
 from tutor.render.palette import Palette
-from tutor.render.summary import describe
 from tutor.render.wrap import sentence
 
 MOST_LISTED = 6

@@ -10,7 +10,7 @@ from lessons.data.sheet import Sheet, read_sheet
 from lessons.kit.charts import Listing
 from lessons.kit.errors import InputError
 from tutor.playback.session import Session
-from tutor.render.chart import draw_chart
+from tutor.render.charts.chart import draw_chart
 from tutor.render.lines import Line, shorten
 from tutor.ui.page import Key, Page
 from tutor.ui.scrolling import ClicksMenu, Menu, text_row

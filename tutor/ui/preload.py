@@ -26,6 +26,6 @@ def preloads() -> Iterator[Callable[[], object]]:
     """Small pieces of work, the soonest needed first."""
     yield lambda: import_module("tutor.render.prose").prose("$x$", 10, DARK)
     yield from (partial(import_module, module) for module in MODULES)
-    yield lambda: import_module("tutor.render.curves").warm_up()
+    yield lambda: import_module("tutor.render.charts.curves").warm_up()
     yield lambda: import_module("tutor.course.lookup").search("x")
     yield from (partial(_read_questions, lesson) for lesson in all_lessons().values())

@@ -4,7 +4,7 @@ from lessons.kit.charts import Axis, Bars, Label, Mark, Plot
 from lessons.kit.editing import EditArms
 from lessons.kit.working import num
 from tutor.playback.session import Session
-from tutor.render.plot import Area
+from tutor.render.charts.plot import Area
 from tutor.ui.editors.base import CHART_TOP, Editor
 from tutor.ui.page import Key
 

@@ -8,10 +8,10 @@ from lessons.kit.charts import Chart
 from lessons.kit.errors import InputError
 from tutor.playback.drawn_problems import keep_drawn
 from tutor.playback.session import Session
-from tutor.render.chart import draw_chart
-from tutor.render.grid import Cells
+from tutor.render.charts.chart import draw_chart
+from tutor.render.charts.grid import Cells
+from tutor.render.charts.plot import Area
 from tutor.render.lines import Line, shorten
-from tutor.render.plot import Area
 from tutor.ui.page import Key, Page
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ import numpy as np
 from lessons.kit.charts import Grid
 from lessons.kit.editing import EditGrid
 from tutor.playback.session import Session
-from tutor.render.grid import Cells
+from tutor.render.charts.grid import Cells
 from tutor.ui.editors.base import CHART_TOP, Editor
 from tutor.ui.page import Key
 

@@ -11,7 +11,7 @@ from lessons.kit.editing import EditPoints, write_points
 from lessons.kit.errors import InputError
 from lessons.kit.working import count, num
 from tutor.playback.session import Session
-from tutor.render.plot import Area
+from tutor.render.charts.plot import Area
 from tutor.ui.editors.base import CHART_TOP, Editor
 from tutor.ui.page import Key
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lessons.kit.charts import Chart
-from tutor.render.chart import draw_chart, natural_size
+from tutor.render.charts.chart import draw_chart, natural_size
 from tutor.render.lines import Line, beside
 from tutor.render.palette import Palette
 

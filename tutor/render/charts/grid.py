@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from lessons.kit.charts import Grid
 from lessons.kit.working import num
-from tutor.render.canvas import BOLD, Canvas
+from tutor.render.charts.canvas import BOLD, Canvas
 from tutor.render.lines import shorten
 from tutor.render.palette import Palette, blend
 

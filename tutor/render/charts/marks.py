@@ -23,10 +23,10 @@ from lessons.kit.charts import (
     Shade,
     Whiskers,
 )
-from tutor.render import curves
-from tutor.render.canvas import BOLD, Canvas
+from tutor.render.charts import curves
+from tutor.render.charts.canvas import BOLD, Canvas
+from tutor.render.charts.scales import Scale
 from tutor.render.palette import Palette, blend
-from tutor.render.scales import Scale
 
 BRAILLE = np.array([chr(0x2800 + bits) for bits in range(256)])
 DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], dtype=np.uint8)

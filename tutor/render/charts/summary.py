@@ -17,7 +17,7 @@ from lessons.kit.charts import (
     Whiskers,
 )
 from lessons.kit.working import count, num
-from tutor.render.grid import cell_text
+from tutor.render.charts.grid import cell_text
 
 MOST_ROWS = 12
 

@@ -6,12 +6,12 @@ import numpy as np
 from rich.cells import cell_len
 
 from lessons.kit.charts import Chart, Grid, Listing, Plot, Tally
-from tutor.render.canvas import BOLD, Canvas
-from tutor.render.grid import Cells, grid_size, paint_grid
+from tutor.render.charts.canvas import BOLD, Canvas
+from tutor.render.charts.grid import Cells, grid_size, paint_grid
+from tutor.render.charts.listings import listing_size, paint_listing, paint_tally
+from tutor.render.charts.plot import Area, paint_plot
 from tutor.render.lines import Line, shorten
-from tutor.render.listings import listing_size, paint_listing, paint_tally
 from tutor.render.palette import Palette
-from tutor.render.plot import Area, paint_plot
 
 
 class Drawn(NamedTuple):

@@ -6,11 +6,11 @@ import numpy as np
 from rich.cells import cell_len
 
 from lessons.kit.charts import Bars, Contour, Curve, Mark, Plot, Points, Rule, Whiskers
-from tutor.render.canvas import Canvas
+from tutor.render.charts.canvas import Canvas
+from tutor.render.charts.marks import Painter, badge_of, cell_of, glyph_of
+from tutor.render.charts.scales import Scale, ticks
 from tutor.render.lines import shorten
-from tutor.render.marks import Painter, badge_of, cell_of, glyph_of
 from tutor.render.palette import Palette
-from tutor.render.scales import Scale, ticks
 
 
 class Area(NamedTuple):

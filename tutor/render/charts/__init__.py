@@ -1,0 +1,1 @@
+"""Paints charts on a canvas of character cells."""
