@@ -36,13 +36,15 @@ def _usual_mark(sheet: Sheet) -> str | None:
 def _convert_each(sheet: Sheet, column: int, fractions: bool) -> Vector:
     cells: list[str] = sheet.columns[column].tolist()
     distinct = dict.fromkeys(cells, math.nan)
-    # Between comma separators, a quoted `1,1` elsewhere may be a square of a grid and proves nothing.
-    marks = decimal_marks(distinct) or sheet.decimal_marks - {sheet.separator}
+    marks: set[str] | None = None
     for cell in distinct:
         if cell.lower() in NO_NUMBER:
             continue
         found = readings(cell)
         if len(found) == 2 and reads_two_ways(cell):
+            if marks is None:
+                # Between comma separators, a quoted `1,1` elsewhere may be a square of a grid and proves nothing.
+                marks = decimal_marks(distinct) or sheet.decimal_marks - {sheet.separator}
             if len(marks) == 1:
                 found = {mark: found[mark] for mark in marks}
             elif "," in cell or _usual_mark(sheet) != ".":
@@ -53,10 +55,17 @@ def _convert_each(sheet: Sheet, column: int, fractions: bool) -> Vector:
                 raise sheet.error(cells.index(cell), column, fault)
         value = next(iter(found.values()), _fraction(cell) if fractions else None)
         if value is None:
-            advice = ", so write it in plain digits with no unit" if is_quantity(cell) else ""
-            raise sheet.error(cells.index(cell), column, f"{quoted(cell)} is not a number{advice}")
+            raise sheet.error(cells.index(cell), column, f"{quoted(cell)} is not a number{_advice(cell)}")
         distinct[cell] = value
     return np.array([distinct[cell] for cell in cells])
+
+
+def _advice(cell: str) -> str:
+    if not is_quantity(cell):
+        return ""
+    if cell.startswith("(") or cell.endswith("-"):
+        return ", so write a negative number with a minus sign in front"
+    return ", so write it in plain digits with no unit"
 
 
 def _fraction(cell: str) -> float | None:

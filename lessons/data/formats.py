@@ -67,14 +67,16 @@ def arff_rows(content: bytes, name: str) -> list[Row]:
     import arff
 
     text = re.sub(r"\r\n?", "\n", content.decode())
-    # The library would cut 1.5 to 1 in an integer attribute, and knows neither dates nor ranges.
+    # The library would cut 1.5 to 1 in an integer attribute, and refuses dates, ranges and many titles.
+    text = re.sub(r"(?im)^[ \t]*@relation\b.*", "@relation data", text, count=1)
     text = re.sub(_ATTRIBUTE + r"(?:integer|real|numeric)\b.*", r"\1real", text)
     text = re.sub(_ATTRIBUTE + r"date\b.*", r"\1string", text)
     lines = [re.sub(r"^(@\w+)\s+", r"\1 ", line.strip()) for line in text.split("\n")]
     try:
         relation = arff.load(iter(lines))
     except arff.ArffException as error:
-        fault = plain(type(error).__name__ if "%" in error.message.replace("%d", "") else str(error))
+        # The library's own formatting fails on a value that holds a percent sign.
+        fault = plain(error.message.replace("%d", str(error.line)))
         raise InputError(f"{name} is not valid ARFF: {fault[:200].rstrip('.')}.") from None
     used = [number for number, line in enumerate(lines, 1) if line and not line.startswith("%")]
     rows = [[title for title, _ in relation["attributes"]], *relation["data"]]

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -57,8 +56,10 @@ class TextColumn:
         if any(sign in joined for sign in "_.," if sign != mark):
             return None
         cells = joined.replace(",", ".").replace("−", "-").lower().split("\0")
+        if not NO_NUMBER.isdisjoint(cells):
+            cells = ["nan" if cell in NO_NUMBER else cell for cell in cells]
         try:
-            return np.array([math.nan if cell in NO_NUMBER else cell for cell in cells], dtype=np.float64)
+            return np.array(cells, dtype=np.float64)
         except ValueError:
             return None
 
@@ -121,8 +122,12 @@ def _as_wide_as(first: Row, row: Row, separator: str, name: str) -> list[str]:
     if separator == "\t" and len(row.filled) == width:  # a second tab that only lines the columns up
         return row.filled
     if separator == SPACES:
-        advice = "between spaces, write NA for a blank cell and put quotation marks around one of two words"
-    elif len(cells) > width and separator != "\t":
+        advice = (
+            "between spaces, write NA for a blank cell and put quotation marks around a cell of several words"
+        )
+    elif len(cells) > width and separator == "\t":
+        advice = f"remove the extra cells, or name their columns in line {first.line}"
+    elif len(cells) > width:
         advice = f"a cell that holds {quoted(separator)} needs quotation marks around it"
     else:
         advice = "complete the row or remove it"

@@ -48,8 +48,9 @@ def find_layout(content: bytes, name: str, expected: Sequence[str]) -> Layout:
     if separator == SPACES and not named:
         rows = _with_titles_whole(rows)
     start, has_header = find_header(rows, name, expected)
-    if start and not has_header and separator in ", ":
-        _refuse_split_numbers(rows[start:], separator, name)
+    data = rows[start + has_header :]
+    if (start and not has_header and separator in ", ") or (separator == SPACES and _has_padded_group(data)):
+        _refuse_split_numbers(data, separator, name)
     first = rows[start]
     if has_header and first.line == 1 and top.startswith(b'"') and _lacks_first_name(rows, separator):
         first = Row(first.line, ["", *first.cells])
@@ -80,7 +81,7 @@ def _best_separator(samples: dict[str, list[Row]]) -> str:
         return next(iter(samples))
     best, spaced = max(_SEPARATORS, key=lambda each: _fit(samples[each])), samples[SPACES]
     if not _fit(samples[best]):
-        return SPACES if _fit(spaced) and not _groups_thousands(spaced[1:]) else ","
+        return SPACES if _fit(spaced) and not _is_one_column(spaced) else ","
     # Between spaces, a comma may be a decimal mark and a tab one more space.
     if (
         _fit(spaced) >= _fit(samples[best])
@@ -104,12 +105,19 @@ def _is_several_numbers(cell: str) -> bool:
     return " " in cell and not is_number(cell) and all(map(is_number, cell.split()))
 
 
-def _groups_thousands(rows: list[Row]) -> bool:
-    """Whether the rows are single numbers such as `950` and `12 000`, which make poor columns."""
-    return all(is_number(" ".join(row.cells)) for row in rows) and (
-        len({len(row.cells) for row in rows}) > 1
-        or any(cell.startswith("0") for row in rows for cell in row.cells[1:])
+def _is_one_column(rows: list[Row]) -> bool:
+    """Whether one name stands over numbers such as `950` and `12 000`, which would make poor columns."""
+    header, *below = rows
+    return (
+        len(header.cells) == 1
+        and is_word(header.cells[0])
+        and all(is_number(" ".join(row.cells)) for row in below)
+        and (len({len(row.cells) for row in below}) > 1 or _has_padded_group(below))
     )
+
+
+def _has_padded_group(rows: list[Row]) -> bool:
+    return any(re.fullmatch(r"0\d\d", cell) for row in rows for cell in row.cells[1:])
 
 
 def _with_titles_whole(rows: list[Row]) -> list[Row]:
@@ -136,12 +144,12 @@ def _lacks_first_name(rows: list[Row], separator: str) -> bool:
 def _refuse_split_numbers(rows: list[Row], separator: str, name: str) -> None:
     """One named column of `1,5` or `1 500` looks just like a title above two unnamed columns."""
     form, advice = (
-        (r"[-+−]?\d+(,\d+)?", "write decimals with a point")
+        (r"[-+−]?\d+(,\d+)?", "write decimals with a point, or name both columns")
         if separator == ","
-        else (r"[-+−]?\d{1,3}( \d{3})+", "write thousands with no space")
+        else (r"[-+−]?\d{1,3}( \d{3})+", "write thousands with no space, or put commas between columns")
     )
     if all(re.fullmatch(form, separator.join(row.cells)) for row in rows):
         raise InputError(
             f"Line {rows[0].line} of {name}, {quoted(separator.join(rows[0].cells))}, could be one number or two; "
-            f"{advice}, or name both columns."
+            f"{advice}."
         )

@@ -48,7 +48,7 @@ def test_a_file_with_no_header_keeps_its_first_row(text, rows):
 
 @pytest.mark.parametrize(
     ("text", "values"),
-    [("price\n950\n1 200\n1 500\n", [950, 1200, 1500]), ("house price\n12 000\n13 500\n", [12000, 13500])],
+    [("price\n950\n1 200\n1 500\n", [950, 1200, 1500]), ("price\n12 000\n13 500\n", [12000, 13500])],
 )
 def test_spaces_that_group_thousands_do_not_make_columns(text, values):
     assert numbers(parse_sheet(text, "prices.txt"), 0).tolist() == values

@@ -95,7 +95,11 @@ def test_files_as_people_save_them_give_the_clean_table(tmp_path, content):
         ("x\n1 120\n2 135\n", "'1 120', could be one number or two"),
         ("x y z\n1 2 3\n4 5\n6 7 8\n", "Line 3 .* write NA for a blank cell"),
         ("@relation r\n@attribute a real\n@data\n1\nfour\n", "not valid ARFF.* line 5"),
-        ("@relation r\n@attribute a {u,v}\n@data\n5%\n", "not valid ARFF"),
+        ("@relation r\n@attribute a {u,v}\n@data\n5%\n", "not valid ARFF.* 5% .* line 4"),
+        ("house price\n12 000\n13 500\n", "'12 000', could be one number or two"),
+        ("1 120\n2 135\n3\n10 900\n", "Line 3 .* 1 cell"),
+        ("x\ty\n1\t2\n3\t4\t5\n", "remove the extra cells"),
+        ("x,y\n1,2\n3,(4.5)\n", "minus sign in front"),
         ("@relation r\n@attribute a real\n@data\n", "no rows"),
     ],
 )
