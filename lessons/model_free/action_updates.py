@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.problems.experience import TERMINAL, Environment
 from algorithms.reinforcement.epsilon_greedy import Behaviour
 from algorithms.reinforcement.td_control import NO_ACTION, Update
-from lessons.kit.lab import Moment, Run, Setup, View
+from lessons.kit.lab import Moment, Run, View
 from lessons.kit.working import Calc, Predict, num
 from lessons.model_free import experience
 from lessons.model_free.control import Control
@@ -19,9 +19,9 @@ Q_LEARNING = r"Q(s,a) \leftarrow Q(s,a) + \alpha (r + \gamma \max_{a'} Q(s',a') 
 
 
 def stepping(
-    setup: Setup, task: Control, rule: str, steps: Callable[[Environment, Behaviour], Iterator[Update]]
+    task: Control, rule: str, steps: Callable[[Environment, Behaviour], Iterator[Update]]
 ) -> Run[Update]:
-    alpha, gamma = setup[ALPHA], setup[experience.GAMMA]
+    alpha, gamma = task.setting(ALPHA), task.setting(experience.GAMMA)
 
     def before(now: Update, moment: Moment[Update]) -> list[float]:
         """Q(s′,·) as the update saw it."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from itertools import compress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.random import Generator
@@ -16,7 +16,7 @@ from algorithms.reinforcement.epsilon_greedy import Behaviour, epsilon_greedy
 from algorithms.reinforcement.tables import Table
 from lessons.kit.charts import Axis, Chart, Grid, Listing, Plot, Tally
 from lessons.kit.lab import Moment, Run, Setup, View
-from lessons.kit.params import RUNS, Choice, Number
+from lessons.kit.params import RUNS, Choice, Number, Param
 from lessons.kit.working import count, num
 from lessons.model_free.experience import (
     EPISODES,
@@ -26,10 +26,11 @@ from lessons.model_free.experience import (
     nearby,
     widened,
 )
-from lessons.model_free.recorded import Needs, Recorded, recorded
+from lessons.model_free.recorded import REPLAYED, Needs, Recorded, recorded
 from lessons.views import worlds
 
 S = TypeVar("S")
+T = TypeVar("T")
 WORLD = replace(worlds.WORLD, default="cliff", options=(*worlds.WORLD.options, "blackjack"))
 EPSILON = Number("epsilon", 0.1, "The chance of an action drawn evenly from all of them, the best too", 0, 1)
 DECAY = Number("decay", 0, "Episode k explores with chance ε/k^decay; 0 keeps ε fixed", 0, 1)
@@ -51,8 +52,10 @@ SCALES = {  # the rewards per episode on which policies differ, and the values t
     "windy": ((-120, 0), (-20, 0)),
     "blackjack": ((-0.6, 0.2), (-0.3, 0.3)),
 }
-
-
+# With γ = 1 the values of jumps, which never ends, grow without bound, and on the lake a policy that
+# waits for ever looks as good as any. The lake's one reward is also rare and noisy.
+SUITED = {"jumps": {"gamma": 0.9}, "frozen-lake": {"gamma": 0.99, "episodes": 5000, "alpha": 0.1}}
+SUITED_TO_RETURNS = {"frozen-lake": {"gamma": 0.99, "episodes": 20_000, "decay": 0.15}}
 WIDE = 8  # columns; a wider grid shows whole numbers, so that its curve fits beside it
 
 
@@ -73,6 +76,9 @@ class Control:
 
     def __init__(self, setup: Setup, needs: Needs = "transitions") -> None:
         self._setup = setup
+        suited = SUITED_TO_RETURNS if needs == "returns" else SUITED
+        defaults = {} if setup.data else suited.get(setup[WORLD], {})
+        self._defaults = {name: value for name, value in defaults.items() if name not in setup.given}
         self.record: Recorded | None = None
         self.world: worlds.World | None = None
         self.start: int | None = None  # set when every episode begins in the same cell
@@ -87,7 +93,9 @@ class Control:
             self._untried = self._has & ~tried
         else:
             cards = setup[WORLD] == "blackjack"
-            self.world = worlds.World("blackjack", blackjack()) if cards else worlds.grid_world(setup)
+            self.world = (
+                worlds.World("blackjack", blackjack()) if cards else worlds.grid_world(setup, setup[WORLD])
+            )
             mdp, grid = self.world.mdp, self.world.grid
             if grid is None:
                 start = deal()
@@ -97,21 +105,24 @@ class Control:
             else:
                 start = np.asarray(~mdp.terminal, dtype=float)
             self._dynamics = Dynamics(mdp, start)
-            self.name, self.length = self.world.name, setup[MANY_EPISODES]
+            self.name, self.length = self.world.name, self.setting(MANY_EPISODES)
             self.states, self.actions = mdp.states, mdp.actions
             self.largest_reward = float(np.abs(mdp.reward).max())
             self._has = np.ones(mdp.allowed.shape, dtype=bool)
             self._untried = ~self._has
         self.Q: Table = [tuple(row) for row in np.where(self._has, 0.0, -np.inf).tolist()]
 
+    def setting(self, param: Param[T]) -> T:
+        """The learner's value, or else the default that suits this world."""
+        return cast(T, self._defaults.get(param.name, self._setup[param]))
+
     def experience(self, rng: Generator) -> tuple[Environment, Behaviour]:
         if self.record:
             replay = Replay(self.record.episodes)
             return replay, replay.action
-        random, setup = scalar_random(rng), self._setup
-        return Simulator(self._dynamics, self.length, random), epsilon_greedy(
-            setup[EPSILON], setup[DECAY], random
-        )
+        random = scalar_random(rng)
+        behave = epsilon_greedy(self.setting(EPSILON), self.setting(DECAY), random)
+        return Simulator(self._dynamics, self.length, random), behave
 
     def pair(self, s: int, a: int) -> str:
         return f"Q({self.states[s]}; {self.actions[a]})"
@@ -235,7 +246,12 @@ class Control:
             subject=self.name,
             notes=[*self.record.notes, *self._action_notes()] if self.record else [],
             shortfall=lambda end: self.record.shortfall if self.record else "",
-            adjusted={"episodes": self.length, **(self.world.adjusted if self.world else {})},
+            unused=REPLAYED if self.record else {"actions": "it is for a file of episodes"},
+            adjusted={
+                **self._defaults,
+                "episodes": self.length,
+                **(self.world.adjusted if self.world else {}),
+            },
             milestone=("episode", "return"),
             editable=self.world.editable if self.world else None,
         )

@@ -83,7 +83,8 @@ def _study(
         scores = zip(names, map(score, end.now.means))
         return {"errors": {name: error for name, error in scores if np.isfinite(error)}}
 
-    return Run(first, steps, runs * len(names), show, result, subject=task.name, batched=True)
+    unused = dict.fromkeys(("alpha", "n", "lambda"), "curves=family tries values of its own")
+    return Run(first, steps, runs * len(names), show, result, subject=task.name, unused=unused, batched=True)
 
 
 def _error_axis(task: Evaluation) -> Axis:

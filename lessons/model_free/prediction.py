@@ -31,7 +31,7 @@ from lessons.model_free.experience import (
     nearby,
     widened,
 )
-from lessons.model_free.recorded import Needs, Recorded, recorded
+from lessons.model_free.recorded import REPLAYED, Needs, Recorded, recorded
 from lessons.views.worlds import World
 
 S = TypeVar("S")
@@ -102,6 +102,10 @@ class Evaluation:
     @property
     def notes(self) -> tuple[str, ...]:
         return self.record.notes if self.record else ()
+
+    @property
+    def unused(self) -> dict[str, str]:
+        return REPLAYED if self.record else {}
 
     def shortfall(self, end: Moment[Any]) -> str:
         return self.record.shortfall if self.record else ""
@@ -208,6 +212,7 @@ class Evaluation:
             subject=self.name,
             notes=self.notes,
             shortfall=self.shortfall,
+            unused=self.unused,
             adjusted={"episodes": self.length},
             milestone=("episode", "length"),
         )

@@ -15,6 +15,7 @@ from lessons.kit.working import count
 
 MOST_STATES = 2000
 MOST_ACTIONS = 20
+REPLAYED = {"runs": "recorded episodes give the same run every time"}
 Needs = Literal["transitions", "next action", "returns"]  # as TD methods, SARSA and Monte Carlo do
 
 

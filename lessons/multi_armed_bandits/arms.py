@@ -165,6 +165,7 @@ class Arms:
             self.track,
             subject=self.name,
             notes=self.notes,
+            unused={"q0": "the file has tried every arm"} if self.counts.all() else {},
             editable=self.editable,
             batched=True,
         )

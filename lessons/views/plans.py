@@ -19,7 +19,7 @@ from lessons.kit.lab import Moment, Setup
 from lessons.kit.params import Choice, Text
 from lessons.kit.working import Calc, num, numbered
 from lessons.views.state_graph import state_graph
-from lessons.views.worlds import GAMMA, SLIP, World, planning_world
+from lessons.views.worlds import GAMMA, SLIP, World, grid_world, own_world
 
 LOOK_AHEAD = r"Q(s,a) = R(s,a) + \gamma \sum_{s'} P(s' \mid s,a)\, V(s')"
 EVALUATE = rf"V(s) \leftarrow \sum_a \pi(a \mid s)\, Q(s,a), \quad {LOOK_AHEAD}"
@@ -111,11 +111,15 @@ def _gridless(name: str) -> World:
 
 def problem(setup: Setup) -> tuple[World, float]:
     """The learner's file, else their map, else the chosen problem; and the discount to use on it."""
-    name, gamma = setup[PROBLEM], setup.values.get(GAMMA.name, GAMMA.default)
+    gamma = setup.values.get(GAMMA.name, GAMMA.default)
+    if setup.data:
+        return own_world(setup), gamma
+    name = setup[PROBLEM]
     if name in WORLDS:
-        return planning_world(setup), gamma
-    if setup.data or setup.values.get("map"):
-        return planning_world(replace(setup, values={**setup.values, "world": "maze"})), gamma
+        return grid_world(setup, name), gamma
+    if setup.values.get("map"):
+        unused = {"world": f"a map cannot take the rewards of {name}, and takes the maze's"}
+        return replace(grid_world(setup, "maze"), unused=unused), gamma
     if name == "ledge":
         grid = replace(LEDGE, slip=setup[SLIP]) if "slip" in setup.given else LEDGE
         return World(name, grid.mdp(), grid), gamma
@@ -125,7 +129,13 @@ def problem(setup: Setup) -> tuple[World, float]:
 def about(world: World, gamma: float | None = None) -> dict[str, Any]:
     """The fields of a Run that describe its problem."""
     adjusted = world.adjusted | ({} if gamma is None else {"gamma": gamma})
-    return {"subject": world.name, "notes": world.notes, "adjusted": adjusted, "editable": world.editable}
+    return {
+        "subject": world.name,
+        "notes": world.notes,
+        "adjusted": adjusted,
+        "editable": world.editable,
+        "unused": world.unused,
+    }
 
 
 def read_policy(text: str, mdp: MDP, gamma: float) -> Matrix:

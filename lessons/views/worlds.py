@@ -1,6 +1,7 @@
 """Grid worlds and the learner's own MDPs, and the picture of their values and policies."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -48,6 +49,7 @@ class World:
     mdp: MDP
     grid: GridWorld | None = None
     notes: tuple[str, ...] = ()
+    unused: Mapping[str, str] = field(default_factory=dict)  # as in a Run
 
     @property
     def editable(self) -> EditGrid | None:
@@ -149,9 +151,9 @@ class World:
         }
 
 
-def grid_world(setup: Setup) -> World:
-    """The chosen world, with the learner's map and slip if they set them."""
-    grid, name = WORLDS[setup[WORLD]], setup[WORLD]
+def grid_world(setup: Setup, name: str) -> World:
+    """The named world, with the learner's map and slip if they set them."""
+    grid = WORLDS[name]
     if setup.values.get("map"):
         rows = read_map(setup[MAP])
         same_size = (len(rows), len(rows[0])) == grid.cells.shape
@@ -161,10 +163,9 @@ def grid_world(setup: Setup) -> World:
     return World(name, grid.mdp(), grid)
 
 
-def planning_world(setup: Setup) -> World:
-    """The learner's MDP file, or else the chosen grid world."""
-    if setup.data is None:
-        return grid_world(setup)
+def own_world(setup: Setup) -> World:
+    """The MDP in the learner's file."""
+    assert setup.data
     model = read_mdp(setup.data)
     busiest: dict[tuple[str, str], int] = {}
     for state, action, *_ in model.outcomes:

@@ -187,6 +187,16 @@ def test_monte_carlo_control_says_when_episodes_never_end():
     assert player.outcome(END).result["thrown_away"] == 5
 
 
+def test_q_learning_finds_the_values_of_a_world_that_never_ends():
+    learnt = play("q-learning", world="jumps", episodes=20, epsilon=1).result["v"]
+    assert learnt == pytest.approx(play("value-iteration", world="jumps").result["v"], abs=0.05)
+
+
+def test_q_learning_crosses_the_lake_by_default():
+    policy = ",".join(best[0] for best in play("q-learning", world="frozen-lake").result["policy"].values())
+    assert play("policy-evaluation", world="frozen-lake", gamma=1, policy=policy).result["v"]["0,0"] > 0.7
+
+
 def test_a_batch_that_is_too_long_to_simulate_is_refused():
     with pytest.raises(InputError, match="at most 10,000 episodes"):
         play("td-prediction", mode="batch", problem="long-walk", episodes=500_000)

@@ -7,6 +7,7 @@ import pytest
 
 from lessons.kit.errors import InputError
 from lessons.kit.params import Choice, Integer, Number
+from lessons.model_free.control import ACTIONS
 from tests.course import write
 from tests.lessons.test_every_lab import picture, playable, result, rows
 from tutor.course.contents import lab_lessons
@@ -35,10 +36,13 @@ FILES = {
         + rows(6, lambda i: f"s{i},stay,s{i},1,0.1\ns{i},go,s{(i + 1) % 6},0.8,{i}\ns{i},go,end,0.2,0")
     ],
     "episodes": [
-        "episode,state,action,reward\n"
+        "episode,state,action,reward\n0,C,l,1\n"
         + rows(24, lambda i: f"{i // 6},{'AB'[i * i % 5 % 2]},{'lr'[i % 7 % 2]},{i % 4}")
     ],
-    "pulls": ["arm,reward\n" + rows(12, lambda i: f"{'ab'[i % 3 % 2]},{i % 5 % 2}")],
+    "pulls": [
+        "arm,reward\n" + rows(11, lambda i: f"{'ab'[i % 3 % 2]},{i % 5 / 4}"),
+        "arm,reward\n" + rows(12, lambda i: f"{'ab'[i % 3 % 2]},{i % 5 % 2}"),
+    ],
 }
 FILES["corpus or table"] = FILES["corpus"]
 
@@ -61,7 +65,7 @@ def effect(base, param, usual):
     current = Player(base).run.adjusted.get(param.name, param.parse(base.text(param)))
     others = [value for value in other_values(param) if value != current]
     found = None
-    for n in (6, END):
+    for n in (6, 0, END):
         for value in others:
             try:
                 changed = base.set({param.name: value})
@@ -81,10 +85,13 @@ def ignored(base):
 
 
 @pytest.mark.parametrize("name", lab_lessons())
-def test_every_setting_has_an_effect_somewhere(name):
+def test_every_setting_has_an_effect_somewhere(name, tmp_path):
     lab = find_lab(name)
     for param in lab.params:
-        base = playable(lab).set(param.when)
+        data = write(tmp_path, FILES[lab.file][0]) if param is ACTIONS else None
+        base = (Recipe(lab) if lab.moves and param.name == lab.moves.param else playable(lab, data=data)).set(
+            param.when
+        )
         assert effect(base, param, lambda n, base=base: signature(base, n)), param.name
 
 

@@ -126,6 +126,7 @@ def start(setup: Setup) -> Run[Reweighted]:
         subject=task.name,
         notes=[*record.notes, assumed] if record else [],
         shortfall=task.shortfall,
+        unused=task.unused,
         adjusted={"policy": tuple(pi), "behaviour": tuple(behaviour), "episodes": task.length},
     )
 

@@ -26,6 +26,7 @@ RULE = r"Q(s,a) \leftarrow Q(s,a) + (v_t - Q(s,a))/N(s,a)"
 
 def start(setup: Setup) -> Run[Improved]:
     task, alpha, rule = Control(setup, "returns"), setup[MEAN_OR_ALPHA], setup[VISITS]
+    gamma = task.setting(GAMMA)
 
     def show(moment: Moment[Improved]) -> View:
         k, episode, samples, Q = moment.now
@@ -41,7 +42,7 @@ def start(setup: Setup) -> Run[Improved]:
         if not samples:
             return View(charts, [RULE], cut_short(episode))
         working, ask = mc_working("Q(s,a)", task.pair(s, a), samples[0], alpha)
-        explored = "" if task.record else f", with ε = {num(setup[EPSILON] / k ** setup[DECAY])},"
+        explored = "" if task.record else f", with ε = {num(setup[EPSILON] / k ** task.setting(DECAY))},"
         text = (
             f"Episode {k:,}{explored} took {count(len(episode), 'step')} and gave "
             f"{count(len(samples), f'{rule}-visit return')}. The policy follows the new Q."
@@ -50,7 +51,7 @@ def start(setup: Setup) -> Run[Improved]:
 
     run = task.run(
         Improved(0, (), (), task.Q),
-        lambda env, behave: mc_control(env, behave, task.Q, setup[GAMMA], rule == "first", alpha or None),
+        lambda env, behave: mc_control(env, behave, task.Q, gamma, rule == "first", alpha or None),
         show,
         lambda step: step.Q,
         lambda step: step.episode[-1].end if step.episode else None,

@@ -10,10 +10,9 @@ from lessons.views.worlds import MAP, SLIP
 
 
 def start(setup: Setup) -> Run[Update]:
-    task, alpha, gamma = Control(setup), setup[ALPHA] or None, setup[GAMMA]
-    return stepping(
-        setup, task, Q_LEARNING, lambda env, behave: q_learning(env, behave, task.Q, alpha, gamma)
-    )
+    task = Control(setup)
+    alpha, gamma = task.setting(ALPHA) or None, task.setting(GAMMA)
+    return stepping(task, Q_LEARNING, lambda env, behave: q_learning(env, behave, task.Q, alpha, gamma))
 
 
 LAB = Lab(

@@ -20,19 +20,15 @@ TRACES = replace(experience.TRACES, when={"lambda": "0.5"})
 
 
 def start(setup: Setup) -> Run[Update]:
-    task, alpha, gamma, lam = (
-        Control(setup, "next action"),
-        setup[ALPHA] or None,
-        setup[GAMMA],
-        setup[LAMBDA],
-    )
+    task = Control(setup, "next action")
+    alpha, gamma, lam = task.setting(ALPHA) or None, task.setting(GAMMA), setup[LAMBDA]
 
     def steps(env: Environment, behave: Behaviour) -> Iterator[Update]:
         if lam == 0:
             return sarsa(env, behave, task.Q, alpha, gamma)
         return sarsa_lambda(env, behave, np.array(task.Q), alpha, gamma, lam, setup[TRACES] == "replacing")
 
-    return stepping(setup, task, SARSA, steps)
+    return stepping(task, SARSA, steps)
 
 
 LAB = Lab(

@@ -101,6 +101,7 @@ def batch(task: Evaluation, runs: int, alpha: float, gamma: float) -> Run[Sweep]
         subject=task.name,
         notes=task.notes,
         shortfall=task.shortfall,
+        unused=task.unused,
         adjusted={"episodes": task.length},
     )
 

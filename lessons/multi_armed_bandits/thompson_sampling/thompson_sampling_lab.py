@@ -16,19 +16,21 @@ PRIOR = Numbers(
 MOST_CURVES = 6
 
 
-def belief_for(arms: Arms, prior: tuple[float, ...], kind: str) -> Belief:
-    if arms.history and not arms.binary and kind != "gaussian":
+def belief_for(setup: Setup, arms: Arms) -> Belief:
+    if setup[BANDIT] in ("gaussian", "testbed"):
+        return GaussianBelief()
+    if not arms.binary:
         raise InputError(
             f"A Beta posterior needs rewards of 0 or 1, and {arms.name} has others; set bandit=gaussian."
         )
-    if len(prior) == 1:
+    if len(setup[PRIOR]) == 1:
         raise InputError("prior needs two numbers, α and β, such as 1,1.")
-    return BetaBelief(*prior) if arms.binary else GaussianBelief()
+    return BetaBelief(*setup[PRIOR])
 
 
 def start(setup: Setup) -> Run[Pull]:
     arms = chosen_arms(setup)
-    belief, nothing = belief_for(arms, setup[PRIOR], setup[BANDIT]), np.zeros(len(arms.counts))
+    belief, nothing = belief_for(setup, arms), np.zeros(len(arms.counts))
     first = Pull(arms.played, arms.totals, nothing.astype(np.intp), nothing, arms.counts, arms.totals)
     x = (
         Axis("mean reward", 0, 1)

@@ -38,7 +38,8 @@ MOVES = Text("moves", "", "Your moves so far: i up, j left, k down, l right", "l
 
 
 def start(setup: Setup) -> Run[Turn]:
-    world, gamma, who, moves = grid_world(setup), setup[GAMMA], setup[AGENT], read_moves(setup[MOVES])
+    world = grid_world(setup, setup[WORLD])
+    gamma, who, moves = setup[GAMMA], setup[AGENT], read_moves(setup[MOVES])
     mdp = world.mdp
     assert world.grid
     origin = world.grid.start
