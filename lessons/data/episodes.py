@@ -119,7 +119,9 @@ def _rows(sheet: Sheet, columns: dict[str, int]) -> list[_Row]:
             raise sheet.error(cells.index(""), columns[title], "the cell is blank, and every row needs it")
     rewards = numbers(sheet, columns["reward"], fractions=True).tolist()
     if any(actions):  # a final state is often written with no action and a reward of 0
-        rewards = [math.nan if r == 0 and not action else r for r, action in zip(rewards, actions)]
+        for row in {owner: row for row, owner in enumerate(owners)}.values():
+            if rewards[row] == 0 and not actions[row]:
+                rewards[row] = math.nan
 
     # In gymnasium, done is terminated or truncated, and terminated prevails when both are set.
     terminated, done, truncated = (

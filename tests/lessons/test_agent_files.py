@@ -142,6 +142,11 @@ def test_monte_carlo_needs_most_episodes_to_end(start, lab):
     assert ending(start(lab, f"{cut} 2,A,r,5 3,A,r,5"))[0] == "finished"
 
 
+def test_only_a_last_row_may_pay_0_with_no_action(start):
+    with pytest.raises(InputError, match=r"Line 2, column 'action'.*add the action"):
+        start("q-learning", f"{EPISODES} 1,A,,0 1,B,r,1")
+
+
 def test_a_flag_must_be_true_or_false(start):
     with pytest.raises(InputError, match=r"Line 2, column 'done'.*True or False"):
         start("q-learning", f"{EPISODES},done 1,A,r,1,maybe")
