@@ -15,7 +15,7 @@ from lessons.data.grid import Cells, Column, Grid, Row, gather, split
 from lessons.data.header import find_header
 from lessons.data.layout import SAMPLE_ROWS, Layout, find_layout
 from lessons.data.naming import name_columns
-from lessons.data.numerals import decimal_marks
+from lessons.data.numerals import decimal_marks, is_word
 from lessons.data.words import key, listed, plain, quoted
 from lessons.kit.errors import InputError, unknown
 
@@ -189,6 +189,8 @@ def _sheet(grid: Grid, layout: Layout, name: str, notes: Sequence[str] = ()) -> 
 
 
 def _refuse_rows_that_are_not_data(sheet: Sheet) -> None:
+    if is_word(sheet.header[0]) and sheet.stored[0].floats(".") is not None:
+        return  # both kinds of row start with a word
     for row in np.flatnonzero(sheet.columns[0] == sheet.header[0]):
         if tuple(column.pick(range(row, row + 1))[0] for column in sheet.stored) == sheet.header:
             raise InputError(f"Line {sheet.lines[row]} of {sheet.name} repeats the header; remove it.")
