@@ -112,11 +112,16 @@ def classify(model: Model, mail: Messages) -> Indices:
     return np.where(np.isfinite(score).any(axis=1), score.argmax(axis=1), -1)
 
 
-def held_out_accuracy(mail: Messages, t: Indices, bernoulli: bool, smoothing: float = 1) -> float:
-    """Five-fold cross-validation, with each class dealt round the folds. Each class needs two messages."""
+def folds(t: Indices) -> list[Mask]:
+    """Five folds, with each class dealt round them."""
     fold = np.argsort(np.argsort(t, kind="stable")) % 5
+    return [fold == number for number in range(5)]
+
+
+def held_out_accuracy(mail: Messages, t: Indices, bernoulli: bool, smoothing: float = 1) -> float:
+    """Five-fold cross-validation. Each class needs two messages."""
     right = 0
-    for held in (fold == number for number in range(5)):
+    for held in folds(t):
         model = fit(mail.only(~held), t[~held], bernoulli, smoothing)
         right += int((classify(model, mail.only(held)) == t[held]).sum())
     return right / len(t)

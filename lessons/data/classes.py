@@ -23,7 +23,7 @@ def positive_last(target: Column, positive: str | None) -> Column:
     """With `positive`, that class against the rest. Of two classes, the positive one is numbered 1."""
     levels = target.levels
     if positive is not None:
-        chosen = _find(positive, target)
+        chosen = find_level(positive, levels, f"{quoted(target.name)} class")
     elif len(levels) == 2 and _is_negative(levels[1]) and not _is_negative(levels[0]):
         chosen = 0
     else:
@@ -32,6 +32,12 @@ def positive_last(target: Column, positive: str | None) -> Column:
         return target
     rest = levels[1 - chosen] if len(levels) == 2 else f"not {levels[chosen]}"
     return Column(target.name, np.where(target.values == chosen, 1.0, 0.0), (rest, levels[chosen]))
+
+
+def with_absent_class(label: str, positive: str | None) -> tuple[str, str]:
+    """The two classes of a file that shows only one, as an exercise of a single row does."""
+    negative = positive is None and (_is_negative(label) or _spelling(label) in (0, -1))
+    return (label, f"not {label}") if negative else (f"not {label}", label)
 
 
 def too_many_classes(sheet: Sheet, target: str, classes: Sequence[str], most: int) -> InputError:
@@ -54,12 +60,13 @@ def _is_negative(label: str) -> bool:
     return bool(_NEGATIVE.fullmatch(label.lower().replace("_", " ")))
 
 
-def _find(label: str, target: Column) -> int:
-    if label in target.levels:
-        return target.levels.index(label)
-    alike = [place for place, level in enumerate(target.levels) if _spelling(level) == _spelling(label)]
+def find_level(label: str, levels: Sequence[str], what: str) -> int:
+    """The place of a label that the learner typed, perhaps in another letter case or as `1.0` for `1`."""
+    if label in levels:
+        return levels.index(label)
+    alike = [place for place, level in enumerate(levels) if _spelling(level) == _spelling(label)]
     if len(alike) != 1:
-        raise unknown(f"{quoted(target.name)} class", label, target.levels)
+        raise unknown(what, label, levels)
     return alike[0]
 
 

@@ -1,6 +1,6 @@
 """A corpus: messages, each with a label."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 from pathlib import Path
 
@@ -8,8 +8,9 @@ import numpy as np
 
 from lessons.data.columns import left_out, names
 from lessons.data.sheet import Sheet, read_sheet
-from lessons.data.words import counted, is_prose, key, listed, plain, quoted
+from lessons.data.words import counted, is_prose, key, plain, quoted
 from lessons.kit.errors import InputError
+from lessons.kit.usage import Usage
 
 COLUMNS = ("label", "text")
 
@@ -19,6 +20,7 @@ class Corpus:
     name: str
     labels: tuple[str, ...]
     texts: tuple[str, ...]
+    usage: Usage = field(compare=False)
     notes: tuple[str, ...] = ()
 
 
@@ -45,15 +47,14 @@ def read_corpus(path: Path) -> Corpus:
     texts = [plain(cell) for cell in sheet.columns[text].tolist()]
     complete = np.array([all(row) for row in zip(labels, texts)])
 
-    notes = sheet.notes
-    if not _has_usual_names(sheet):
-        notes += (
-            f"The labels are in {quoted(sheet.header[label])} and the messages in {quoted(sheet.header[text])}.",
-        )
-    if extra := [quoted(title) for place, title in enumerate(sheet.header) if place not in columns]:
-        notes += (f"Ignored the {listed('column', extra)}.",)
-    notes += left_out(sheet, complete, columns)
-    return Corpus(sheet.name, tuple(compress(labels, complete)), tuple(compress(texts, complete)), notes)
+    extra = {title: "" for place, title in enumerate(sheet.header) if place not in columns}
+    usage = Usage(
+        sheet.name, int(complete.sum()), sheet.rows, sheet.header[label], (sheet.header[text],), extra
+    )
+    notes = sheet.notes + left_out(sheet, complete, columns)
+    return Corpus(
+        sheet.name, tuple(compress(labels, complete)), tuple(compress(texts, complete)), usage, notes
+    )
 
 
 def _has_usual_names(sheet: Sheet) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -48,9 +49,13 @@ def interpret(sheet: Sheet, place: int) -> tuple[Kind, Column | None]:
 
 def as_categories(sheet: Sheet, place: int) -> Column:
     (labels,) = names(sheet, place, blank=NO_LABEL)
+    return categories(sheet.header[place], labels)
+
+
+def categories(name: str, labels: Sequence[str]) -> Column:
     levels = in_order([label for label in set(labels) if label])
     number = {level: float(code) for code, level in enumerate(levels)}
-    return Column(sheet.header[place], np.array([number.get(label, np.nan) for label in labels]), levels)
+    return Column(name, np.array([number.get(label, np.nan) for label in labels]), levels)
 
 
 def holds_words(sheet: Sheet, place: int) -> bool:
@@ -90,7 +95,7 @@ def _numbers_the_rows(sheet: Sheet, place: int, values: Vector) -> bool:
     """The values alone never decide, since a feature `x` may well be 1, 2, 3 and so on."""
     name = sheet.header[place]
     words = _words(name)
-    nameless = place == 0 and name == "column 1" and len(sheet.header) > 2
+    nameless = place == 0 and not sheet.has_header and len(sheet.header) > 2
     counter = words[-1] in _COUNTER_WORDS
     joined_id = words[-1].endswith("id")  # `customerid`, but also `paid`
     if not (_is_called_id(name) or words == ["index"] or nameless or counter or joined_id):

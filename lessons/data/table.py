@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -38,6 +38,12 @@ class Table:
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The categories of each column of the file that holds some."""
     usage: Usage | None = None
+
+    @cached_property
+    def indicators(self) -> dict[int, tuple[str, str]]:
+        """For each column of X that is an indicator, the file's column and the category that it marks."""
+        named = {f"{name}={level}": (name, level) for name, found in self.levels.items() for level in found}
+        return {j: named[feature] for j, feature in enumerate(self.features) if feature in named}
 
 
 class RowLimit(NamedTuple):
@@ -165,7 +171,7 @@ def _no_features(sheet: Sheet, aim: int | None, reasons: Mapping[str, str]) -> I
     if aim is not None:
         fault += f" besides the target, {quoted(sheet.header[aim])}"
     if len(sheet.header) == 1:
-        return InputError(f"{fault}; separate columns with commas, semicolons or tabs.")
+        return InputError(f"{fault}; separate columns with commas, semicolons, tabs or spaces.")
     if not reasons:
         return InputError(f"{fault}; name fewer columns in --without.")
     skipped = listed("column", [f"{quoted(name)} ({why})" for name, why in reasons.items()])

@@ -20,7 +20,7 @@ S = TypeVar("S")
 T = TypeVar("T")
 Stopped = Literal["finished", "limit", "diverged"]
 Ending = Stopped | Literal["incomplete"]
-FileKind = Literal["table", "corpus", "corpus or table", "mdp", "episodes", "pulls"]
+FileKind = Literal["table", "corpus", "mdp", "episodes", "pulls"]
 Result = Mapping[str, Any]
 
 
@@ -105,6 +105,7 @@ class Run(Generic[S]):
     unused: Mapping[str, str] = field(default_factory=dict)  # settings that cannot matter here, each with why
     milestone: tuple[str, str] | None = None  # a noun ('episode'), and a value tracked only when one ends
     editable: Editable | None = None
+    source: Sequence[Callable[..., object]] = ()  # the functions to show, if not the lab's usual ones
     batched: bool = False  # the steps already hold every run, and tracked values have a run axis
 
 
@@ -162,3 +163,4 @@ class Lab:
     file: FileKind | None = None
     rivals: Sequence[str] = ()  # labs that take the same problems, to compare with
     moves: Moves | None = None
+    also_tables: bool = False  # it takes a table as well as its own kind of file

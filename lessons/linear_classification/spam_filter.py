@@ -1,7 +1,7 @@
 """Labelled messages for the spam filters, and the evidence that a word gives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,8 +10,10 @@ import numpy as np
 from algorithms.arrays import Indices, Vector
 from algorithms.classification.naive_bayes import Evidence, Model, held_out_accuracy, ln, posterior
 from algorithms.problems.messages import Messages, tokenise, words_of
-from lessons.data.columns import in_order
+from lessons.data.classes import positive_last
 from lessons.data.corpus import Corpus, read_corpus
+from lessons.data.meaning import categories
+from lessons.data.words import quoted
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Setup
 from lessons.kit.params import Number, Text
@@ -46,23 +48,31 @@ def accuracy(mail: Mail, bernoulli: bool, smoothing: float) -> float | None:
 def chosen_mail(setup: Setup) -> Mail:
     """The learner's corpus, or else the invented one."""
     corpus = read_corpus(setup.data or INVENTED)
-    return _mail(corpus, corpus.name if setup.data else "invented mail")
+    mail = _mail(corpus, corpus.name if setup.data else "invented mail", setup.positive)
+    if setup.data:
+        setup.report(replace(corpus.usage, positive=mail.classes[1]))
+    return mail
 
 
 @lru_cache(maxsize=2)
-def _mail(corpus: Corpus, name: str) -> Mail:
+def _mail(corpus: Corpus, name: str, positive: str | None) -> Mail:
     if len(corpus.texts) > MOST_MESSAGES or sum(map(len, corpus.texts)) > MOST_CHARACTERS:
         raise InputError(
             f"This lab takes at most {MOST_MESSAGES:,} messages and {MOST_CHARACTERS:,} characters, "
-            f"and {name} has more."
+            f"and {name} has more, so save a random sample of them as a new file."
         )
-    classes, messages = in_order(corpus.labels), tokenise(corpus.texts)
+    labels = positive_last(categories(corpus.usage.target, corpus.labels), positive)
+    classes = labels.levels
     if len(classes) != 2:
-        raise InputError(f"This lab takes two labels, such as ham and spam, and {name} has {len(classes)}.")
+        remedy = f"set one against the rest with --positive {quoted(classes[0])}"
+        raise InputError(
+            f"This lab takes two labels, such as ham and spam, and {name} has {len(classes):,}; "
+            f"{remedy if len(classes) > 2 else 'add messages with another label'}."
+        )
+    messages = tokenise(corpus.texts)
     if not messages.vocabulary:
         raise InputError(f"The messages in {name} hold no words.")
-    t = np.array([label == classes[1] for label in corpus.labels], dtype=np.intp)
-    return Mail(name, corpus.texts, messages, t, classes, corpus.notes)
+    return Mail(name, corpus.texts, messages, labels.values.astype(np.intp), classes, corpus.notes)
 
 
 def chosen_message(setup: Setup, mail: Mail) -> str:
@@ -115,12 +125,18 @@ def estimate(model: Model, word: str, c: int, smoothing: float, label: str) -> C
     return Calc("", expression, model.phi[c, j], values, label)
 
 
-def verdict(mail: Mail, model: Model, end: Evidence, smoothing: float) -> dict[str, object]:
-    p = posterior(end.score)
+def decision(classes: Sequence[str], score: Vector) -> dict[str, object]:
+    p = posterior(score)
     defined = not np.isnan(p).any()
     return {
-        "prediction": mail.classes[int(p.argmax())] if defined else None,
-        "posterior": dict(zip(mail.classes, p)) if defined else None,
-        "joint": dict(zip(mail.classes, np.exp(end.score))),
+        "prediction": classes[int(p.argmax())] if defined else None,
+        "posterior": dict(zip(classes, p)) if defined else None,
+        "joint": dict(zip(classes, np.exp(score))),
+    }
+
+
+def verdict(mail: Mail, model: Model, end: Evidence, smoothing: float) -> dict[str, object]:
+    return {
+        **decision(mail.classes, end.score),
         "held_out_accuracy": accuracy(mail, model.bernoulli, smoothing),
     }

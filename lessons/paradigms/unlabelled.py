@@ -32,11 +32,11 @@ DATASET = Choice("dataset", "blobs", "The points, which have no targets", (*MADE
 
 def unlabelled_table(setup: Setup) -> Table:
     """The learner's points or file, or else the chosen data set."""
-    name = setup[DATASET]
     if setup.values.get("points"):
         return Table("your points", read_points(setup.values["points"], 2), np.empty(0), ("x₁", "x₂"), "")
     if setup.data:
         return chosen_table(setup, "unsupervised", encoding="one-hot")
+    name = setup[DATASET]
     if name == "iris":
         return bundled(name, "unsupervised", None, ["petal_length", "petal_width"])
     return Table(name, MADE_UP[name](setup.rng()).round(2), np.empty(0), ("x₁", "x₂"), "")

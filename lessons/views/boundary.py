@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Matrix, Vector
 from algorithms.problems import clouds
 from lessons.data.bundled import bundled
-from lessons.data.classes import too_many_classes
+from lessons.data.classes import too_many_classes, with_absent_class
 from lessons.data.features import Encoding
 from lessons.data.sheet import read_sheet
 from lessons.data.table import RowLimit, Table, chosen_table
@@ -83,9 +83,17 @@ def labelled_table(
     most_features: float = inf,
     limit: RowLimit | None = None,
     encoding: Encoding = "indicators",
+    one_class: bool = False,
 ) -> Table:
-    """The learner's points or file, or else the chosen data set. Of two classes, 1 is the positive one."""
+    """The learner's points or file, or else the chosen data set. Of two classes, 1 is the positive one.
+
+    With `one_class`, a file may show only one of the two.
+    """
     table = _chosen(setup, limit, encoding)
+    if one_class and table.usage and len(table.classes) == 1:
+        classes = with_absent_class(table.classes[0], setup.positive)
+        setup.report(replace(table.usage, positive=classes[1]))
+        table = replace(table, classes=classes, t=table.t + classes.index(table.classes[0]))
     found = len(table.classes)
     if found < 2:
         remedy = "add rows of another class" + (

@@ -28,10 +28,10 @@ def _report(recipe: Recipe, outcome: Outcome, timeline: Timeline) -> dict[str, A
     used = {name: value for name, value in timeline.run.adjusted.items() if name not in recipe.settings}
     usage = timeline.usage
     notes = [
-        usage.summary() if usage else "",
         *timeline.run.notes,
         timeline.trouble,
         timeline.shortfall(outcome.end),
+        usage.summary() if usage else "",
     ]
     return {
         "lab": recipe.lab.id,

@@ -40,6 +40,7 @@ class Player:
         self.recipe, self.rival = recipe, recipe.rival()
         timeline, unused = _start(recipe)
         self.timelines, self.run = [timeline], timeline.run
+        self.source = self.run.source or recipe.lab.source
         if self.rival and recipe.versus:
             other, unused_there = _start(self.rival)
             self.timelines.append(other)

@@ -8,6 +8,7 @@ from typing import Any
 from lessons.kit.errors import InputError, unknown
 from lessons.kit.lab import Lab, Preset, Setup, Versus
 from lessons.kit.params import Choice, Param
+from lessons.kit.usage import Usage
 from tutor.course.modules import find_lab
 from tutor.playback.quoting import command_line
 
@@ -16,6 +17,17 @@ MOST_SEED = 2**32 - 1
 
 def _text(value: object) -> str:
     return ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+
+
+class _Reported(Exception):
+    """Stops a lab once it has read its file."""
+
+    def __init__(self, usage: Usage) -> None:
+        self.usage = usage
+
+
+def _stop(usage: Usage) -> None:
+    raise _Reported(usage)
 
 
 @dataclass(frozen=True)
@@ -55,17 +67,34 @@ class Recipe:
         if self.data and self.lab.file is None:
             raise InputError(f"The lab '{self.lab.id}' makes its own problem and takes no file.")
         kind = self.lab.file if self.data else None
-        if (self.target or self.features or self.without) and kind not in ("table", "corpus or table"):
+        if (self.target or self.features or self.without) and not (
+            kind == "table" or (kind and self.lab.also_tables)
+        ):
             raise InputError(
                 "--target, --features and --without choose columns of a table given with --data."
             )
-        if self.positive is not None and kind not in ("table", "corpus", "corpus or table"):
+        if self.positive is not None and kind not in ("table", "corpus"):
             raise InputError("--positive names a class of a table or a corpus given with --data.")
         values = {param.name: param.parse(self.text(param)) for param in self.lab.params}
         given = frozenset(self.settings)
         return Setup(
             values, self.seed, self.data, self.target, self.features, given, self.without, self.positive
         )
+
+    def with_file(self, path: Path | None) -> "Recipe":
+        """This recipe on another file, or on none, without the choices that belonged to the last problem."""
+        kept = {name: text for name, text in self.settings.items() if name not in ("points", "map", "query")}
+        if path and self.data and path.resolve() == self.data.resolve():
+            return replace(self, settings=kept)
+        return Recipe(self.lab, kept if path else self.settings, self.seed, path, versus=self.versus)
+
+    def usage(self) -> Usage | None:
+        """What a run would use of the file, found without the cost of setting the run up."""
+        try:
+            self.lab.start(replace(self.setup(), report=_stop))
+        except _Reported as reported:
+            return reported.usage
+        return None
 
     def preset(self, preset: Preset) -> "Recipe":
         return Recipe(self.lab, seed=preset.seed, versus=preset.versus).set(preset.settings)

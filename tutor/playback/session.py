@@ -63,7 +63,7 @@ class Session:
         self.length = player.limit if player.length is None else player.length
         self.recipe, self.player, self.n, self.caption = player.recipe, player, 0, ""
         self.trace: Trace | None = Trace(set(), {})
-        self._tracer = Tracer(player.timelines[0], player.recipe.lab.source)
+        self._tracer = Tracer(player.timelines[0], player.source)
         self._goal: Callable[[float], int | None] | None = None
         self._beyond = False
 

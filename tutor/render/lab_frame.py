@@ -96,7 +96,7 @@ def commentary(session: Session, width: int, palette: Palette) -> list[Line]:
 
 
 def _source(session: Session, scroll: int, width: int, height: int, palette: Palette) -> list[Line]:
-    lines, ran = source_lines(session.recipe.lab.source, session.trace, width - 1, palette)
+    lines, ran = source_lines(session.player.source, session.trace, width - 1, palette)
     start = max(min(ran[0] - 2, ran[-1] + 3 - height), 0) if ran else 0
     start = max(min(start + scroll, len(lines) - height), 0)
     return block(lines[start:], width, height, palette)

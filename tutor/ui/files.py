@@ -1,18 +1,18 @@
-"""Picks the learner's CSV file, with a preview, and then its columns."""
+"""Picks the learner's file, with a preview."""
 
 import os
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lessons.data.sheet import Sheet, read_sheet
-from lessons.kit.charts import Listing
+from lessons.data.corpus import is_corpus
+from lessons.data.sheet import SUFFIXES, read_sheet
 from lessons.kit.errors import InputError
 from tutor.playback.session import Session
 from tutor.render.charts.chart import draw_chart
-from tutor.render.lines import Line, shorten
-from tutor.ui.page import Key, Page
+from tutor.render.lines import Line
+from tutor.ui.columns import PREVIEW_ROWS, ColumnsPage, preview
+from tutor.ui.page import Key
 from tutor.ui.scrolling import ClicksMenu, Menu, text_row
 from tutor.ui.typing_page import TypingPage
 
@@ -21,25 +21,12 @@ if TYPE_CHECKING:
 
 COLUMNS = {
     "table": "a table: features, and any target last",
-    "corpus": "columns label, text",
+    "corpus": "a label and a message",
     "mdp": "columns state, action, next_state, probability, reward",
     "episodes": "columns episode, state, action, reward",
     "pulls": "columns arm, reward",
 }
-PREVIEW_ROWS, PREVIEW_BYTES, MOST_ENTRIES = 5, 300_000, 300
-
-
-def _preview(sheet: Sheet) -> Listing:
-    rows = [[shorten(cell, 30) for cell in row[:12]] for row in sheet.preview(PREVIEW_ROWS)]
-    title = f"{sheet.name}: {len(sheet.lines):,} rows, {len(sheet.header)} columns"
-    return Listing(title, sheet.header[:12], rows)
-
-
-def _load(
-    session: Session, path: Path, target: str | None = None, features: tuple[str, ...] | None = None
-) -> None:
-    kept = {name: text for name, text in session.recipe.settings.items() if name not in ("points", "map")}
-    session.restart(replace(session.recipe, settings=kept, data=path, target=target, features=features))
+PREVIEW_BYTES, MOST_ENTRIES = 300_000, 300
 
 
 class FilePage(ClicksMenu, TypingPage):
@@ -62,11 +49,7 @@ class FilePage(ClicksMenu, TypingPage):
             folders = {path for path in found if path.is_dir()}
         except (OSError, ValueError):
             found, folders = [], set()
-        kept = [
-            p
-            for p in found
-            if p in folders or p.name == start or p.suffix.lower() in (".csv", ".tsv", ".txt")
-        ]
+        kept = [p for p in found if p in folders or p.name == start or p.suffix.lower() in SUFFIXES]
         kept.sort(key=lambda path: (path.name != start, path in folders, path.name.lower()))
         self._paths = kept[:MOST_ENTRIES] + [Path(folder, "..")] * (start in ("", ".."))
         rows = [
@@ -78,13 +61,14 @@ class FilePage(ClicksMenu, TypingPage):
         self.menu = Menu(rows or [text_row("No file matches.")])
 
     def _open(self, path: Path) -> None:
+        lab = self.session.recipe.lab
         if path.is_dir():
             self.start_typing(os.path.normpath(path) + os.sep)
             self.typed(self.box.value)
-        elif self.session.recipe.lab.file == "table":
+        elif lab.file == "table" or (lab.also_tables and not is_corpus(path)):
             self.tutor.open(ColumnsPage(self.session, path))
         else:
-            _load(self.session, path)
+            self.session.restart(self.session.recipe.with_file(path))
             self.tutor.back()
 
     def _peek(self, width: int, height: int) -> list[Line]:
@@ -94,13 +78,15 @@ class FilePage(ClicksMenu, TypingPage):
                 return []
             if path.stat().st_size > PREVIEW_BYTES:
                 return self.note("A large file: enter opens it.", width, "muted")
-            return draw_chart(_preview(read_sheet(path)), width, height, self.palette).lines
+            return draw_chart(preview(read_sheet(path)), width, height, self.palette).lines
         except (InputError, OSError) as error:
             return self.note(str(error), width, "bad")
 
     def paint(self, width: int, height: int) -> list[Line]:
         room = min(PREVIEW_ROWS + 3, height // 2)
-        title = self.title_bar("Open a file", width, COLUMNS[self.session.recipe.lab.file or "table"])
+        lab = self.session.recipe.lab
+        wanted = COLUMNS[lab.file or "table"] + (", or a table" if lab.also_tables else "")
+        title = self.title_bar("Open a file", width, wanted)
         return [title, [], *self.menu.lines(width, height - 2 - room, self.palette), *self._peek(width, room)]
 
     def keys(self) -> list[Key]:
@@ -108,58 +94,6 @@ class FilePage(ClicksMenu, TypingPage):
 
     def scrolled(self, rows: int) -> None:
         self.menu.move(rows // 2)
-
-
-class ColumnsPage(ClicksMenu, Page):
-    """With nothing chosen, the lab uses its usual columns."""
-
-    def __init__(self, session: Session, path: Path) -> None:
-        super().__init__()
-        self.session, self.path, self.sheet = session, path, read_sheet(path)
-        self.target: str | None = None
-        self.features: list[str] = []
-        self.menu = Menu()
-
-    def _toggle(self) -> None:
-        name = self.sheet.header[self.menu.index]
-        self.features = [each for each in self.sheet.header if (each in self.features) != (each == name)]
-        self.target = None if self.target == name else self.target
-
-    def _aim(self) -> None:
-        name = self.sheet.header[self.menu.index]
-        self.target = None if self.target == name else name
-        self.features = [each for each in self.features if each != name]
-
-    def _run(self) -> None:
-        _load(self.session, self.path, self.target, tuple(self.features) or None)
-        self.tutor.back(self.tutor.back)
-
-    def paint(self, width: int, height: int) -> list[Line]:
-        def role(name: str) -> str:
-            return (
-                "◆ target " if name == self.target else "■ feature" if name in self.features else "□        "
-            )
-
-        self.menu.replace([text_row(f"{role(name)}  {name}", "", self._toggle) for name in self.sheet.header])
-        usual = (
-            "Unless you choose, any target is the last column and the features are the other numeric ones."
-        )
-        note, room = self.note(usual, width, "muted"), min(PREVIEW_ROWS + 3, height // 2)
-        return [
-            self.title_bar("Choose the columns", width),
-            [],
-            *self.menu.lines(width, height - 2 - room - len(note), self.palette),
-            *note,
-            *draw_chart(_preview(self.sheet), width, room, self.palette).lines,
-        ]
-
-    def keys(self) -> list[Key]:
-        return [
-            Key("enter", "enter", self._run, "run"),
-            Key("space f", "space", self._toggle, "feature"),
-            Key("t", "t", self._aim, "target"),
-            *self.menu.keys()[1:],
-        ]
 
 
 def show(tutor: "Tutor", session: Session) -> None:

@@ -1,15 +1,19 @@
 """The naive Bayes lab, in which the words of a message give their evidence one by one."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from algorithms.classification.naive_bayes import Evidence, fit, posterior, smoothed, weigh
 from algorithms.problems.messages import words_of
+from lessons.data.corpus import is_corpus
 from lessons.kit.charts import Axis, Chart, Listing, Plot, Points, Rule, Tally
+from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import Choice
 from lessons.kit.working import Calc, Predict, num
+from lessons.linear_classification.naive_bayes.table_run import NUMBERS, QUERY, start_on_table
 from lessons.linear_classification.spam_filter import (
     MESSAGE,
     SMOOTHING,
@@ -31,7 +35,17 @@ MODEL = Choice(
 BAYES = r"p(c \mid x) = p(x \mid c) \, p(c) / \sum_k p(x \mid k) \, p(k)"
 
 
-def start(setup: Setup) -> Run[Evidence]:
+def start(setup: Setup) -> Run[Any]:
+    if setup.data and not is_corpus(setup.data):
+        return start_on_table(setup)
+    if setup.target or setup.features or setup.without:
+        raise InputError(
+            "This file holds messages, so --target, --features and --without have no columns to choose."
+        )
+    return start_on_messages(setup)
+
+
+def start_on_messages(setup: Setup) -> Run[Evidence]:
     mail, smoothing = chosen_mail(setup), setup[SMOOTHING]
     message = chosen_message(setup, mail)
     model, words = fit(mail.messages, mail.t, setup[MODEL] == "bernoulli", smoothing), words_of(message)
@@ -139,7 +153,7 @@ def start(setup: Setup) -> Run[Evidence]:
 LAB = Lab(
     "naive-bayes",
     "Naive Bayes",
-    [MESSAGE, SMOOTHING, MODEL],
+    [MESSAGE, SMOOTHING, MODEL, QUERY, NUMBERS],
     start,
     [weigh, fit, smoothed, posterior],
     [
@@ -164,4 +178,5 @@ LAB = Lab(
         ),
     ],
     file="corpus",
+    also_tables=True,
 )

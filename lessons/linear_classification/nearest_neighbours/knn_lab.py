@@ -16,7 +16,9 @@ from algorithms.classification.nearest_neighbours import (
     vote,
 )
 from algorithms.problems.scaling import Scaling
-from lessons.data.table import Table, read_table
+from lessons.data.numerals import is_number
+from lessons.data.table import RowLimit, Table, chosen_table
+from lessons.data.words import listed
 from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points, Rule
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.errors import InputError
@@ -24,7 +26,7 @@ from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import Choice, Integer, Numbers
 from lessons.kit.working import Calc, Predict, num, numbered
 from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, labelled_table
-from lessons.views.fit import FitView, auto_mpg, require_at_most
+from lessons.views.fit import FitView, auto_mpg
 
 DATASET = replace(ANY_DATASET, default="moons")
 K = Integer("k", 15, "The last k; each step adds one neighbour", 1, 200, with_file="5")
@@ -34,17 +36,27 @@ SCALING = Choice("scaling", "none", "Use the features as they are, or standardis
 TASK = Choice(
     "task", "classes", "Vote on a class, or average a value (of cars, or your file)", ("classes", "values")
 )
-MOST_ROWS = 2000
+ROW_LIMIT = RowLimit(2000, "it measures the distance between every pair")
+MOST_CLASSES = 10
 FORMULAS = {"euclidean": r"d = \sqrt{\sum_j (x_j - x_{nj})^2}", "manhattan": r"d = \sum_j |x_j - x_{nj}|"}
 
 
-def _problem(setup: Setup) -> Table:
-    if setup[TASK] == "classes":
-        return labelled_table(setup, 10)
+def _task(setup: Setup) -> str:
+    """Unless the learner says otherwise, a target of many different numbers holds values."""
+    if setup.data and "task" not in setup.given and not setup[LABELLED_POINTS]:
+        classes = chosen_table(setup, "classification", ROW_LIMIT, "one-hot").classes
+        if len(classes) > MOST_CLASSES and all(map(is_number, classes)):
+            return "values"
+    return setup[TASK]
+
+
+def _problem(setup: Setup, task: str) -> Table:
+    if task == "classes":
+        return labelled_table(setup, MOST_CLASSES, limit=ROW_LIMIT, encoding="one-hot")
     if setup[LABELLED_POINTS]:
         raise InputError("Your points have classes, so set task=classes, or give values as a file.")
     if setup.data:
-        return read_table(setup.data, "regression", setup.target, setup.features)
+        return chosen_table(setup, "regression", ROW_LIMIT, "one-hot")
     cars = auto_mpg()
     return replace(cars, X=cars.X[::8], t=cars.t[::8])
 
@@ -89,11 +101,14 @@ class Lookup:
 
 
 def start(setup: Setup) -> Run[Neighbour]:
-    data = _problem(setup)
-    require_at_most(data, MOST_ROWS, "it measures the distance between every pair")
+    task = _task(setup)
+    data = _problem(setup, task)
     M, t = data.X.shape[1], data.t
     if setup[QUERY] and len(setup[QUERY]) != M:
-        raise InputError(f"query needs one number a feature, which is {M} here, not {len(setup[QUERY])}.")
+        raise InputError(
+            f"query needs one number a feature, which is {M} here, not {len(setup[QUERY])}: "
+            f"give the {listed('feature', data.features)}."
+        )
     query = np.array(setup[QUERY] or [_middle(column) for column in data.X.T])
     store = Lookup(setup, data)
     x = store.scaling.apply(query)
@@ -196,6 +211,7 @@ def start(setup: Setup) -> Run[Neighbour]:
         track=lambda step: {"k": len(step.rows), **store.errors(len(step.rows))} if len(step.rows) else {},
         subject=data.name,
         notes=data.notes,
+        adjusted={"task": task},
         editable=view.editable if data.classes else None,
     )
 

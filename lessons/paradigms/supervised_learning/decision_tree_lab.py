@@ -17,24 +17,23 @@ from algorithms.classification.decision_tree import (
     information_gain,
     predict,
 )
-from lessons.data.table import Table
+from lessons.data.table import RowLimit, Table
 from lessons.kit.charts import Axis, Curve, Listing, Plot, segments
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Integer
 from lessons.kit.working import Calc, Predict, count, num
 from lessons.views.boundary import ANY_DATASET, MADE_UP, SAMPLES, BoundaryView, labelled_table
-from lessons.views.fit import require_at_most
 
 DATASET = replace(ANY_DATASET, default="penguins")
 DEPTH = Integer("depth", 3, "The most questions on the way to an answer", 1, 20)
-MOST_ROWS, MOST_SPLITS = 20_000, 500
+ROW_LIMIT = RowLimit(50_000, "every split sorts them")
+MOST_SPLITS = 500
 RULE = r"\text{gain} = H - (N_1 H_1 + N_2 H_2) / N"
 
 
 def _chosen(setup: Setup) -> Table:
-    data = labelled_table(setup, most_classes=8)
-    require_at_most(data, MOST_ROWS, "every split sorts them")
+    data = labelled_table(setup, most_classes=10, limit=ROW_LIMIT, encoding="one-hot")
     if setup.data is None and data.name == "penguins":
         return replace(data, features=("bill", "flipper"))
     return data
@@ -45,6 +44,8 @@ def _wrong(tree: Tree) -> int:
 
 
 def _asked(test: Test, data: Table) -> str:
+    if test.feature in data.indicators:
+        return " = ".join(data.indicators[test.feature])
     return f"{data.features[test.feature]} ≤ {num(test.threshold, 12)}"
 
 
@@ -57,8 +58,11 @@ def _outline(tree: Tree, data: Table, place: int = 0, lead: str = "") -> Iterato
         return
     yield place, f"{lead}{_asked(node.test, data)}?"
     margin = lead.replace("├ yes: ", "│ ").replace("└ no: ", "  ")
-    yield from _outline(tree, data, node.yes, margin + "├ yes: ")
-    yield from _outline(tree, data, node.yes + 1, margin + "└ no: ")
+    yes, no = node.yes, node.yes + 1
+    if node.test.feature in data.indicators:  # the rows of the category have a 1, above the threshold
+        yes, no = no, yes
+    yield from _outline(tree, data, yes, margin + "├ yes: ")
+    yield from _outline(tree, data, no, margin + "└ no: ")
 
 
 def _cuts(tree: Tree, view: BoundaryView, means: Matrix) -> dict[int, list[float]]:
@@ -104,9 +108,14 @@ def start(setup: Setup) -> Run[Split]:
         marked = [row for row, (node, _) in enumerate(lines) if node == place and moment.n]
         time = Axis.steps(moment.n, min(2 ** setup[DEPTH] - 1, MOST_SPLITS), "questions")
         plane = view.plot(*marks, classify=lambda X: predict(tree, X), title="What the tree answers")
-        return [
+        pictures: list[Plot | Listing] = [
             replace(plane, equal=False),
             Listing("The tree", (), [[text] for _, text in lines], marked),
+        ]
+        if data.indicators.keys() & {0, 1}:  # categories have no order, so their plane shows nothing
+            del pictures[0]
+        return [
+            *pictures,
             Plot("Share of wrong answers", time, Axis("error", 0, _wrong(first.tree) / N + 0.05), curves),
         ]
 

@@ -13,25 +13,24 @@ from algorithms.classification.neural_network import (
     train,
 )
 from algorithms.problems.scaling import Scaling
+from lessons.data.table import RowLimit
 from lessons.kit.charts import Axis, Plot, Tally
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Choice, Integer, Number
 from lessons.kit.working import Calc, Predict, count, num, subscript
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_table
-from lessons.views.fit import require_at_most
 
 HIDDEN = Integer("hidden", 6, "Units in the hidden layer", 1, 16)
 ALPHA = Number("alpha", 0.5, "The step size α", 0.001, 10)
 START = Choice("start", "random", "The starting weights", ("random", "zero"))
 EPOCHS = Integer("epochs", 200, "Passes over the data, with one update each", 1, 5000, with_file="1000")
 RULE = r"v_j \leftarrow v_j - \alpha \, \partial L / \partial v_j"
-MOST_ROWS = 5000
+ROW_LIMIT = RowLimit(5000, "every epoch visits them all")
 
 
 def start(setup: Setup) -> Run[Epoch]:
-    data = labelled_table(setup)
-    require_at_most(data, MOST_ROWS, "every epoch visits them all")
+    data = labelled_table(setup, limit=ROW_LIMIT)
     view, scaling, alpha = BoundaryView(data), Scaling.standard(data.X), setup[ALPHA]
     X, t, hidden = scaling.apply(data.X), data.t, setup[HIDDEN]
     initial = random_network(X.shape[1], hidden, float(setup[START] == "random"), setup.rng(1))

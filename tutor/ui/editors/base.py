@@ -1,6 +1,5 @@
 """What the editors share: a draft with undo, which becomes a setting of the lab."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -68,7 +67,7 @@ class Editor(Page, Generic[T]):
         if len(self._drafts) == 1:
             self.tutor.back()
             return
-        recipe = replace(self.session.recipe, data=None, target=None, features=None)
+        recipe = self.session.recipe.with_file(None)
         try:
             self.session.restart(recipe.set({self.setting: self.written()}))
         except InputError as error:
