@@ -56,7 +56,7 @@ def fit_rows(
     X: Matrix, t: Indices, sizes: Sequence[int], smoothing: float
 ) -> RowModel:  # fmt: skip
     """Feature j has sizes[j] categories, or is continuous if that is 0."""
-    N = np.bincount(t)
+    N = np.bincount(t).astype(float)
     factors: list[Shares | Gaussians] = []
     for x, k in zip(X.T, sizes):
         if k:

@@ -9,15 +9,16 @@ import numpy as np
 from algorithms.arrays import Mask, Vector
 from lessons.data.columns import is_blank
 from lessons.data.conversion import numbers
-from lessons.data.meaning import MOST_LEVELS, Column, as_categories, holds_words, interpret
+from lessons.data.meaning import MOST_LEVELS, Column, as_categories, holds_words, interpret, is_called_id
 from lessons.data.sheet import Sheet
-from lessons.data.words import quoted
+from lessons.data.words import key, quoted
 from lessons.kit.errors import InputError
 
 # indicators: one for each level but the first, whose effect is in a linear model's intercept.
 # one-hot: one for each level, so that no level is special; two levels need only one.
 # codes: one column, which holds the place of each row's level.
 Encoding = Literal["indicators", "one-hot", "codes"]
+_CLASS_NAMES = {"class", "diagnosis", "label", "outcome", "species", "survived", "target"}
 
 
 @contextmanager
@@ -72,13 +73,20 @@ def usual_features(
     return [column for column in features if column.name in blanks], left_out
 
 
-def usual_target(sheet: Sheet, without: Sequence[int] = ()) -> int:
-    """The last column that holds anything and that the learner has not left out."""
-    for place in reversed(range(len(sheet.header))):
-        # With no column to spare, an empty one is a target that was never filled in.
-        if place not in without and (place < 2 or not is_blank(sheet, place)):
-            return place
-    raise InputError(f"--without leaves no column of {sheet.name}.")
+def usual_target(sheet: Sheet, without: Sequence[int], classes: bool) -> int:
+    """The last column, unless the classes are plainly in the first."""
+    places = [place for place in range(len(sheet.header)) if place not in without]
+    # With no column to spare, an empty one is a target that was never filled in.
+    while len(places) > 2 and is_blank(sheet, places[-1]):
+        places.pop()
+    if not places:
+        raise InputError(f"--without leaves no column of {sheet.name}.")
+    last = places[-1]
+    if classes and key(sheet.header[last]) not in _CLASS_NAMES and len(set(sheet.sample(last))) > 2:
+        first = next((place for place in places if not is_called_id(sheet.header[place])), last)
+        if key(sheet.header[first]) in _CLASS_NAMES:
+            return first
+    return last
 
 
 def only_rows(column: Column, rows: Mask) -> Column:

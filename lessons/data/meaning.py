@@ -19,8 +19,10 @@ MOST_LEVELS = 60
 FEW_LEVELS = 5
 LONG_NUMBER = 100_000
 
-_ID_WORDS = {"id", "uuid", "rownames", "rowname", "rowid"}
+_ID_WORDS = {"id", "identifier", "uuid", "rownames", "rowname", "rowid"}
 _COUNTER_WORDS = {"no", "nr", "num", "number", "code", "row", "obs", "observation", "instant", "serial"}
+_COUNTER_WORDS |= {"case", "example", "instance", "sample", "patient", "person", "student", "subject"}
+_ORDINAL = re.compile(r"\d+(st|nd|rd|th)", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -35,7 +37,7 @@ def interpret(sheet: Sheet, place: int) -> tuple[Kind, Column | None]:
     try:
         values = numbers(sheet, place)
     except InputError:
-        if _is_called_id(name):
+        if is_called_id(name):
             return "identifier", None
         if not holds_words(sheet, place):
             raise
@@ -64,6 +66,11 @@ def holds_words(sheet: Sheet, place: int) -> bool:
         return True
     cells = Counter(cell for cell in sheet.columns[place].tolist() if cell.lower() not in NO_NUMBER)
     words = [cell for cell in cells if not is_number(cell)]
+    if (
+        2 * sum(cells[word] for word in words if _ORDINAL.fullmatch(word) or not is_quantity(word))
+        > cells.total()
+    ):
+        return True
     # Tickets such as `A/5 211` beside `3734`.
     codes = [word for word in words if re.match(r"[^\W\d].*\d", word) and not is_quantity(word)]
     if len(codes) > 1 and 10 * sum(cells[code] for code in codes) >= cells.total():
@@ -86,27 +93,29 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
 
 
-def _is_called_id(name: str) -> bool:
+def is_called_id(name: str) -> bool:
     words = _words(name)
     return words[0] in _ID_WORDS or words[-1] in _ID_WORDS
 
 
 def _numbers_the_rows(sheet: Sheet, place: int, values: Vector) -> bool:
     """The values alone never decide, since a feature `x` may well be 1, 2, 3 and so on."""
-    name = sheet.header[place]
-    words = _words(name)
-    nameless = place == 0 and not sheet.has_header and len(sheet.header) > 2
-    counter = words[-1] in _COUNTER_WORDS
-    joined_id = words[-1].endswith("id")  # `customerid`, but also `paid`
-    if not (_is_called_id(name) or words == ["index"] or nameless or counter or joined_id):
+    name, width = sheet.header[place], len(sheet.header)
+    last_word = _words(name)[-1]
+    if not np.array_equal(values, np.rint(values), equal_nan=True):
         return False
-    values = values[~np.isnan(values)]
-    if (values % 1).any():
-        return False
-    if _is_called_id(name):
+    if is_called_id(name):
         return True
-    distinct = np.unique(values)
-    if len(distinct) < max(0.9 * len(values), 3):
+    if width <= 2:  # it is the only feature that the table could have
         return False
-    long, consecutive = np.median(values) >= LONG_NUMBER, (np.diff(distinct) == 1).all()
-    return bool(words == ["index"] or (long and (nameless or counter)) or (consecutive and not nameless))
+    distinct = np.unique(values[~np.isnan(values)])
+    if len(distinct) < max(0.9 * sheet.rows, 3):
+        return False
+    long, consecutive = bool(np.median(distinct) >= LONG_NUMBER), bool((np.diff(distinct) == 1).all())
+    if not sheet.has_header:
+        return place == 0 and long
+    if last_word in _COUNTER_WORDS:
+        return long or consecutive
+    if name.lower() == "day":  # it names the rows of a table of classes, and is time in a table of numbers
+        return consecutive and is_text(sheet, width - 1)
+    return name.lower() == "index" or (last_word.endswith("id") and consecutive)  # `customerid`, not `paid`

@@ -95,7 +95,9 @@ def to_table(
     if positive is not None and task != "classification":
         raise InputError("--positive names a class, and this run predicts no class; leave it out.")
     unwanted = [sheet.find(name) for name in without]
-    aim = sheet.find(target) if target else None if task == "unsupervised" else usual_target(sheet, unwanted)
+    aim = sheet.find(target) if target else None
+    if aim is None and task != "unsupervised":
+        aim = usual_target(sheet, unwanted, classes=task == "classification")
     if aim in unwanted:
         raise InputError(f"Column {quoted(sheet.header[aim])} is the target, so take it out of --without.")
     t = None if aim is None or task == "unsupervised" else _target(sheet, aim, task)

@@ -180,6 +180,7 @@ def rows(count, row):
 
 FILES = {
     "table": [
+        "id,[/]sky,$x,t\n" + rows(12, lambda i: f"{i},{['[b]sun', 'a=b', '<=3'][i % 3]},{i * i % 7},{i % 2}"),
         "a[/],b\x1b[31m $x,t\n" + rows(24, lambda i: f"{i % 7 + 3 * (i % 2)},{i * i % 5 - i % 2},{i % 2}"),
         "x,t\n" + rows(24, lambda i: f"{i / 4},{i * i % 11 + i}"),
         "x,t\n" + rows(12, lambda i: f"{i},{'yes' if i > 5 else 'no'}"),
@@ -212,5 +213,6 @@ def test_awkward_files_give_a_result_or_a_sentence(lab, tmp_path):
         with pytest.raises(InputError, match="takes no file"):
             Player(Recipe(lab, data=write(tmp_path, "x,t\n1,2")))
         return
-    files = [write(tmp_path, text, f"{index}.csv") for index, text in enumerate(FILES[lab.file])]
+    texts = FILES[lab.file] + (FILES["table"] if lab.also_tables else [])
+    files = [write(tmp_path, text, f"{index}.csv") for index, text in enumerate(texts)]
     assert any([assert_result_or_sentence(replace(Recipe(lab), data=file)) for file in files])  # noqa: C419

@@ -44,7 +44,9 @@ FILES = {
         "arm,reward\n" + rows(12, lambda i: f"{'ab'[i % 3 % 2]},{i % 5 % 2}"),
     ],
 }
-FILES["corpus or table"] = FILES["corpus"]
+WEATHER = "sky,wind,heat,play\n" + rows(
+    12, lambda i: f"{['fog', 'sun'][i % 2]},{['calm', 'gale'][i % 3 % 2]},{i % 5},{i % 4 // 2}"
+)
 
 
 def other_values(param):
@@ -92,6 +94,8 @@ def test_every_setting_has_an_effect_somewhere(name, tmp_path):
         base = (Recipe(lab) if lab.moves and param.name == lab.moves.param else playable(lab, data=data)).set(
             param.when
         )
+        if lab.also_tables and param.help.startswith("With a table"):
+            base = playable(lab, data=write(tmp_path, WEATHER))
         assert effect(base, param, lambda n, base=base: signature(base, n)), param.name
 
 

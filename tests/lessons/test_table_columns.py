@@ -47,7 +47,8 @@ def as_csv(header, *columns):
 
 
 @pytest.mark.parametrize(
-    "name", ["Id", "CustomerID", "customerid", "row_id", "index", "rownames", "Serial No.", "RowNumber"]
+    "name",
+    ["Id", "CustomerID", "customerid", "row_id", "index", "rownames", "Serial No.", "RowNumber", "Day"],
 )
 def test_an_identifier_is_left_out(run, name):
     report = run("decision-tree", TREES.replace("Id", name), "--set", "depth=1")
@@ -190,6 +191,24 @@ def test_a_corpus_takes_a_positive_label(run):
 
 def test_clustering_does_not_see_the_labels(run):
     assert run("k-means", TREES)["data"]["left_out"] == ["Id", "kind"]
+
+
+@pytest.mark.parametrize(
+    ("header", "last", "target"),
+    [
+        ("PassengerId,Survived,Port", "SCQ", "Survived"),
+        ("id,class,passed", "011", "passed"),
+        ("id,sex,port", "SCQ", "port"),
+    ],
+)
+def test_the_classes_may_plainly_be_in_the_first_column(tmp_path, header, last, target):
+    path = write(tmp_path, as_csv(header, "123456", "010110", last * 2))
+    assert read_table(path, "classification").target == target
+
+
+def test_ordinals_are_categories(tmp_path):
+    path = write(tmp_path, as_csv("deck,t", ["1st", "2nd", "3rd"] * 2, range(6)))
+    assert read_table(path, "regression").features == ("deck=2nd", "deck=3rd")
 
 
 def test_an_empty_last_column_is_not_the_target(tmp_path):

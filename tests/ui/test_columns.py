@@ -26,4 +26,4 @@ async def test_naive_bayes_opens_a_table_and_shows_its_source(lab, tmp_path):
     async with lab("naive-bayes") as user:
         await choose(user, write(tmp_path, TREES))
         await user.press("enter", "right", "s")
-        assert "def weigh_features" in user.screen
+        assert "yield Factor" in user.screen

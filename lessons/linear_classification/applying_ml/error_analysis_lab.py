@@ -134,6 +134,7 @@ def start(setup: Setup) -> Run[Trial]:
         },
         track=track,
         subject=mail.name,
+        unused={"spelling": "no word has a look-alike digit"} if repaired and read == texts else {},
         notes=(*mail.notes, note) if setup.data else mail.notes,
     )
 

@@ -24,7 +24,9 @@ from lessons.linear_classification.naive_bayes.query import (
 from lessons.linear_classification.spam_filter import SMOOTHING, decision, short
 from lessons.views.boundary import labelled_table
 
-QUERY = Text("query", "", "With a table, the row to classify; by default its first", "sun,calm", longest=5000)
+QUERY = Text(
+    "query", "", "With a table, the row to classify; by default its first", "sky=sun,wind=calm", longest=5000
+)
 NUMBERS = Choice(
     "numbers",
     "gaussian",

@@ -18,7 +18,7 @@ from algorithms.classification.nearest_neighbours import (
 from algorithms.problems.scaling import Scaling
 from lessons.data.numerals import is_number
 from lessons.data.table import RowLimit, Table, chosen_table
-from lessons.data.words import listed
+from lessons.data.words import listed, quoted
 from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points, Rule
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.errors import InputError
@@ -44,8 +44,13 @@ FORMULAS = {"euclidean": r"d = \sqrt{\sum_j (x_j - x_{nj})^2}", "manhattan": r"d
 def _task(setup: Setup) -> str:
     """Unless the learner says otherwise, a target of many different numbers holds values."""
     if setup.data and "task" not in setup.given and not setup[LABELLED_POINTS]:
-        classes = chosen_table(setup, "classification", ROW_LIMIT, "one-hot").classes
-        if len(classes) > MOST_CLASSES and all(map(is_number, classes)):
+        table = chosen_table(setup, "classification", ROW_LIMIT, "one-hot")
+        if len(table.classes) > MOST_CLASSES and all(map(is_number, table.classes)):
+            if table.levels and not setup.target:
+                raise InputError(
+                    f"{quoted(table.target)} holds values, and {quoted(next(iter(table.levels)))} could hold classes; "
+                    "name the one to predict with --target."
+                )
             return "values"
     return setup[TASK]
 
