@@ -12,7 +12,7 @@ from algorithms.classification.naive_bayes import Evidence, Model, held_out_accu
 from algorithms.problems.messages import Messages, tokenise, words_of
 from lessons.data.classes import positive_last
 from lessons.data.corpus import Corpus, read_corpus
-from lessons.data.meaning import categories
+from lessons.data.meaning import Column, categories
 from lessons.data.words import quoted
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Setup
@@ -48,10 +48,20 @@ def accuracy(mail: Mail, bernoulli: bool, smoothing: float) -> float | None:
 def chosen_mail(setup: Setup) -> Mail:
     """The learner's corpus, or else the invented one."""
     corpus = read_corpus(setup.data or INVENTED)
-    mail = _mail(corpus, corpus.name if setup.data else "invented mail", setup.positive)
+    name, classes = corpus.name if setup.data else "invented mail", _labels(corpus, setup.positive).levels
     if setup.data:
-        setup.report(replace(corpus.usage, positive=mail.classes[1]))
-    return mail
+        setup.report(replace(corpus.usage, positive=classes[1] if len(classes) == 2 else ""))
+    if len(classes) != 2:
+        remedy = f"set one against the rest with --positive {quoted(classes[0])}"
+        raise InputError(
+            f"This lab takes two labels, such as ham and spam, and {name} has {len(classes):,}; "
+            f"{remedy if len(classes) > 2 else 'add messages with another label'}."
+        )
+    return _mail(corpus, name, setup.positive)
+
+
+def _labels(corpus: Corpus, positive: str | None) -> Column:
+    return positive_last(categories(corpus.usage.target, corpus.labels), positive)
 
 
 @lru_cache(maxsize=2)
@@ -61,18 +71,11 @@ def _mail(corpus: Corpus, name: str, positive: str | None) -> Mail:
             f"This lab takes at most {MOST_MESSAGES:,} messages and {MOST_CHARACTERS:,} characters, "
             f"and {name} has more, so save a random sample of them as a new file."
         )
-    labels = positive_last(categories(corpus.usage.target, corpus.labels), positive)
-    classes = labels.levels
-    if len(classes) != 2:
-        remedy = f"set one against the rest with --positive {quoted(classes[0])}"
-        raise InputError(
-            f"This lab takes two labels, such as ham and spam, and {name} has {len(classes):,}; "
-            f"{remedy if len(classes) > 2 else 'add messages with another label'}."
-        )
+    labels = _labels(corpus, positive)
     messages = tokenise(corpus.texts)
     if not messages.vocabulary:
         raise InputError(f"The messages in {name} hold no words.")
-    return Mail(name, corpus.texts, messages, labels.values.astype(np.intp), classes, corpus.notes)
+    return Mail(name, corpus.texts, messages, labels.values.astype(np.intp), labels.levels, corpus.notes)
 
 
 def chosen_message(setup: Setup, mail: Mail) -> str:

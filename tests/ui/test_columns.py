@@ -27,3 +27,10 @@ async def test_naive_bayes_opens_a_table_and_shows_its_source(lab, tmp_path):
         await choose(user, write(tmp_path, TREES))
         await user.press("enter", "right", "s")
         assert "yield Factor" in user.screen
+
+
+async def test_a_corpus_of_many_labels_asks_for_the_positive_one(lab, tmp_path):
+    async with lab("event-models") as user:
+        await choose(user, write(tmp_path, "label,text\nwork,see the report\nspam,win now\nhome,see you"))
+        await user.press("p", "p", "enter")
+        assert "Used 3 rows; target label; positive class spam" in user.screen

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lessons.data.corpus import is_corpus
+from lessons.data.corpus import is_corpus, read_corpus
 from lessons.data.sheet import SUFFIXES, read_sheet
 from lessons.kit.errors import InputError
+from lessons.kit.lab import Lab
 from tutor.playback.session import Session
 from tutor.render.charts.chart import draw_chart
 from tutor.render.lines import Line
@@ -27,6 +28,13 @@ COLUMNS = {
     "pulls": "columns arm, reward",
 }
 PREVIEW_BYTES, MOST_ENTRIES = 300_000, 300
+
+
+def _offers_choices(lab: Lab, path: Path) -> bool:
+    """A table has columns to choose, and a corpus of many labels needs a positive one."""
+    if lab.file == "table" or (lab.also_tables and not is_corpus(path)):
+        return True
+    return lab.file == "corpus" and len(set(read_corpus(path).labels)) > 2
 
 
 class FilePage(ClicksMenu, TypingPage):
@@ -61,11 +69,10 @@ class FilePage(ClicksMenu, TypingPage):
         self.menu = Menu(rows or [text_row("No file matches.")])
 
     def _open(self, path: Path) -> None:
-        lab = self.session.recipe.lab
         if path.is_dir():
             self.start_typing(os.path.normpath(path) + os.sep)
             self.typed(self.box.value)
-        elif lab.file == "table" or (lab.also_tables and not is_corpus(path)):
+        elif _offers_choices(self.session.recipe.lab, path):
             self.tutor.open(ColumnsPage(self.session, path))
         else:
             self.session.restart(self.session.recipe.with_file(path))
