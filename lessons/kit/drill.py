@@ -41,7 +41,9 @@ def _tells_methods_apart(part: Part) -> bool:
     if not all(math.isfinite(entry) for values in (part.values, *wrong) for entry in values):
         return False
     typed = [tuple(round(entry, part.places) for entry in values) for values in wrong]
-    if any(part.accepts(values) for values in (*wrong, *typed)):
+    # A wrong method is rounded along the way too, so it must stay clear by as much again.
+    widened = replace(part, leeway=[2 * extra for extra in part.leeway])
+    if any(widened.accepts(values) for values in (*wrong, *typed)):
         return False
     pairs = combinations(range(len(wrong)), 2)
     return not any(part.near(typed[i], wrong[j]) or part.near(typed[j], wrong[i]) for i, j in pairs)

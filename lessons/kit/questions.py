@@ -3,9 +3,14 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 Values = tuple[float, ...]
+
+# The most that rounding moves a number, in units of its last decimal. It is more than a half because a
+# learner who carries one more decimal rounds twice: 0.4545 becomes 0.455, and then 0.46.
+ROUNDING = 0.55
 
 
 def flatten(value: Any) -> Values:
@@ -57,8 +62,9 @@ class Compute:
     answer: Any
     decimals: int | None = 2  # None for a whole number, which must be exact
     mistakes: Sequence[Mistake] = ()
-    also: Sequence[Any] = ()  # other values that pass, such as one worked from an earlier rounded part
+    also: Sequence[Any] = ()  # other values that pass, such as one worked by another convention
     either_sign: bool = False  # an eigenvector
+    leeway: Sequence[float] = ()  # how far rounded working can move each entry; `carried` fills it in
 
     @property
     def values(self) -> Values:
@@ -72,23 +78,26 @@ class Compute:
         largest = max(map(abs, self.values))
         return 1 - math.floor(math.log10(largest)) if 1e-12 < largest < 10**-self.decimals else self.decimals
 
-    def near(self, typed: Values, value: Any) -> bool:
+    def near(self, typed: Values, value: Any, leeway: Sequence[float] = ()) -> bool:
         """Whether the typed numbers are this value, to the precision asked for."""
         wanted = flatten(value)
-        slack = 0 if self.decimals is None else 0.5 * 10**-self.places
+        slack = 0 if self.decimals is None else ROUNDING * 10**-self.places
 
-        def close(given: float, true: float) -> bool:
-            if abs(given - true) <= slack * (1 + 1e-6) + 1e-13 * max(abs(true), 1):
+        def close(given: float, true: float, extra: float) -> bool:
+            if abs(given - true) <= extra + slack * (1 + 1e-6) + 1e-13 * max(abs(true), 1):
                 return True
             return slack > 0 and round(given, self.places) == round(true, self.places)
 
         signs = (1, -1) if self.either_sign else (1,)
         return len(typed) == len(wanted) and any(
-            all(close(sign * given, true) for given, true in zip(typed, wanted)) for sign in signs
+            all(map(close, (sign * given for given in typed), wanted, leeway or repeat(0.0)))
+            for sign in signs
         )
 
     def accepts(self, typed: Values) -> bool:
-        return any(self.near(typed, value) for value in (self.answer, *self.also))
+        return self.near(typed, self.answer, self.leeway) or any(
+            self.near(typed, value) for value in self.also
+        )
 
 
 @dataclass(frozen=True, eq=False)

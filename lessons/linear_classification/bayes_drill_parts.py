@@ -1,6 +1,7 @@
 """What the drills on naive Bayes share."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from algorithms.classification.naive_bayes import Model, fit, ln, posterior
 from algorithms.problems.messages import tokenise
 from lessons.kit.drill import csv
 from lessons.kit.questions import Mistake
+from lessons.kit.rounding import Carry
 from lessons.kit.working import tex
 
 WORDS = ("win", "cash", "free", "lunch", "exam", "today", "click", "notes")
@@ -27,11 +29,21 @@ def corpus_file(texts: Sequence[str], t: Sequence[int]) -> str:
     return csv(["label", "text"], [(LABELS[c], text or "-") for c, text in zip(t, texts)])
 
 
-def as_fraction(top: float, bottom: float) -> str:
+def _as_fraction(top: float, bottom: float) -> str:
     return rf"\tfrac{{{top:g}}}{{{bottom:g}}}"
 
 
-def worked_solution(products: Sequence[Sequence[str]], score: Vector) -> str:
+def by_hand(carry: Carry, factors: Any) -> Any:
+    """The chance of spam from a row of factors for each class, multiplied in turn from the prior."""
+    joint, *others = carry(factors).T
+    for other in others:
+        joint = carry(joint * other)
+    return joint[1] / joint.sum()
+
+
+def worked_solution(fractions: Any, score: Vector) -> str:
+    """`fractions` holds a row of (top, bottom) pairs for each class."""
+    products = [[_as_fraction(top, bottom) for top, bottom in row] for row in fractions]
     ham, spam = np.exp(score)
     times = r" \cdot "
     lines = [f"- {LABELS[c]}: ${times.join(products[c])} = {tex(np.exp(score[c]), 4)}$" for c in (1, 0)]

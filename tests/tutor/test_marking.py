@@ -18,6 +18,7 @@ from tutor.quiz.prediction import as_part
         (1.234, 2, ["1.23", "1.234"], ["1.24", "1.2"]),
         (0.125, 2, ["0.12", "0.13"], ["0.14"]),
         (2.675, 2, ["2.67", "2.68"], []),
+        (5 / 11, 2, ["0.45", "0.46"], ["0.44", "0.47"]),
         (0.000001, 2, ["1e-6"], ["0"]),
         (99, None, ["99", "99.0"], ["98.8", "98"]),
         ((1.5, -2), 2, ["1.5, -2", "(1.5,-2)", "[1.5 -2]", "1,5; -2", "3/2; -2"], ["-2, 1.5"]),
@@ -41,6 +42,11 @@ def test_typed_answers(value, decimals, right, wrong):
 def test_unreadable_answers(value, text):
     with pytest.raises(Unreadable):
         mark(Compute("", value), text)
+
+
+def test_a_count_with_a_point_between_its_thousands_is_not_wrong():
+    with pytest.raises(Unreadable, match="thousands"):
+        mark(Compute("", 15625, None), "15.625")
 
 
 def test_the_prompt_states_the_precision_that_is_marked():

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from lessons.kit.questions import Choose, Compute, Mistake, Option, Order, Part, Question
+from lessons.kit.questions import Choose, Compute, Mistake, Option, Order, Part, Question, flatten
 from tutor.course.contents import Lesson, find_lesson
 
 Kind = Literal[
@@ -55,6 +55,7 @@ class WrittenPart(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     whole: bool = False
     either_sign: bool = False
     also: list[Value] = []
+    leeway: float | None = None
     mistakes: list[WrittenMistake] = []
 
 
@@ -98,9 +99,9 @@ def _part(part: WrittenPart, prompt: str, several: bool = False) -> Part:
     if part.answer is None:
         raise ValueError("it needs options, steps or an answer")
     mistakes = [Mistake(mistake.name, mistake.value, mistake.why) for mistake in part.mistakes]
-    return Compute(
-        prompt, part.answer, None if part.whole else part.decimals, mistakes, part.also, part.either_sign
-    )
+    decimals = None if part.whole else part.decimals
+    leeway = () if part.leeway is None else (part.leeway,) * len(flatten(part.answer))
+    return Compute(prompt, part.answer, decimals, mistakes, part.also, part.either_sign, leeway)
 
 
 def _snippet(written: Written) -> Choose:

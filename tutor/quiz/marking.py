@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -12,6 +13,7 @@ from tutor.quiz.arithmetic import Unreadable
 from tutor.quiz.reading import read_numbers
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
+_THOUSANDS = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9])")
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,8 @@ def instruction(part: Part) -> str:
         return f"{form}."
     if part.places == 0:
         return f"{form}, to the nearest whole number."
-    return f"{form}, to {part.places} decimal{'s' * (part.places > 1)}."
+    carry = f" Carry at least {part.places + 1} decimals in your working." if part.leeway else ""
+    return f"{form}, to {part.places} decimal{'s' if part.places > 1 else ''}.{carry}"
 
 
 def _rounded(value: float, places: int) -> str:
@@ -141,8 +144,11 @@ def mark(part: Part, text: str) -> Verdict:
             return Verdict(False, read_as)
     if part.accepts(typed):
         return Verdict(True, read_as)
-    for mistake in part.mistakes:
-        if part.near(typed, mistake.value):
+    if part.decimals is None and (grouped := _THOUSANDS.search(text)):
+        raise Unreadable(f"A whole number is wanted. If {grouped[0]} means thousands, type it with no point.")
+    # A wrong method that fits without rounded working is the likelier one.
+    for leeway, mistake in product(((), part.leeway), part.mistakes):
+        if part.near(typed, mistake.value, leeway):
             return Verdict(False, read_as, mistake.why, mistake.name)
     if part.places and replace(part, decimals=part.places - 1).near(typed, part.answer):
         return Verdict(False, read_as, "Close, but not to the precision asked for.")

@@ -12,6 +12,7 @@ from algorithms.planning.policy_evaluation import (
 from algorithms.problems.mdp import Outcome, from_outcomes
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.rounding import carried, solving
 from lessons.kit.working import factor, tex
 from lessons.views.plans import (
     MDP_COLUMNS,
@@ -92,23 +93,26 @@ def bellman_system(random: Random) -> Question:
         rf"A fixed policy gives this chain. $R$ is paid on leaving a state, and $\gamma = {gamma}$."
         + table(["from", "$R$", "to A", "to B"], [[s, r, *row] for s, r, row in zip("AB", R, P)]),
         [
-            Compute(
-                r"What are $V^\pi(A)$ and $V^\pi(B)$?",
-                V,
-                2,
-                [
-                    Mistake(
-                        "stopped after two rewards",
-                        R + gamma * P @ R,
-                        "The right side holds $V$ itself, not $R$.",
-                    ),
-                    Mistake(
-                        "transposed the transitions",
-                        np.linalg.solve(system.T, R),
-                        "Row $s$ holds the chances out of $s$.",
-                    ),
-                    Mistake("discounted the reward", gamma * V, "The first reward counts in full."),
-                ],
+            carried(
+                Compute(
+                    r"What are $V^\pi(A)$ and $V^\pi(B)$?",
+                    V,
+                    2,
+                    [
+                        Mistake(
+                            "stopped after two rewards",
+                            R + gamma * P @ R,
+                            "The right side holds $V$ itself, not $R$.",
+                        ),
+                        Mistake(
+                            "transposed the transitions",
+                            np.linalg.solve(system.T, R),
+                            "Row $s$ holds the chances out of $s$.",
+                        ),
+                        Mistake("discounted the reward", gamma * V, "The first reward counts in full."),
+                    ],
+                ),
+                *solving(system, R),
             )
         ],
         f"Write the Bellman equation of each state:\n\n{equations}\n\n"

@@ -10,6 +10,7 @@ from algorithms.kernels.dual_ridge import (
 from algorithms.kernels.functions import linear, polynomial
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.rounding import carried, solving, then
 from lessons.kit.working import factor, tex
 
 
@@ -34,21 +35,29 @@ def gram_matrix(random: Random) -> Question:
         + table(["sample", "first input", "second input", "$t$"], [[n + 1, *X[n], t[n]] for n in range(2)]),
         [
             Compute("What is the Gram matrix $K$?", K, None, [slip]),
-            Compute(
-                "What is $a$?",
-                a,
-                2,
-                [
-                    Mistake(
-                        "left out the penalty", np.linalg.solve(K, t), r"Add $\lambda$ to the diagonal first."
-                    )
-                ],
+            carried(
+                Compute(
+                    "What is $a$?",
+                    a,
+                    2,
+                    [
+                        Mistake(
+                            "left out the penalty",
+                            np.linalg.solve(K, t),
+                            r"Add $\lambda$ to the diagonal first.",
+                        )
+                    ],
+                ),
+                *solving(C, t),
             ),
-            Compute(
-                f"What is the prediction at $x = {tex(z[0])}$?",
-                k @ a,
-                2,
-                [Mistake("weighted the targets", k @ t, "The kernel values multiply $a$, not $t$.")],
+            carried(
+                Compute(
+                    f"What is the prediction at $x = {tex(z[0])}$?",
+                    k @ a,
+                    2,
+                    [Mistake("weighted the targets", k @ t, "The kernel values multiply $a$, not $t$.")],
+                ),
+                *then(solving(C, t), lambda carry, a: k @ carry(a, 2)),
             ),
         ],
         rf"Each entry is the kernel of two samples:"

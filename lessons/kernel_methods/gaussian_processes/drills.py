@@ -4,11 +4,13 @@ from random import Random
 
 import numpy as np
 
+from algorithms.arrays import Vector
 from algorithms.kernels.gaussian_process import (
     condition,
 )
 from lessons.kit.drill import Drill, Redraw
 from lessons.kit.questions import Compute, Mistake, Question
+from lessons.kit.rounding import Method, carried, solving, then
 from lessons.kit.working import tex
 
 
@@ -25,6 +27,11 @@ def gp_prediction(random: Random) -> Question:
     C = K + sigma2 * np.eye(2)
     det = C[0, 0] ** 2 - shared**2
     adjugate = np.array([[C[0, 0], -shared], [-shared, C[0, 0]]])
+
+    def weighing(u: Vector, v: Vector) -> list[Method]:
+        """The ways to work out uᵀC⁻¹v."""
+        return then(solving(C, v), lambda carry, solved: carry(u * carry(solved)).sum())
+
     return Question(
         rf"A Gaussian process has prior mean 0, noise variance $\sigma^2 = {sigma2}$ and $k(x, x) = {prior}$ for every "
         rf"$x$. Two inputs have $k(x_1, x_2) = {shared}$ and targets $t = {tex(t)}$. A new input has "
@@ -42,34 +49,41 @@ def gp_prediction(random: Random) -> Question:
                     )
                 ],
             ),
-            Compute(
-                "What is the predictive mean at the new input?",
-                mean,
-                2,
-                [
-                    Mistake(
-                        "left out the noise",
-                        k @ np.linalg.solve(K, t),
-                        r"Invert $C = K + \sigma^2 I$, not $K$.",
-                    )
-                ],
+            carried(
+                Compute(
+                    "What is the predictive mean at the new input?",
+                    mean,
+                    2,
+                    [
+                        Mistake(
+                            "left out the noise",
+                            k @ np.linalg.solve(K, t),
+                            r"Invert $C = K + \sigma^2 I$, not $K$.",
+                        )
+                    ],
+                ),
+                *weighing(t, k),
+                *weighing(k, t),
             ),
-            Compute(
-                "What is the predictive variance of a new target there, noise included?",
-                variance + sigma2,
-                2,
-                [
-                    Mistake(
-                        "left out the noise",
-                        variance,
-                        r"That is the function's variance. A target adds $\sigma^2$.",
-                    ),
-                    Mistake(
-                        "added the reduction",
-                        2 * prior - variance + sigma2,
-                        "Data can only lower the variance.",
-                    ),
-                ],
+            carried(
+                Compute(
+                    "What is the predictive variance of a new target there, noise included?",
+                    variance + sigma2,
+                    2,
+                    [
+                        Mistake(
+                            "left out the noise",
+                            variance,
+                            r"That is the function's variance. A target adds $\sigma^2$.",
+                        ),
+                        Mistake(
+                            "added the reduction",
+                            2 * prior - variance + sigma2,
+                            "Data can only lower the variance.",
+                        ),
+                    ],
+                ),
+                *then(weighing(k, k), lambda _, reduction: prior + sigma2 - reduction),
             ),
         ],
         rf"$$C = K + \sigma^2 I = {tex(C)}, \quad C^{{-1}} = \frac{{1}}{{{tex(det)}}} {tex(adjugate)}$$"

@@ -2,10 +2,14 @@
 
 import math
 from random import Random
+from typing import Any
+
+import numpy as np
 
 from algorithms.theory.bounds import agnostic_gap, agnostic_samples, consistent_error, consistent_samples
 from lessons.kit.drill import Drill, Redraw
 from lessons.kit.questions import Compute, Mistake, Question
+from lessons.kit.rounding import Carry, carried
 
 
 def hypothesis_space(random: Random) -> tuple[str, int, int]:
@@ -37,7 +41,8 @@ def sample_complexity(random: Random) -> Question:
             raise Redraw
     down = "The bound is a least number of samples, so round up."
     return Question(
-        rf"$H$ is the set of {space}. Let $\epsilon = {epsilon}$ and $\delta = {delta}$. {given}",
+        rf"$H$ is the set of {space}. Let $\epsilon = {epsilon}$ and $\delta = {delta}$. {given} "
+        "Keep all four decimals until the last step.",
         [
             Compute(
                 r"By the PAC bound, how many samples ensure, with probability $1 - \delta$, that every hypothesis "
@@ -89,46 +94,54 @@ def error_bound(random: Random) -> Question:
     test = round(train + random.choice([0.01, 0.02, 0.04]), 2)
     of_base, of_delta, given = logs(base, delta)
     gaps = float(agnostic_gap(H, delta, N)), float(agnostic_gap(1, delta, J))
-    by_hand = math.sqrt((M * of_base + of_delta) / (2 * N)), math.sqrt(of_delta / (2 * J))
+
+    def root(carry: Carry, power: int, samples: int) -> Any:
+        total = carry(power * carry(math.log(base))) + carry(-math.log(delta))
+        return np.sqrt(carry(total / (2 * samples)))
+
     return Question(
         f"$H$ is the set of {space}. The best on {N} training samples has an error of {train} on them, and of "
         rf"{test} on {J} fresh test samples. Use one-sided Hoeffding bounds, with $\delta = {delta}$. {given}",
         [
-            Compute(
-                "What bound on its true error follows from the training error?",
-                train + gaps[0],
-                2,
-                [
-                    Mistake(
-                        "left out the measured error",
-                        gaps[0],
-                        "The root bounds the gap; add the error to it.",
-                    ),
-                    Mistake(
-                        "used the bound for no training error",
-                        consistent_error(H, delta, N),
-                        "This hypothesis makes mistakes, so the agnostic bound is needed.",
-                    ),
-                    Mistake(
-                        "left out ln |H|",
-                        train + agnostic_gap(1, delta, N),
-                        "It was chosen on these samples, so all of $H$ must be covered.",
-                    ),
-                ],
-                [train + by_hand[0]],
+            carried(
+                Compute(
+                    "What bound on its true error follows from the training error?",
+                    train + gaps[0],
+                    2,
+                    [
+                        Mistake(
+                            "left out the measured error",
+                            gaps[0],
+                            "The root bounds the gap; add the error to it.",
+                        ),
+                        Mistake(
+                            "used the bound for no training error",
+                            consistent_error(H, delta, N),
+                            "This hypothesis makes mistakes, so the agnostic bound is needed.",
+                        ),
+                        Mistake(
+                            "left out ln |H|",
+                            train + agnostic_gap(1, delta, N),
+                            "It was chosen on these samples, so all of $H$ must be covered.",
+                        ),
+                    ],
+                ),
+                lambda carry: train + root(carry, M, N),
             ),
-            Compute(
-                "And from the test error?",
-                test + gaps[1],
-                2,
-                [
-                    Mistake(
-                        "put ln |H| in the test bound",
-                        test + agnostic_gap(H, delta, J),
-                        "Only one hypothesis meets the test set.",
-                    )
-                ],
-                [test + by_hand[1]],
+            carried(
+                Compute(
+                    "And from the test error?",
+                    test + gaps[1],
+                    2,
+                    [
+                        Mistake(
+                            "put ln |H| in the test bound",
+                            test + agnostic_gap(H, delta, J),
+                            "Only one hypothesis meets the test set.",
+                        )
+                    ],
+                ),
+                lambda carry: test + root(carry, 0, J),
             ),
         ],
         rf"With $|H| = {base}^{{{M}}}$, the training set gives"

@@ -2,6 +2,7 @@
 
 import math
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from algorithms.theory.shattering import labellings
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.editing import write_points
 from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
+from lessons.kit.rounding import Carry, carried
 from lessons.learning_theory.vc_dimension.shattering_lab import FAMILIES, NAMES, OBSTACLES
 
 SPACES = {  # a description, and the sizes of set to ask about
@@ -25,6 +27,11 @@ def vc_bound(random: Random) -> Question:
     VC, train = d + 1, random.choice([0.02, 0.05, 0.1, 0.15])
     N = VC * random.choice([50, 100, 250, 500])
     gap, growth, doubt = vc_gap(VC, delta, N), round(math.log(2 * N / VC), 2), round(math.log(4 / delta), 2)
+
+    def by_hand(carry: Carry) -> Any:
+        top = VC * (carry(math.log(2 * N / VC), 2) + 1) + carry(math.log(4 / delta), 2)
+        return train + np.sqrt(carry(top / N))
+
     return Question(
         f"A linear classifier with an intercept, on {d} features, has an error of {train} on its {N} training "
         rf"samples. Let $\delta = {delta}$, and take $\ln {2 * N // VC} = {growth}$ and $\ln "
@@ -38,19 +45,23 @@ def vc_bound(random: Random) -> Question:
                 None,
                 [Mistake("left out the intercept", d, "The intercept adds 1.")],
             ),
-            Compute(
-                "What is the bound on the true error?",
-                train + gap,
-                2,
-                [
-                    Mistake(
-                        "left out the measured error", gap, "The root bounds the gap; add the error to it."
-                    ),
-                    Mistake(
-                        "left out the square root", train + gap**2, "The whole fraction is under a root."
-                    ),
-                ],
-                [train + math.sqrt((VC * (growth + 1) + doubt) / N)],
+            carried(
+                Compute(
+                    "What is the bound on the true error?",
+                    train + gap,
+                    2,
+                    [
+                        Mistake(
+                            "left out the measured error",
+                            gap,
+                            "The root bounds the gap; add the error to it.",
+                        ),
+                        Mistake(
+                            "left out the square root", train + gap**2, "The whole fraction is under a root."
+                        ),
+                    ],
+                ),
+                by_hand,
             ),
         ],
         f"A linear classifier in {d} dimensions has VC dimension {d} + 1 = {VC}. So the true error is at most\n\n"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -9,10 +10,11 @@ from algorithms.arrays import Vector
 from algorithms.classification.naive_bayes import Model, weigh
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.rounding import Carry, carried
 from lessons.linear_classification.bayes_drill_parts import (
     LABELS,
     WORDS,
-    as_fraction,
+    by_hand,
     corpus_file,
     spam_chance,
     trained,
@@ -47,29 +49,36 @@ def multinomial_bayes(random: Random) -> Question:
         ),
         without_prior(model, score),
     ]
-    products = [
-        [as_fraction(t.count(c), 3)]
-        + [as_fraction(model.counts[c, model.vocabulary[word]] + 1, model.totals[c] + 4) for word in message]
+    fractions = [
+        [(t.count(c), 3)]
+        + [(model.counts[c, model.vocabulary[word]] + 1, model.totals[c] + 4) for word in message]
         for c in (0, 1)
     ]
-    rounded = score + np.array([0, 2 * np.log(round(model.phi[1, j], 2) / model.phi[1, j])])
+
+    def from_first_answer(carry: Carry) -> Any:
+        factors = np.array([[top / bottom for top, bottom in row] for row in fractions])
+        factors[1, [1, 3]] = carry(factors[1, 1], 3)
+        return by_hand(carry, factors)
+
     return Question(
         "Train multinomial naive Bayes on these messages. The vocabulary is the words that they use. "
         "Apply Laplace smoothing to the words, but not to the prior."
         + table(["Class", "Message"], [[LABELS[c], text] for c, text in zip(t, texts)]),
         [
-            Compute(rf"What is $\phi$ for “{twice}” in spam?", model.phi[1, j], 2, slips),
-            Compute(
-                rf"What is $p(\text{{spam}} \mid x)$ for “{' '.join(message)}”?",
-                spam_chance(score),
-                2,
-                mistakes,
-                [spam_chance(rounded)],
+            Compute(rf"What is $\phi$ for “{twice}” in spam?", model.phi[1, j], 3, slips),
+            carried(
+                Compute(
+                    rf"What is $p(\text{{spam}} \mid x)$ for “{' '.join(message)}”?",
+                    spam_chance(score),
+                    3,
+                    mistakes,
+                ),
+                from_first_answer,
             ),
         ],
         f"The vocabulary has 4 words. Spam has {total:g} words in all, and ham {model.totals[0]:g}. "
         rf"So in spam, “{twice}” has $\phi = ({n:g} + 1)/({total:g} + 4) = {model.phi[1, j]:.3f}$. "
-        "Multiply the prior by one factor for each position." + worked_solution(products, score),
+        "Multiply the prior by one factor for each position." + worked_solution(fractions, score),
         "Count words, not messages. Only the prior counts messages.",
         LabLink("event-models", {"message": " ".join(message)}, corpus_file(texts, t)),
     )

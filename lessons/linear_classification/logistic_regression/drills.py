@@ -10,6 +10,7 @@ from algorithms.classification.logistic_regression import logistic_descent, sigm
 from algorithms.problems.scaling import with_intercept
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
+from lessons.kit.rounding import Carry, carried
 from lessons.kit.working import factor, tex
 from lessons.linear_classification.drill_parts import boundary_point, score_sum
 
@@ -33,7 +34,6 @@ def logistic_step(random: Random) -> Question:
 
     # The learner works from the rounded table, so that is the key; a calculator's digits pass too.
     by_hand = gradient(y.round(2))
-    finer = [step.gradient, gradient(y.round(3)), gradient(y.round(4))]
     slips = [
         Mistake(
             "averaged instead of summing", Phi.T @ (y.round(2) - t) / 3 + penalty * w, "This loss is a sum."
@@ -51,6 +51,11 @@ def logistic_step(random: Random) -> Question:
     loss = r"L = -\sum_n [t_n \ln y_n + (1 - t_n) \ln(1 - y_n)]"
     loss += r" + \frac{\lambda}{2}(w_1^2 + w_2^2)" * bool(strength)
     rows = [[n + 1, scores[n], y[n].round(2), f"${tex((y[n].round(2) - t[n]) * Phi[n])}$"] for n in range(3)]
+
+    def rounded_gradient(carry: Carry) -> Vector:
+        # A calculator's outputs lie as far from the table's as rounding moved those.
+        return gradient(carry(y.round(2) + carry(y, 2) - y))
+
     return Question(
         rf"Logistic regression has $\phi = (1, x_1, x_2)$, $w = {tex(w)}$ and ${loss}$"
         + (rf" with $\lambda = {strength}$. " if strength else ". ")
@@ -63,17 +68,21 @@ def logistic_step(random: Random) -> Question:
                 2,
                 [Mistake("gave the other class's probability", 1 - y, "A positive score means $y > 0.5$.")],
             ),
-            Compute(r"What is the gradient $\nabla L$?", by_hand, 2, slips, finer),
-            Compute(
-                rf"Make one batch step with $\alpha = {alpha}$. What is $w$?",
-                w - alpha * by_hand,
-                2,
-                [
-                    Mistake(
-                        "added the gradient", w + alpha * by_hand, "The gradient points uphill: subtract it."
-                    )
-                ],
-                [w - alpha * g for each in finer for g in (each, each.round(2))],
+            carried(Compute(r"What is the gradient $\nabla L$?", by_hand, 2, slips), rounded_gradient),
+            carried(
+                Compute(
+                    rf"Make one batch step with $\alpha = {alpha}$. What is $w$?",
+                    w - alpha * by_hand,
+                    2,
+                    [
+                        Mistake(
+                            "added the gradient",
+                            w + alpha * by_hand,
+                            "The gradient points uphill: subtract it.",
+                        )
+                    ],
+                ),
+                lambda carry: w - alpha * carry(rounded_gradient(carry), 2),
             ),
         ],
         "Each sample contributes its error times its features."

@@ -7,11 +7,12 @@ import numpy as np
 from algorithms.classification.naive_bayes import smoothed, weigh
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.rounding import carried
 from lessons.kit.working import tex
 from lessons.linear_classification.bayes_drill_parts import (
     LABELS,
     WORDS,
-    as_fraction,
+    by_hand,
     corpus_file,
     spam_chance,
     trained,
@@ -41,27 +42,31 @@ def bernoulli_bayes(random: Random) -> Question:
         without_prior(model, end.score),
         Mistake("did not normalise", np.exp(end.score[1]), "Divide by the sum over both classes."),
     ]
-    products = [
+    fractions = [
         [
-            as_fraction(size, len(t)),
-            *(as_fraction(n if w in present else size - n, size) for w, n in zip(words, row)),
+            (size, len(t)),
+            *((n if w in present else size - n, size) for w, n in zip(words, row)),
         ]
         for size, row in zip(sizes, counts)
     ]
+    factors = np.array([[top / bottom for top, bottom in row] for row in fractions])
     return Question(
         "A Bernoulli naive Bayes filter has a vocabulary of three words, and uses no smoothing. "
         "The table counts the training messages of each class, and those that contain each word."
         + table(["Class", "Messages", *words], [[LABELS[c], sizes[c], *counts[c]] for c in (1, 0)]),
         [
-            Compute(
-                rf"What is $p(\text{{spam}} \mid x)$ for the message “{' '.join(present)}”?",
-                spam_chance(end.score),
-                2,
-                mistakes,
+            carried(
+                Compute(
+                    rf"What is $p(\text{{spam}} \mid x)$ for the message “{' '.join(present)}”?",
+                    spam_chance(end.score),
+                    2,
+                    mistakes,
+                ),
+                lambda carry: by_hand(carry, factors),
             )
         ],
         r"Multiply the prior by $\phi$ for each word present, and by $1 - \phi$ for each word absent."
-        + worked_solution(products, end.score),
+        + worked_solution(fractions, end.score),
         "Every word of the vocabulary gives a factor, whether it is in the message or not.",
         LabLink("naive-bayes", {"message": " ".join(present), "smoothing": 0}, corpus_file(texts, t)),
     )

@@ -1,10 +1,12 @@
 """The drills of “Performance measures”."""
 
 from random import Random
+from typing import Any
 
 from algorithms.classification.performance import Confusion
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
+from lessons.kit.rounding import Carry, carried
 from lessons.kit.working import tex
 
 SWAPPED = "swapped precision and recall"
@@ -15,11 +17,18 @@ def _laid_out(m: Confusion) -> str:
 
 
 def _f1_part(m: Confusion) -> Compute:
-    P, R = round(m.precision, 2), round(m.recall, 2)
     plain = Mistake(
         "took the plain mean", (m.precision + m.recall) / 2, "F1 is the harmonic mean, $2PR/(P + R)$."
     )
-    return Compute("What is F1?", m.f1, 2, [plain], [2 * P * R / (P + R)])
+
+    def as_product(carry: Carry) -> Any:
+        P, R = carry([m.precision, m.recall], 2)
+        return 2 * carry(P * R) / (P + R)
+
+    def as_reciprocals(carry: Carry) -> Any:
+        return 2 / carry(1 / carry([m.precision, m.recall], 2)).sum()
+
+    return carried(Compute("What is F1?", m.f1, 2, [plain]), as_product, as_reciprocals)
 
 
 def confusion_metrics(random: Random) -> Question:

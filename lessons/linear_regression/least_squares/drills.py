@@ -1,6 +1,7 @@
 """The drill of “Least squares”."""
 
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from algorithms.regression.basis import polynomial
 from algorithms.regression.least_squares import least_squares
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.rounding import Carry, carried, solving
 from lessons.kit.working import tex
 
 
@@ -33,12 +35,19 @@ def normal_equations(random: Random) -> Question:
             "left out the determinant", adjugate @ moment, f"Divide by the determinant, {tex(determinant)}."
         ),
     ]
+
+    def from_means(carry: Carry) -> Any:
+        x_mean, t_mean = carry([x.mean(), t.mean()])
+        covariance = carry(x @ t / N) - carry(x_mean * t_mean)
+        slope = carry(covariance / (carry(d / N) - carry(x_mean**2)))
+        return [t_mean - carry(slope * x_mean), slope]
+
     return Question(
         "Fit $y = w_0 + w_1 x$ by least squares." + table(["$x$", *x], [["$t$", *t]]),
         [
             Compute(r"What is $\Phi^\top \Phi$, row by row?", gram, None, [squared]),
             Compute(r"What is $\Phi^\top t$?", moment, None),
-            Compute("What is $(w_0, w_1)$?", w, 2, slips),
+            carried(Compute("What is $(w_0, w_1)$?", w, 2, slips), *solving(gram, moment), from_means),
         ],
         rf"Each row of $\Phi$ is $(1, x)$. So $\Phi^\top \Phi$ holds $N$, $\sum x$ and $\sum x^2$, and "
         rf"$\Phi^\top t$ holds $\sum t$ and $\sum xt$:"

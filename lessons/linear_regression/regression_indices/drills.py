@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.regression.summary import score, two_sided
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
+from lessons.kit.rounding import carried
 from lessons.kit.working import tex
 
 
@@ -36,12 +37,22 @@ def fit_indices(random: Random) -> Question:
                     ),
                 ],
             ),
-            Compute("What is the adjusted $R^2$?", right.adjusted_r2),
-            Compute(
-                "What is the F statistic?",
-                right.F,
-                2,
-                [Mistake("left out the degrees of freedom", (tss - rss) / rss, "Multiply by dfe$/M$.")],
+            carried(
+                Compute("What is the adjusted $R^2$?", right.adjusted_r2),
+                lambda carry: 1 - rss / tss * carry((N - 1) / dfe),
+                lambda carry: 1 - carry(rss / dfe, 2) / carry(tss / (N - 1)),
+                lambda carry: 1 - carry(rss / tss / dfe) * (N - 1),
+            ),
+            carried(
+                Compute(
+                    "What is the F statistic?",
+                    right.F,
+                    2,
+                    [Mistake("left out the degrees of freedom", (tss - rss) / rss, "Multiply by dfe$/M$.")],
+                ),
+                lambda carry: carry(dfe / M) * carry((tss - rss) / rss),
+                lambda carry: carry((tss - rss) / M) / carry(rss / dfe, 2),
+                lambda carry: carry(right.r2 / M) / carry(rss / tss / dfe),
             ),
         ],
         f"The error has dfe $= {N} - {M} - 1 = {dfe}$ degrees of freedom.\n\n"

@@ -9,6 +9,7 @@ from algorithms.regression.lasso import soft_threshold, sweep
 from algorithms.regression.ridge import ridge, sparing_intercept
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.rounding import carried, solving
 from lessons.kit.working import tex
 
 
@@ -34,7 +35,12 @@ def ridge_solution(random: Random) -> Question:
     return Question(
         r"Fit $y = w_0 + w_1 x$ by minimising $\frac{1}{2}\text{RSS} + \frac{\lambda}{2} w_1^2$, with "
         rf"$\lambda = {lam}$. The intercept is not penalised." + table(["$x$", *x], [["$t$", *t]]),
-        [Compute("What is $(w_0, w_1)$?", w, 2, mistakes)],
+        [
+            carried(
+                Compute("What is $(w_0, w_1)$?", w, 2, mistakes),
+                *solving(np.diag([N, x @ x + lam]), Phi.T @ t),
+            )
+        ],
         r"The inputs add up to 0, so $\Phi^\top \Phi$ is diagonal and the two equations come apart."
         "\n\n"
         rf"- $w_0 = \sum t / N = {tex(t.sum())}/{N} = {tex(w[0])}$."

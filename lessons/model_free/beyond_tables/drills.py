@@ -1,12 +1,14 @@
 """The drill of “Beyond tables”."""
 
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from algorithms.reinforcement.beliefs import update_belief
 from lessons.kit.drill import Drill, table
 from lessons.kit.questions import Compute, Mistake, Question
+from lessons.kit.rounding import Carry, carried
 from lessons.kit.working import tex
 
 
@@ -16,6 +18,11 @@ def belief_update(random: Random) -> Question:
     b, P = np.array([prior, 1 - prior]), np.array([[1 - fails, fails], [0, 1]])
     predicted, evidence, posterior = update_belief(b, P, alarm)
     joint = alarm[1] * predicted[1]
+
+    def by_hand(carry: Carry) -> Any:
+        joints = carry(alarm * predicted)
+        return joints[1] / joints.sum()
+
     return Question(
         f"A pump is sound or faulty, and you believe it sound with probability {tex(prior)}. It runs for a day, "
         "and then its alarm rings."
@@ -30,21 +37,26 @@ def belief_update(random: Random) -> Question:
                 3,
                 [Mistake("skipped the transition", b[1], "A sound pump may have failed during the day.")],
             ),
-            Compute(
-                "What is that belief once you hear the alarm?",
-                posterior[1],
-                2,
-                [
-                    Mistake("did not normalise", joint, "Divide by the overall chance of the alarm."),
-                    Mistake(
-                        "skipped the transition",
-                        update_belief(b, np.eye(2), alarm)[2][1],
-                        "Predict first, then correct.",
-                    ),
-                    Mistake(
-                        "took the likelihood for the posterior", alarm[1], "Weigh it by the predicted belief."
-                    ),
-                ],
+            carried(
+                Compute(
+                    "What is that belief once you hear the alarm?",
+                    posterior[1],
+                    2,
+                    [
+                        Mistake("did not normalise", joint, "Divide by the overall chance of the alarm."),
+                        Mistake(
+                            "skipped the transition",
+                            update_belief(b, np.eye(2), alarm)[2][1],
+                            "Predict first, then correct.",
+                        ),
+                        Mistake(
+                            "took the likelihood for the posterior",
+                            alarm[1],
+                            "Weigh it by the predicted belief.",
+                        ),
+                    ],
+                ),
+                by_hand,
             ),
         ],
         rf"Predict: ${tex(prior)} \cdot {tex(fails)} + {tex(b[1])} \cdot 1 = {tex(predicted[1])}$."

@@ -8,6 +8,7 @@ from algorithms.reinforcement.epsilon_greedy import action_chances
 from algorithms.reinforcement.importance_sampling import importance_sampling
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.questions import Compute, Mistake, Question
+from lessons.kit.rounding import carried
 from lessons.kit.working import factor, tex
 from lessons.model_free import by_hand
 
@@ -52,7 +53,10 @@ def importance_weight(random: Random) -> Question:
         [
             Compute("What are the three importance weights?", rho, 2, [inverted]),
             Compute("What is the ordinary estimate of the target's $V(A)$?", ordinary, 2, [plain, by_weight]),
-            Compute("What is the weighted estimate?", weighted, 2, [plain, by_count]),
+            carried(
+                Compute("What is the weighted estimate?", weighted, 2, [plain, by_count]),
+                lambda carry: carry(rho / rho.sum()) @ G,
+            ),
         ],
         "Multiply target over behaviour for each action taken:\n\n" + "\n".join(lines) + "\n\n"
         rf"Then $\sum \rho v = {total} = {tex(rho @ G)}$. Dividing by 3 gives the ordinary estimate, "

@@ -1,13 +1,15 @@
 """The drill of “Bagging and boosting”."""
 
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from algorithms.arrays import Matrix
-from algorithms.selection.adaboost import adaboost, reweight
+from algorithms.selection.adaboost import adaboost
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.rounding import Carry, carried
 from lessons.kit.working import tex
 
 
@@ -31,6 +33,20 @@ def boosting_round(random: Random) -> Question:
             "raised the weights of the right points", weights[::-1], "It is the mistakes that gain weight."
         ),
     ]
+
+    def alpha_by_hand(carry: Carry) -> Any:
+        epsilon = carry(error, 2)
+        return carry(np.log(carry((1 - epsilon) / epsilon))) / 2
+
+    def weights_by_hand(carry: Carry) -> Any:
+        factors = carry(np.exp(carry(alpha_by_hand(carry), 2) * np.array([1, -1])))
+        scaled = carry(carry(1 / N) * factors)
+        return scaled / (scaled @ [missed, N - missed])
+
+    def weights_from_error(carry: Carry) -> Any:
+        epsilon = carry(error, 2)
+        return carry(1 / N) / (2 * np.array([epsilon, 1 - epsilon]))
+
     return Question(
         rf"AdaBoost starts with equal weights that sum to 1. "
         rf"It uses $\alpha = \tfrac{{1}}{{2}}\ln((1 - \epsilon)/\epsilon)$, "
@@ -39,10 +55,14 @@ def boosting_round(random: Random) -> Question:
         + table(["$x$", *X[:, 0]], [["$t$", *t]]),
         [
             Compute(r"What is its weighted error $\epsilon$?", error, 2),
-            Compute(
-                r"What is $\alpha$?", alpha, 2, [halved], [reweight(step.weights, t, round(error, 2))[0]]
+            carried(Compute(r"What is $\alpha$?", alpha, 2, [halved]), alpha_by_hand),
+            carried(
+                Compute(
+                    "What are the new weights of one wrong point and of one right point?", weights, 3, slips
+                ),
+                weights_by_hand,
+                weights_from_error,
             ),
-            Compute("What are the new weights of one wrong point and of one right point?", weights, 3, slips),
         ],
         rf"It misses {missed} of the {N} points, so $\epsilon = {missed}/{N}$ and "
         rf"$\alpha = \tfrac{{1}}{{2}}\ln({N - missed}/{missed}) = {alpha:.3f}$."

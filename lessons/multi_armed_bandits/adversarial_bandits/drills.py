@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.bandits.exp3 import chances, reweigh
 from lessons.kit.drill import Drill
 from lessons.kit.questions import Compute, Mistake, Question
+from lessons.kit.rounding import carried
 from lessons.kit.working import tex
 
 
@@ -34,20 +35,25 @@ def exp3_update(random: Random) -> Question:
                     ),
                 ],
             ),
-            Compute(
-                f"It pulls arm {arm + 1}, which pays {r}. What are the three weights now, without normalising?",
-                new,
-                2,
-                [
-                    Mistake(
-                        "did not divide by the chance",
-                        w * np.exp(eta * r * pulled),
-                        r"The reward counts as $r/\pi_i$.",
-                    ),
-                    Mistake(
-                        "updated every arm", w * np.exp(eta * r / pi), "Only the pulled arm's reward is seen."
-                    ),
-                ],
+            carried(
+                Compute(
+                    f"It pulls arm {arm + 1}, which pays {r}. What are the three weights now, without normalising?",
+                    new,
+                    2,
+                    [
+                        Mistake(
+                            "did not divide by the chance",
+                            w * np.exp(eta * r * pulled),
+                            r"The reward counts as $r/\pi_i$.",
+                        ),
+                        Mistake(
+                            "updated every arm",
+                            w * np.exp(eta * r / pi),
+                            "Only the pulled arm's reward is seen.",
+                        ),
+                    ],
+                ),
+                lambda carry: w * carry(np.exp(carry(eta * carry(pulled * r / pi)))),
             ),
         ],
         rf"$\pi = {tex(1 - beta)} \cdot {tex(w / w.sum())} + {tex(beta / 3)} = {tex(pi)}$."

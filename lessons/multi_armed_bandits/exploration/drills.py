@@ -1,6 +1,7 @@
 """The drill of “Exploration”."""
 
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from algorithms.bandits.exploration import (
 )
 from lessons.kit.drill import Drill, csv
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.rounding import Carry, carried
 from lessons.kit.working import tex
 
 
@@ -18,21 +20,28 @@ def softmax_odds(random: Random) -> Question:
     scores = np.array(random.sample([0, 1, 2, 3], 3), dtype=float)
     Q, odds, spread = scores * tau, softmax(scores), epsilon_odds(scores, epsilon, others_only=True)
     powers = np.exp(scores).round(2)
+
+    def by_hand(carry: Carry) -> Any:
+        weights = carry(np.exp(scores), 2)
+        return weights / weights.sum()
+
     return Question(
         rf"Three arms have the estimates $Q = {tex(Q)}$. Take $e = 2.72$, $e^2 = 7.39$ and $e^3 = 20.09$.",
         [
-            Compute(
-                rf"With what chances does softmax pull them, at the temperature $\tau = {tau}$?",
-                odds,
-                2,
-                [
-                    Mistake("left out the temperature", softmax(Q), r"The exponent is $Q/\tau$."),
-                    Mistake("multiplied by the temperature", softmax(Q * tau), r"Divide $Q$ by $\tau$."),
-                    Mistake(
-                        "left out the exponential", Q / Q.sum(), r"The weights are $e^{Q/\tau}$, not $Q$."
-                    ),
-                ],
-                [powers / powers.sum()],
+            carried(
+                Compute(
+                    rf"With what chances does softmax pull them, at the temperature $\tau = {tau}$?",
+                    odds,
+                    2,
+                    [
+                        Mistake("left out the temperature", softmax(Q), r"The exponent is $Q/\tau$."),
+                        Mistake("multiplied by the temperature", softmax(Q * tau), r"Divide $Q$ by $\tau$."),
+                        Mistake(
+                            "left out the exponential", Q / Q.sum(), r"The weights are $e^{Q/\tau}$, not $Q$."
+                        ),
+                    ],
+                ),
+                by_hand,
             ),
             Compute(
                 rf"And ε-greedy with $\epsilon = {epsilon}$, in the form that explores only among the other arms?",

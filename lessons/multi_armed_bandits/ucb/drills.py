@@ -9,6 +9,7 @@ from algorithms.bandits.regret import bernoulli_divergence, lai_robbins, ucb1_bo
 from algorithms.bandits.ucb1 import confidence, ucb1
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
+from lessons.kit.rounding import carried
 from lessons.kit.working import tex
 
 
@@ -50,8 +51,10 @@ def next_arm(random: Random) -> Question:
         rf"round about to be played. Take $\ln {t} = {log}$; you may type expressions such as `sqrt(2)`."
         + table(["arm", 1, 2, 3], [["pulls", *counts[0]], ["total reward", *totals[0]]]),
         [
-            Compute(
-                "What are the three upper bounds?", upper, 2, mistakes, [mean + np.sqrt(2 * log / counts[0])]
+            carried(
+                Compute("What are the three upper bounds?", upper, 2, mistakes),
+                lambda carry: mean + np.sqrt(carry(2 * carry(math.log(t), 2) / counts[0])),
+                lambda carry: mean + carry(np.sqrt(2 * carry(math.log(t), 2))) / carry(np.sqrt(counts[0])),
             ),
             Choose("Which arm is pulled?", options, shuffle=False),
         ],
@@ -85,25 +88,24 @@ def regret_bounds(random: Random) -> Question:
         rf"UCB1 plays Bernoulli arms with means ${tex(means)}$ for $T$ rounds, where $\ln T = {log}$. "
         r"Take $1 + \pi^2/3 = 4.29$.",
         [
-            Compute(
-                "What is the upper bound on its pseudo-regret?",
-                bound,
-                1,
-                mistakes,
-                [growth + 4.29 * gaps.sum()],
+            carried(
+                Compute("What is the upper bound on its pseudo-regret?", bound, 1, mistakes),
+                lambda carry: growth + carry(carry(1 + math.pi**2 / 3) * gaps).sum(),
             ),
-            Compute(
-                f"What is the Lai–Robbins lower bound at this $T$? Take {divergences}.",
-                lower,
-                1,
-                [
-                    Mistake(
-                        "left out the gaps",
-                        log * (1 / KL).sum(),
-                        r"$\ln T/\mathrm{KL}$ counts the pulls of an arm; each of them costs $\Delta_i$.",
-                    )
-                ],
-                [log * (gaps / KL).sum()],
+            carried(
+                Compute(
+                    f"What is the Lai–Robbins lower bound at this $T$? Take {divergences}.",
+                    lower,
+                    1,
+                    [
+                        Mistake(
+                            "left out the gaps",
+                            log * (1 / KL).sum(),
+                            r"$\ln T/\mathrm{KL}$ counts the pulls of an arm; each of them costs $\Delta_i$.",
+                        )
+                    ],
+                ),
+                lambda carry: log * carry(gaps / carry(bernoulli_divergence(worse, best), 4)).sum(),
             ),
         ],
         rf"The gaps to the best arm are ${tex(gaps)}$; the best arm itself is left out of both sums."

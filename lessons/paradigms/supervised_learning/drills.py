@@ -1,15 +1,23 @@
 """The drill of “Supervised learning”."""
 
 from random import Random
+from typing import Any
 
 import numpy as np
 
+from algorithms.arrays import Vector
 from algorithms.classification.decision_tree import (
     entropy,
     information_gain,
 )
 from lessons.kit.drill import Drill, Redraw, csv, table
 from lessons.kit.questions import Compute, LabLink, Mistake, Question
+from lessons.kit.rounding import Carry, carried
+
+
+def _entropy_by_hand(carry: Carry, counts: Vector) -> Any:
+    p = carry(counts[counts > 0] / counts.sum())
+    return -carry(p * carry(carry(np.log(p)) / carry(np.log(2)))).sum()
 
 
 def _information_gain(random: Random) -> Question:
@@ -30,23 +38,24 @@ def _information_gain(random: Random) -> Question:
         Mistake("gave the entropy that is left", before - gain, "Subtract it from the entropy before."),
     ]
     nats = Mistake("used natural logarithms", before * np.log(2), r"Bits need $\log_2 p = \ln p / \ln 2$.")
-    rounded = round(before, 2) - (a * round(left, 2) + b * round(right, 2)) / N
     terms = " ".join(rf"- \tfrac{{{n:g}}}{{{N}}} \log_2 \tfrac{{{n:g}}}{{{N}}}" for n in both)
     rows = [
         (x, name) for x, side in enumerate((yes, no)) for name, n in zip("AB", side) for _ in range(int(n))
     ]
+
+    def gain_by_hand(carry: Carry) -> Any:
+        sides = [_entropy_by_hand(carry, counts) for counts in (yes, no)]
+        return carry(_entropy_by_hand(carry, both), 2) - carry(carry([a / N, b / N]) * sides).sum()
+
     return Question(
         f"A question splits {N} samples of two classes like this."
         + table(["Answer", "Class A", "Class B"], [["yes", *yes], ["no", *no]]),
         [
-            Compute("What is the entropy before the split, in bits?", before, 2, [nats]),
-            Compute(
-                "What is the information gain, in bits?",
-                gain,
-                2,
-                mistakes,
-                [rounded, gain - before + round(before, 2)],
+            carried(
+                Compute("What is the entropy before the split, in bits?", before, 2, [nats]),
+                lambda carry: _entropy_by_hand(carry, both),
             ),
+            carried(Compute("What is the information gain, in bits?", gain, 2, mistakes), gain_by_hand),
         ],
         f"Before the split, $H = {terms} = {before:.3f}$. In the same way the yes side has entropy "
         f"{left:.3f} and the no side {right:.3f}.\n\n"

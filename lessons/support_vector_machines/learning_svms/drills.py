@@ -10,6 +10,7 @@ from algorithms.kernels.svm import train
 from lessons.kit.band import Band
 from lessons.kit.drill import Drill, Redraw, table
 from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question, Satisfy
+from lessons.kit.rounding import carried
 from lessons.kit.working import factor, tex
 from lessons.support_vector_machines.wording import GRID, as_points, labelled, score_sum, signed, which_class
 
@@ -65,7 +66,10 @@ def read_an_svm(random: Random) -> Question:
                 crossing,
                 Band(w.tolist(), b, -0.03, 0.03),
             ),
-            Compute("How far apart are the two margin lines?", 2 / length, 2, widths),
+            carried(
+                Compute("How far apart are the two margin lines?", 2 / length, 2, widths),
+                lambda carry: 2 * carry(1 / carry(length)),
+            ),
             Choose(
                 "Which of these new samples, each added on its own, would force retraining?",
                 retrain,
