@@ -1,10 +1,12 @@
 """Questions, written or generated, and the rule that says when a number is right. All text is Markdown."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any
+
+from lessons.kit.band import Band
 
 Values = tuple[float, ...]
 
@@ -106,7 +108,7 @@ class Satisfy:
 
     prompt: str
     example: Sequence[float]
-    holds: Callable[[Values], bool]
+    holds: Band
 
 
 Part = Choose | Order | Compute | Satisfy

@@ -1,5 +1,6 @@
 import pytest
 
+from lessons.kit.band import Band
 from lessons.kit.questions import Choose, Compute, Option, Order, Satisfy
 from lessons.kit.working import Calc, Predict
 from tutor.quiz.arithmetic import Unreadable
@@ -57,7 +58,7 @@ def test_the_prompt_states_the_precision_that_is_marked():
 def test_an_eigenvector_passes_with_either_sign_and_a_property_with_any_witness():
     assert mark(Compute("", (0.6, -0.8), either_sign=True), "-0.6, 0.8").right
     assert not mark(Compute("", (0.6, -0.8), either_sign=True), "0.6, 0.8").right
-    line = Satisfy("", (1, 1), lambda point: point[0] + point[1] == 2)
+    line = Satisfy("", (1, 1), Band((1, 1), -2, 0, 0))
     assert mark(line, "5, -3").right and not mark(line, "5, 3").right
 
 
