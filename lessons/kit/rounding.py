@@ -81,11 +81,17 @@ def solving(A: Matrix, y: Vector) -> list[Method]:
         second = carry(carry(y[1] - c * start) / carry(d - c * slope))
         return [start - carry(slope * second), second]
 
+    def elimination(carry: Carry) -> Any:
+        ratio = carry(c / a)
+        second = carry(carry(y[1] - ratio * y[0]) / carry(d - ratio * b))
+        return [carry(y[0] - b * second) / a, second]
+
     return [
         lambda carry: carry(adjugate * y).sum(axis=1) / determinant(carry),
         lambda carry: carry(carry(adjugate / determinant(carry)) * y).sum(axis=1),
         lambda carry: carry(1 / determinant(carry)) * (adjugate @ y),
         substitution,
+        elimination,
     ]
 
 
