@@ -100,22 +100,32 @@ def is_called_id(name: str) -> bool:
 
 def _numbers_the_rows(sheet: Sheet, place: int, values: Vector) -> bool:
     """The values alone never decide, since a feature `x` may well be 1, 2, 3 and so on."""
-    name, width = sheet.header[place], len(sheet.header)
-    last_word = _words(name)[-1]
-    if not np.array_equal(values, np.rint(values), equal_nan=True):
-        return False
-    if is_called_id(name):
-        return True
+    name, width = sheet.header[place].lower(), len(sheet.header)
+    last_word = _words(sheet.header[place])[-1]
+    if is_called_id(sheet.header[place]):
+        return not (values % 1 > 0).any()
     if width <= 2:  # it is the only feature that the table could have
         return False
-    distinct = np.unique(values[~np.isnan(values)])
-    if len(distinct) < max(0.9 * sheet.rows, 3):
-        return False
-    long, consecutive = bool(np.median(distinct) >= LONG_NUMBER), bool((np.diff(distinct) == 1).all())
     if not sheet.has_header:
-        return place == 0 and long
+        return place == 0 and _are_long(values)
     if last_word in _COUNTER_WORDS:
-        return long or consecutive
-    if name.lower() == "day":  # it names the rows of a table of classes, and is time in a table of numbers
-        return consecutive and is_text(sheet, width - 1)
-    return name.lower() == "index" or (last_word.endswith("id") and consecutive)  # `customerid`, not `paid`
+        return _are_long(values) or _are_consecutive(values)
+    if name == "index":
+        return _tell_rows_apart(values)
+    if name == "day":  # it names the rows of a table of classes, and is time in a table of numbers
+        return is_text(sheet, width - 1) and _are_consecutive(values)
+    return last_word.endswith("id") and _are_consecutive(values)  # `customerid`, but not `paid`
+
+
+def _tell_rows_apart(values: Vector) -> bool:
+    """Whether they are whole numbers, nearly all different: a patient may have been seen twice."""
+    distinct = np.unique(values)
+    return len(distinct) >= max(0.9 * len(values), 3) and not (distinct % 1 > 0).any()
+
+
+def _are_long(values: Vector) -> bool:
+    return _tell_rows_apart(values) and bool(np.nanmedian(values) >= LONG_NUMBER)
+
+
+def _are_consecutive(values: Vector) -> bool:
+    return _tell_rows_apart(values) and bool((np.diff(np.unique(values)) == 1).all())
