@@ -89,7 +89,7 @@ def solving(A: Matrix, y: Vector) -> list[Method]:
     return [
         lambda carry: carry(adjugate * y).sum(axis=1) / determinant(carry),
         lambda carry: carry(carry(adjugate / determinant(carry)) * y).sum(axis=1),
-        lambda carry: carry(1 / determinant(carry)) * (adjugate @ y),
+        lambda carry: carry(np.ones(2) / determinant(carry)) * (adjugate @ y),
         substitution,
         elimination,
     ]
