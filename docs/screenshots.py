@@ -9,11 +9,12 @@ from tempfile import TemporaryDirectory
 from tutor.course.contents import find_lesson
 from tutor.progress.store import Store
 from tutor.ui.app import Tutor
+from tutor.ui.common.requests import OpenLab, OpenLesson
 
 SHOTS = {
-    "lab": (lambda tutor: tutor.open_lab("gradient-descent"), ["right"] * 4, (120, 32)),
-    "lesson": (lambda tutor: tutor.open_lesson(find_lesson("ucb"), 1), [], (80, 24)),
-    "grid": (lambda tutor: tutor.open_lab("policy-iteration"), ["end"], (80, 24)),
+    "lab": (lambda tutor: tutor.open(OpenLab("gradient-descent")), ["right"] * 4, (120, 32)),
+    "lesson": (lambda tutor: tutor.open(OpenLesson(find_lesson("ucb"), 1)), [], (80, 24)),
+    "grid": (lambda tutor: tutor.open(OpenLab("policy-iteration")), ["end"], (80, 24)),
 }
 WIDE, TALL = 9, 19
 DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lessons.kit.errors import InputError, unknown
+from tutor.ui.common.requests import OpenLab, OpenLesson, OpenPaper, OpenQuiz, OpenReview
 
 if TYPE_CHECKING:
     from tutor.playback.recipe import Recipe
@@ -132,7 +133,7 @@ def lesson(name: str, plain: bool) -> None:
         with _store() as store:
             read_lesson(found, store)
     else:
-        _launch(lambda tutor: tutor.open_lesson(found))
+        _launch(lambda tutor: tutor.open(OpenLesson(found)))
 
 
 @mltutor.command()
@@ -142,7 +143,7 @@ def lab(**options: Any) -> None:
     from tutor.playback.session import Session
 
     session = Session(_recipe(**options))
-    _launch(lambda tutor: tutor.open_page("lab", session))
+    _launch(lambda tutor: tutor.open(OpenLab(session)))
 
 
 @mltutor.command()
@@ -181,7 +182,7 @@ def quiz(name: str, seed: int | None, plain: bool, as_json: bool) -> None:
         with _store() as store:
             take_quiz(title, quiz_for(name, seed, store.items())[1], store)
     else:
-        _launch(lambda tutor: tutor.open_quiz(name, seed))
+        _launch(lambda tutor: tutor.open(OpenQuiz(name, seed)))
 
 
 @mltutor.command()
@@ -194,7 +195,7 @@ def review(plain: bool) -> None:
         with _store() as store:
             review_plainly(store)
     else:
-        _launch(lambda tutor: tutor.open_page("review"))
+        _launch(lambda tutor: tutor.open(OpenReview()))
 
 
 @mltutor.command()
@@ -204,7 +205,7 @@ def review(plain: bool) -> None:
 def exam(seed: int | None, save: Path | None, as_json: bool) -> None:
     """Sit a mock paper, or resume the one under way."""
     if not (save or as_json):
-        _launch(lambda tutor: tutor.open_page("paper", seed))
+        _launch(lambda tutor: tutor.open(OpenPaper(seed)))
         return
     from random import randrange
 
@@ -288,7 +289,7 @@ def reset() -> None:
 @click.argument("names", metavar="[LESSON]...", nargs=-1)
 def check(names: tuple[str, ...]) -> None:
     """Validate the course, or some of its lessons."""
-    from tutor.course.check import check as find_faults
+    from tutor.check.course import check as find_faults
     from tutor.course.contents import all_lessons, find_lesson
 
     lessons = [find_lesson(name) for name in dict.fromkeys(names or all_lessons())]

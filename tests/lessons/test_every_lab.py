@@ -21,14 +21,15 @@ from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe, read_versus
 from tutor.playback.tracing import Tracer
+from tutor.quiz.calculator import worked
 from tutor.quiz.marking import mark, model_answer
 from tutor.quiz.prediction import as_part
 from tutor.render.charts.chart import draw_chart
 from tutor.render.charts.summary import describe
+from tutor.render.lab.working import working_lines
 from tutor.render.lines import text_of, width_of
 from tutor.render.maths import plain
 from tutor.render.palette import DARK
-from tutor.render.working import worked, working_lines
 from tutor.render.wrap import sentence
 
 

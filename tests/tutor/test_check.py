@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from lessons.kit.questions import Choose, Option, Question
-from tutor.course.check import guessing
+from tutor.check.course import guessing
 
 ROOT = Path(__file__).parents[2]
 QUESTION = (

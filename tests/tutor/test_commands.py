@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -90,3 +92,9 @@ def test_list_lesson_and_exam():
 def test_the_home_screen_needs_neither_numpy_nor_plotext():
     code = "import sys, tutor.cli, tutor.ui.app; print({'numpy', 'plotext', 'fsrs', 'msgspec'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_no_module_passes_on_a_name_that_it_imports():
+    """mypy refuses such an import, unless the module lists the name in `__all__` or imports it as itself."""
+    for path in (Path(__file__).parents[2] / "tutor").rglob("*.py"):
+        assert not re.search(r"__all__|\b(\w+) as \1\b", path.read_text("utf-8")), path

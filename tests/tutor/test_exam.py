@@ -7,12 +7,12 @@ from lessons.kit.errors import InputError
 from tutor.course.contents import all_lessons, chapters
 from tutor.course.lookup import formula_sheet, glossary, search
 from tutor.course.written import bank_of
-from tutor.exam.drawing import draw_items
 from tutor.exam.essays import all_essays
+from tutor.exam.new_paper import draw_items
 from tutor.exam.paper import Paper
 from tutor.exam.plan import make_plan, set_exam_date
 from tutor.exam.printing import as_markdown, save_markdown
-from tutor.exam.script import scripts
+from tutor.exam.stored_paper import stored_papers
 from tutor.progress.store import Attempt, Store
 from tutor.progress.summary import LessonProgress, summarise
 from tutor.progress.transfer import export_progress, import_progress
@@ -104,29 +104,32 @@ def test_an_idle_copy_takes_in_the_answers_and_the_hand_in_of_another():
     store, busy = Store(), Paper.draw(1)
     busy.save(store)
     idle = Paper.to_sit(store, None)
-    busy.script.answers["essay"] = "mine"
+    busy.stored.answers["essay"] = "mine"
     busy.hand_in(store)
-    idle.script.seconds += 5
+    idle.stored.seconds += 5
     idle.save(store)
-    assert [(each.answers, each.handed_in) for each in scripts(store)] == [({"essay": "mine"}, True)]
+    assert [(each.answers, each.handed_in) for each in stored_papers(store)] == [({"essay": "mine"}, True)]
 
 
 def test_a_resit_or_an_import_replaces_no_paper_and_no_draft(tmp_path):
     here, there, done = Store(), Store(tmp_path / "there"), Paper.draw(1)
     done.save(here)
     done.save(there)
-    done.script.answers["essay"] = "mine"
+    done.stored.answers["essay"] = "mine"
     done.hand_in(here)
     here.put("draft:x", "first")
     Paper.to_sit(here, 1).save(here)
     stale = Paper.to_sit(there, 1)
-    stale.script.seconds += 5
+    stale.stored.seconds += 5
     stale.save(there)
     there.put("draft:x", "second")
     export_progress(there, tmp_path / "out.json")
     for _ in range(2):
         import_progress(here, tmp_path / "out.json")
-    assert sorted((each.handed_in, len(each.answers)) for each in scripts(here)) == [(False, 0), (True, 1)]
+    assert sorted((each.handed_in, len(each.answers)) for each in stored_papers(here)) == [
+        (False, 0),
+        (True, 1),
+    ]
     assert here.get("draft:x") == "second\n\nfirst"
 
 

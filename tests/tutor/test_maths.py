@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from rich.style import Style
 
 from tutor.render.lines import text_of, width_of
-from tutor.render.maths import MathsError, display, inline, overflows, plain
+from tutor.render.maths import display, inline, overflows, plain
+from tutor.render.maths.tree import MathsError
 
 INK = Style()
 

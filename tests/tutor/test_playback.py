@@ -12,7 +12,8 @@ from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe
 from tutor.playback.timeline import Timeline
-from tutor.render.working import digits_needed, numbers
+from tutor.quiz.calculator import digits_needed
+from tutor.render.lab.working import numbers
 
 
 def timeline(steps, limit=5000, runs=1, track=lambda step: {"value": step}):

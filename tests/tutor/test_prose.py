@@ -7,7 +7,10 @@ from rich.segment import Segment
 
 from tutor.render.lines import printable, text_of, width_of
 from tutor.render.palette import DARK
-from tutor.render.prose import highlight, maths_in, prose, sentence
+from tutor.render.prose.blocks import prose
+from tutor.render.prose.code import highlight
+from tutor.render.prose.parser import maths_in
+from tutor.render.wrap import sentence
 
 
 def shown(markdown, width=40, **options):

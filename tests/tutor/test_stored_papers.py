@@ -17,7 +17,7 @@ from tutor.exam import paper as paper_module
 from tutor.exam.exercise import fields_of, question_from, with_figures_drawn
 from tutor.exam.paper import Paper
 from tutor.exam.printing import as_markdown
-from tutor.exam.script import scripts, stored
+from tutor.exam.stored_paper import load_paper, stored_papers
 from tutor.progress.merging import DIVIDER
 from tutor.progress.store import Store
 from tutor.progress.transfer import export_progress, import_progress
@@ -31,11 +31,11 @@ HAND_IN_EVERY_PAPER = """
 import json
 from tutor.exam.paper import Paper
 from tutor.exam.printing import as_markdown
-from tutor.exam.script import scripts
+from tutor.exam.stored_paper import stored_papers
 from tutor.progress.store import Store
 
 with Store() as store:
-    papers = {script.key: Paper(script) for script in scripts(store)}
+    papers = {stored.key: Paper(stored) for stored in stored_papers(store)}
     for paper in papers.values():
         paper.hand_in(store)
 seen = {key: [as_markdown(paper), paper.total(False), paper.total(True)] for key, paper in papers.items()}
@@ -53,7 +53,7 @@ def answered(seed):
 
 def reopened(store, fields):
     store.put(fields["key"], fields)
-    return Paper(stored(store, fields["key"]))
+    return Paper(load_paper(store, fields["key"]))
 
 
 def rewrite_the_course(folder):
@@ -78,16 +78,16 @@ def test_rewriting_the_course_changes_no_stored_paper(tmp_path):
     output = subprocess.check_output([sys.executable, "-c", HAND_IN_EVERY_PAPER], cwd=tmp_path)
     seen, drawn_now = json.loads(output)
     assert drawn_now != as_markdown(unfinished)
-    assert seen[unfinished.script.key][1] == pytest.approx([16, 16])
+    assert seen[unfinished.stored.key][1] == pytest.approx([16, 16])
     for paper in papers:
-        assert seen[paper.script.key] == [as_markdown(paper), [*paper.total(False)], [*paper.total(True)]]
+        assert seen[paper.stored.key] == [as_markdown(paper), [*paper.total(False)], [*paper.total(True)]]
 
 
 def test_a_change_to_the_marker_leaves_the_marks_that_were_given(monkeypatch):
     store = Store()
     answered(1).hand_in(store)
     monkeypatch.setattr(paper_module, "mark", lambda part, text: Verdict(False))
-    assert Paper(*scripts(store)).total(essays=False) == pytest.approx((16, 16))
+    assert Paper(*stored_papers(store)).total(essays=False) == pytest.approx((16, 16))
 
 
 def test_every_question_of_the_course_can_be_stored_and_marked():
@@ -119,11 +119,11 @@ def test_the_released_sample_opens_whole(source, home):
     for _ in ("as released", "as upgraded"):
         with Store() as store:
             paper = Paper.to_sit(store, None)
-            paper.script.seconds += 1
+            paper.stored.seconds += 1
             paper.save(store)
         essay, snippet, statement = paper.exercises[0].essay, *paper.questions[:2]
         assert [len(each.questions) for each in paper.exercises] == [0, 0, 1, 4, 4, 1, 1, 1]
-        assert paper.script.answers[essay.id].startswith("Bagging averages") and len(essay.rubric) == 7
+        assert paper.stored.answers[essay.id].startswith("Bagging averages") and len(essay.rubric) == 7
         assert (snippet.id, paper.answer_to(snippet, 0)) == ("val-snippet-training", "a")
         assert (choices(statement.parts[0])[0], paper.answer_to(statement, 0)) == ("True", "a")
 
@@ -140,7 +140,7 @@ def test_a_released_drill_that_cannot_be_known_is_not_marked_and_keeps_its_answe
     paper = reopened(store, sat["script"])
     paper.keep_marks(store)
     assert paper.total(essays=False) == pytest.approx((sum(sat["earned"][2:6]), 8))
-    assert next(scripts(store)).answers == sat["script"]["answers"]
+    assert next(stored_papers(store)).answers == sat["script"]["answers"]
     slot = f"{paper.exercises[7].withdrawn[0]}/0"
     assert f"{slot}: {sat['script']['answers'][slot]}" in paper.withdrawal(paper.exercises[7])
 
@@ -150,7 +150,7 @@ def test_questions_and_marks_travel_in_an_export(tmp_path):
     paper.hand_in(here)
     export_progress(here, tmp_path / "out.json")
     import_progress(there, tmp_path / "out.json")
-    assert list(scripts(there)) == [paper.script]
+    assert list(stored_papers(there)) == [paper.stored]
 
 
 def test_two_copies_on_one_essay_of_a_paper_keep_both_texts():
@@ -162,4 +162,4 @@ def test_two_copies_on_one_essay_of_a_paper_keep_both_texts():
     second.write_essay(store, essay, "", "x")
     second.write_essay(store, essay, "x", "xy")
     first.write_essay(store, essay, "A whole paragraph.", "A better paragraph.")
-    assert next(scripts(store)).answers[essay.id].split(DIVIDER) == ["xy", "A better paragraph."]
+    assert next(stored_papers(store)).answers[essay.id].split(DIVIDER) == ["xy", "A better paragraph."]

@@ -5,6 +5,7 @@ import pytest
 
 from tutor.progress.store import Store
 from tutor.ui.app import Tutor
+from tutor.ui.common.requests import OpenLab
 
 
 class User:
@@ -67,7 +68,7 @@ def launch():
 
 @pytest.fixture
 def lab(launch):
-    return lambda name, **options: launch(lambda tutor: tutor.open_lab(name), **options)
+    return lambda name, **options: launch(lambda tutor: tutor.open(OpenLab(name)), **options)
 
 
 @pytest.fixture

@@ -5,12 +5,13 @@ from datetime import timedelta
 from tests.tutor.test_stored_papers import SAT, reopened
 from tests.ui.test_study import NOON, answer
 from tutor.exam.paper import DURATION
-from tutor.ui.paper import ExercisePage
-from tutor.ui.report import ReportPage
+from tutor.ui.common.requests import OpenPaper
+from tutor.ui.exam.paper import ExercisePage
+from tutor.ui.exam.report import ReportPage
 
 
 def paper(tutor):
-    tutor.open_page("paper")
+    tutor.open(OpenPaper())
 
 
 async def test_a_paper_is_sat_interrupted_resumed_and_marked(launch):
@@ -39,17 +40,17 @@ async def test_a_paper_is_sat_interrupted_resumed_and_marked(launch):
 async def test_the_paper_is_handed_in_when_time_is_up_unless_the_clock_is_off(launch):
     async with launch(paper) as user:
         front = user.page
-        front.paper.script.seconds = DURATION
+        front.paper.stored.seconds = DURATION
         await user.press("c", "1", *"abc")
         front._tick()
-        assert not front.paper.script.handed_in
-        front.paper.script.timed = True
+        assert not front.paper.stored.handed_in
+        front.paper.stored.timed = True
         front._tick()
         await user.settle()
         await user.press("enter", "q")
         assert "Time is up" in user.screen
         await user.press("escape")
-        assert "0 of 30" in user.screen and "abc" in front.paper.script.answers.values()
+        assert "0 of 30" in user.screen and "abc" in front.paper.stored.answers.values()
 
 
 async def test_a_draft_survives_and_missed_points_come_back(launch):
@@ -88,13 +89,13 @@ async def test_a_typed_answer_is_stored_without_enter_and_can_be_withdrawn(launc
         await typed_part(user)
         assert user.page.box.value == "1/0"
         await user.press(*["backspace"] * 3)
-        assert not any(user.page.paper.script.answers.values())
+        assert not any(user.page.paper.stored.answers.values())
 
 
 async def test_a_report_opens_when_its_lessons_have_gone_and_shows_a_withdrawn_exercise(launch, monkeypatch):
     def report(tutor):
         paper = reopened(tutor.store, SAT[2]["script"])
-        for module in ("report", "quiz"):
+        for module in ("exam.report", "quiz.screen"):
             monkeypatch.setattr(f"tutor.ui.{module}.all_lessons", dict)
         tutor.open(ReportPage(paper))
 

@@ -7,16 +7,17 @@ from pathlib import Path
 import pytest
 
 from tutor.course.contents import find_lesson
+from tutor.ui.common.requests import OpenLab, OpenLesson, OpenPaper, OpenQuiz
 
 NOON = datetime(2027, 1, 4, 12).astimezone()
 
 
 def lab(name):
-    return lambda tutor: tutor.open_lab(name)
+    return lambda tutor: tutor.open(OpenLab(name))
 
 
 def paper(tutor):
-    tutor.open_page("paper", 1)
+    tutor.open(OpenPaper(1))
 
 
 def home(tutor):
@@ -33,8 +34,8 @@ SCREENS = {
     "search": (home, "/ k e r n"),
     "formulas": (home, "/ enter"),
     "glossary": (home, "/ down enter"),
-    "lesson": (lambda tutor: tutor.open_lesson(find_lesson("ucb"), 1), ""),
-    "quiz": (lambda tutor: tutor.open_quiz("gradient-step", 1), "1 comma 2 enter"),
+    "lesson": (lambda tutor: tutor.open(OpenLesson(find_lesson("ucb"), 1)), ""),
+    "quiz": (lambda tutor: tutor.open(OpenQuiz("gradient-step", 1)), "1 comma 2 enter"),
     "paper": (paper, ""),
     "essay": (paper, "1 a"),
     "exercise": (paper, "3"),

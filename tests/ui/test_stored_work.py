@@ -14,7 +14,7 @@ from tutor.progress.store import Attempt, Store
 OPEN_ESSAY = """
 import tutor.cli
 from tutor.exam.essays import all_essays
-from tutor.ui.essay import practise
+from tutor.ui.exam.essay import practise
 launch = tutor.cli._launch
 tutor.cli._launch = lambda *_: launch(lambda app: practise(app, all_essays()[0]))
 """

@@ -11,8 +11,9 @@ from tutor.course.contents import find_lesson
 from tutor.exam.essays import all_essays
 from tutor.quiz.marking import model_answer, right_picks, write_picks
 from tutor.quiz.picking import drawn
-from tutor.ui.essay import practise
-from tutor.ui.quiz import QuizPage
+from tutor.ui.common.requests import OpenSearch
+from tutor.ui.exam.essay import practise
+from tutor.ui.quiz.screen import QuizPage
 
 NOON = datetime(2027, 1, 4, 12).astimezone()
 
@@ -127,7 +128,7 @@ async def test_the_theme_is_remembered(launch):
 
 
 async def test_a_search_is_filtered_before_the_next_key_is_taken(launch):
-    async with launch(lambda tutor: tutor.open_search()) as user:
+    async with launch(lambda tutor: tutor.open(OpenSearch())) as user:
         for event in (Paste("gradient\tdescent\n"), Key("down", None)):
             await user.app.on_event(event)
         await user.settle()

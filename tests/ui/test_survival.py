@@ -14,20 +14,29 @@ from textual import events
 from tutor.course.contents import all_lessons, lab_lessons
 from tutor.progress.store import Store
 from tutor.ui.app import Tutor
+from tutor.ui.common.requests import (
+    OpenLab,
+    OpenLesson,
+    OpenPaper,
+    OpenPractice,
+    OpenProgress,
+    OpenQuiz,
+    OpenSearch,
+)
 
 LABS, LESSONS = list(lab_lessons()), list(all_lessons().values())
 OPENERS = [
     lambda tutor, n: None,
-    lambda tutor, n: tutor.open_lab(LABS[n % len(LABS)]),
-    lambda tutor, n: tutor.open_lesson(LESSONS[n % len(LESSONS)]),
-    lambda tutor, n: tutor.open_quiz(LESSONS[n % len(LESSONS)].id, n),
-    lambda tutor, n: tutor.open_page("paper", n),
-    lambda tutor, n: tutor.open_page("practice"),
-    lambda tutor, n: tutor.open_page("progress"),
-    lambda tutor, n: tutor.open_search(),
+    lambda tutor, n: tutor.open(OpenLab(LABS[n % len(LABS)])),
+    lambda tutor, n: tutor.open(OpenLesson(LESSONS[n % len(LESSONS)])),
+    lambda tutor, n: tutor.open(OpenQuiz(LESSONS[n % len(LESSONS)].id, n)),
+    lambda tutor, n: tutor.open(OpenPaper(n)),
+    lambda tutor, n: tutor.open(OpenPractice()),
+    lambda tutor, n: tutor.open(OpenProgress()),
+    lambda tutor, n: tutor.open(OpenSearch()),
     *(
         lambda tutor, n, key=key: (
-            tutor.open_lab(LABS[n % len(LABS)]),
+            tutor.open(OpenLab(LABS[n % len(LABS)])),
             tutor.screen.handle(events.Key(key, key)),
         )
         for key in "pecmo"

@@ -18,7 +18,7 @@ KITTY_ALT, KITTY_CAPS_LOCK, KITTY_SHIFT_BACKSPACE = "\x1b[57443;3u", "\x1b[57358
 ESSAY = """
 from tutor import cli
 from tutor.exam.essays import all_essays
-from tutor.ui import essay
+from tutor.ui.exam import essay
 essay.SAVE_AFTER = 3600
 cli.main = lambda: cli._launch(lambda tutor: essay.practise(tutor, all_essays()[0]))
 """

@@ -23,7 +23,7 @@ def list_course(as_json: bool) -> None:
 
 
 def show_progress(store: Store, as_json: bool, plain: bool) -> None:
-    from tutor.course.items import current_summary
+    from tutor.quiz.items import current_summary
 
     summary = current_summary(store)
     if as_json:

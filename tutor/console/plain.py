@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from lessons.kit.questions import Choose, Compute, Order, Part, Question
 from tutor.console.output import columns, print_lines
+from tutor.course.bookmark import remember_place
 from tutor.course.contents import Lesson
 from tutor.course.pages import pages_of
-from tutor.course.reading import remember_place
 from tutor.exam.essays import SELF_MARKED, record_points
 from tutor.pasting import as_entries
 from tutor.progress.store import Store
@@ -19,8 +19,9 @@ from tutor.quiz.reading import read_numbers
 from tutor.quiz.review import due_now
 from tutor.quiz.sitting import Sitting
 from tutor.render.lines import Line, printable
+from tutor.render.markdown import markdown
 from tutor.render.palette import DARK
-from tutor.render.question import markdown, marked_answer, option_lines, part_prompt
+from tutor.render.question import marked_answer, option_lines, part_prompt
 
 
 def say(text: str) -> None:

@@ -68,8 +68,8 @@ def run_as_text(recipe: Recipe, steps: int | None, plain: bool) -> None:
     """Prints the working of every step asked for; of a run to its end, the first and the last few."""
     from tutor.render.charts.layout import arrange
     from tutor.render.charts.summary import describe
+    from tutor.render.lab.working import working_lines
     from tutor.render.palette import DARK
-    from tutor.render.working import working_lines
     from tutor.render.wrap import sentence
 
     player, width = Player(recipe), columns()

@@ -6,8 +6,8 @@ from tutor.exam.paper import Paper
 from tutor.exam.printing import key_of, prompt_of
 from tutor.quiz.marking import model_answer
 from tutor.render.lines import text_of
+from tutor.render.markdown import markdown
 from tutor.render.palette import DARK
-from tutor.render.question import markdown
 
 UNWRAPPED = 400
 

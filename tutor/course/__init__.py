@@ -1,1 +1,1 @@
-"""Loads and checks the course."""
+"""Loads the course."""

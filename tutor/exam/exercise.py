@@ -10,8 +10,8 @@ from lessons.kit.band import Band
 from lessons.kit.questions import LabLink, Part, Question, Satisfy
 from tutor.course.written import Essay
 from tutor.render.lines import text_of
+from tutor.render.markdown import markdown
 from tutor.render.palette import DARK
-from tutor.render.question import markdown
 
 TITLES = {
     "essay": "Essay",

@@ -18,7 +18,7 @@ SHAPE = [("essay", 7), ("essay", 7), ("snippet", 2), ("true-false", 2), ("true-f
 SHAPE += [("drill", 4), ("drill", 4)]
 
 
-class FirstScript(msgspec.Struct):
+class FirstPaper(msgspec.Struct):
     seed: int
     items: list[list[tuple[str, str]]]  # the lesson and the id of each item of each exercise
 
@@ -60,7 +60,7 @@ def _exercise(kind: str, marks: int, names: list[str], seed: int) -> Fields:
 
 
 def with_questions(fields: Fields) -> Fields:
-    first = msgspec.convert(fields, FirstScript)
+    first = msgspec.convert(fields, FirstPaper)
     exercises = [
         _exercise(kind, marks, [name for _, name in items], first.seed)
         for (kind, marks), items in zip(SHAPE, first.items)

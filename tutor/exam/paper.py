@@ -6,10 +6,10 @@ import msgspec
 
 from lessons.kit.questions import Question
 from tutor.course.written import Essay
-from tutor.exam.drawing import draw_script
 from tutor.exam.essays import record_points
 from tutor.exam.exercise import Exercise, Topic
-from tutor.exam.script import Marked, Script, absorb, scripts, stored
+from tutor.exam.new_paper import draw_paper
+from tutor.exam.stored_paper import Marked, StoredPaper, absorb, load_paper, stored_papers
 from tutor.progress.merging import keep_both
 from tutor.progress.store import Store
 from tutor.quiz.arithmetic import Unreadable
@@ -24,47 +24,47 @@ WITHDRAWN = (
 
 
 class Paper:
-    def __init__(self, script: Script) -> None:
-        self.script, self._saved = script, deepcopy(script)
-        self.exercises = script.exercises
+    def __init__(self, stored: StoredPaper) -> None:
+        self.stored, self._saved = stored, deepcopy(stored)
+        self.exercises = stored.exercises
         self.questions = [question for exercise in self.exercises for question in exercise.questions]
 
     @classmethod
     def draw(cls, seed: int) -> "Paper":
-        return cls(draw_script(seed))
+        return cls(draw_paper(seed))
 
     @classmethod
     def following(cls, store: Store) -> "Paper":
         """The first paper that has not been started."""
-        started = {script.seed for script in scripts(store)}
+        started = {stored.seed for stored in stored_papers(store)}
         return cls.draw(next(seed for seed in range(1, len(started) + 2) if seed not in started))
 
     @classmethod
     def to_sit(cls, store: Store, seed: int | None) -> "Paper":
         """A sitting that is under way, of this paper or else the one last opened; otherwise a new one."""
-        waiting = [each for each in scripts(store) if not each.handed_in and seed in (None, each.seed)]
+        waiting = [each for each in stored_papers(store) if not each.handed_in and seed in (None, each.seed)]
         if waiting:
-            return cls(max(waiting, key=lambda script: script.key == store.get("paper")))
+            return cls(max(waiting, key=lambda stored: stored.key == store.get("paper")))
         return cls.following(store) if seed is None else cls.draw(seed)
 
     def save(self, store: Store) -> None:
-        if theirs := stored(store, self.script.key):
-            absorb(self.script, self._saved, theirs)
-        if self.script != theirs:
-            store.put(self.script.key, msgspec.to_builtins(self.script))
-        self._saved = deepcopy(self.script)
+        if theirs := load_paper(store, self.stored.key):
+            absorb(self.stored, self._saved, theirs)
+        if self.stored != theirs:
+            store.put(self.stored.key, msgspec.to_builtins(self.stored))
+        self._saved = deepcopy(self.stored)
 
     @property
     def remaining(self) -> float:
-        return max(DURATION - self.script.seconds, 0)
+        return max(DURATION - self.stored.seconds, 0)
 
     @property
     def clock(self) -> str:
         minutes = -int(-self.remaining // 60)
-        return f"{minutes // 60}:{minutes % 60:02} left" if self.script.timed else "clock off"
+        return f"{minutes // 60}:{minutes % 60:02} left" if self.stored.timed else "clock off"
 
     def written(self, question: Question, part: int) -> str:
-        return self.script.answers.get(f"{question.id}/{part}", "")
+        return self.stored.answers.get(f"{question.id}/{part}", "")
 
     def answer_to(self, question: Question, part: int) -> str:
         """What was written, if it can be read."""
@@ -75,41 +75,41 @@ class Paper:
         return self.written(question, part)
 
     def answer(self, question: Question, part: int, text: str) -> None:
-        self.script.answers[f"{question.id}/{part}"] = text
+        self.stored.answers[f"{question.id}/{part}"] = text
 
     def write_essay(self, store: Store, essay: Essay, shown: str, text: str) -> None:
         """Replaces the text that was `shown`. What another copy has written since is kept too."""
         self.save(store)
-        self.script.answers[essay.id] = keep_both(shown, text, self.script.answers.get(essay.id, ""))
+        self.stored.answers[essay.id] = keep_both(shown, text, self.stored.answers.get(essay.id, ""))
         self.save(store)
 
     def marked(self, question: Question) -> Marked:
         """What the question earned or, if the paper has not been marked, what it would earn now."""
-        if question.id in self.script.marked:
-            return self.script.marked[question.id]
+        if question.id in self.stored.marked:
+            return self.stored.marked[question.id]
         answers = [self.answer_to(question, index) for index in range(len(question.parts))]
         verdicts = [mark(part, text) if text else None for part, text in zip(question.parts, answers)]
         return Marked(answers, verdicts, score(question, verdicts))
 
     def keep_marks(self, store: Store) -> None:
         """Stores the marks, so that no later change to the rules of marking alters them."""
-        self.script.marked = {question.id: self.marked(question) for question in self.questions}
+        self.stored.marked = {question.id: self.marked(question) for question in self.questions}
         self.save(store)
 
     def hand_in(self, store: Store) -> None:
         """A question left blank counts as missed, so that it comes back, unless the whole paper is blank."""
         self.save(store)
-        if self.script.handed_in:  # by another copy of the app
+        if self.stored.handed_in:  # by another copy of the app
             return
-        self.script.handed_in = True
+        self.stored.handed_in = True
         self.keep_marks(store)
         marked = [(question, self.marked(question).verdicts) for question in self.questions]
         if any(any(verdicts) for _, verdicts in marked):
             store.record(*(attempt for each, verdicts in marked for attempt in attempts_for(each, verdicts)))
 
     def mark_essay(self, store: Store, essay: Essay, ticked: list[int]) -> None:
-        earlier = self.script.ticked.get(essay.id)
-        self.script.ticked[essay.id] = ticked
+        earlier = self.stored.ticked.get(essay.id)
+        self.stored.ticked[essay.id] = ticked
         self.save(store)
         changed = range(len(essay.rubric)) if earlier is None else sorted(set(earlier) ^ set(ticked))
         record_points(store, essay, changed, ticked)
@@ -117,7 +117,7 @@ class Paper:
     def shares(self, exercise: Exercise) -> list[tuple[Question | Essay, float, float]]:
         """Each item with the marks it earned and the marks it was worth."""
         if essay := exercise.essay:
-            share = len(self.script.ticked.get(essay.id, [])) / len(essay.rubric)
+            share = len(self.stored.ticked.get(essay.id, [])) / len(essay.rubric)
             return [(essay, share * exercise.marks, exercise.marks)]
         parts = sum(len(question.parts) for question in exercise.questions)
         worths = [(question, exercise.marks * len(question.parts) / parts) for question in exercise.questions]
@@ -132,13 +132,13 @@ class Paper:
         """For each chapter in order: one of its topics, the marks earned and the marks possible."""
         chapters: dict[int, tuple[Topic, float, float]] = {}
         for item, earned, worth in (share for exercise in self.exercises for share in self.shares(exercise)):
-            topic = self.script.topics[item.lesson]
+            topic = self.stored.topics[item.lesson]
             _, so_far, possible = chapters.get(topic.chapter_number, (topic, 0, 0))
             chapters[topic.chapter_number] = topic, so_far + earned, possible + worth
         return [chapters[number] for number in sorted(chapters)]
 
     def withdrawal(self, exercise: Exercise) -> str:
         """Why an exercise has no questions, and what was written for it."""
-        slots = (slot for slot in self.script.answers if slot.partition("/")[0] in exercise.withdrawn)
-        answers = [f"{slot}: {self.script.answers[slot]}" for slot in slots if self.script.answers[slot]]
+        slots = (slot for slot in self.stored.answers if slot.partition("/")[0] in exercise.withdrawn)
+        answers = [f"{slot}: {self.stored.answers[slot]}" for slot in slots if self.stored.answers[slot]]
         return "\n".join([WITHDRAWN, *(["", "Your answers were:", *answers] if answers else [])])

@@ -46,7 +46,7 @@ def key_of(exercise: Exercise) -> str:
 
 
 def as_markdown(paper: Paper) -> str:
-    text = f"# Mock paper {paper.script.seed}\n\nTwo hours, closed book, 30 marks.\n"
+    text = f"# Mock paper {paper.stored.seed}\n\nTwo hours, closed book, 30 marks.\n"
     for heading, write in (("", prompt_of), ("\n# Key\n", key_of)):
         text += heading
         for number, exercise in enumerate(paper.exercises, 1):

@@ -6,7 +6,7 @@ import numpy as np
 
 from lessons.kit.questions import Choose, Compute, Mistake, Option, flatten
 from lessons.kit.working import Pick, Predict
-from tutor.render.working import operand, worked
+from tutor.quiz.calculator import operand, worked
 
 MOST_DECIMALS = 5
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from lessons.kit.questions import Question
 from tutor.course.contents import all_lessons
-from tutor.course.items import current_items
 from tutor.course.written import Essay, bank_of
 from tutor.progress.store import Store
+from tutor.quiz.items import current_items
 from tutor.quiz.picking import drawn
 
 SITTING = 20  # questions before a pause

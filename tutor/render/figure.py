@@ -18,7 +18,8 @@ from tutor.render.charts.layout import arrange
 from tutor.render.charts.summary import describe
 from tutor.render.lines import Line
 from tutor.render.palette import Palette
-from tutor.render.prose import prose, sentence
+from tutor.render.prose.blocks import prose
+from tutor.render.wrap import sentence
 
 
 @lru_cache(maxsize=32)

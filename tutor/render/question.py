@@ -1,7 +1,6 @@
 """A question's parts, as they look while being answered and once they are marked."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from lessons.kit.questions import Choose, Order, Part
 from tutor.quiz.marking import (
@@ -14,9 +13,10 @@ from tutor.quiz.marking import (
     write_picks,
 )
 from tutor.render.lines import Line, block, indent, span
+from tutor.render.markdown import markdown
 from tutor.render.palette import Palette
-from tutor.render.prose import highlight, prose, sentence
-from tutor.render.wrap import chop
+from tutor.render.prose.code import highlight
+from tutor.render.wrap import chop, sentence
 
 KINDS = {
     "true-false": "true or false",
@@ -26,18 +26,6 @@ KINDS = {
     "story": "model the story",
     "chart": "read the chart",
 }
-
-
-@lru_cache(maxsize=256)
-def markdown(text: str, width: int, palette: Palette, flat: bool = False) -> list[Line]:
-    """Prose with its figures. The result is shared, so do not change it."""
-
-    def figure(content: str, room: int) -> list[Line]:
-        from tutor.render.figure import figure_lines  # only a text with a figure needs NumPy
-
-        return figure_lines(content, room, palette, flat)
-
-    return prose(text, max(width, 1), palette, figure=figure, flat=flat)
 
 
 def part_prompt(part: Part, width: int, palette: Palette, flat: bool = False) -> list[Line]:

@@ -1,38 +1,28 @@
-"""The app: its themes, its store, and the ways from one screen to another.
-
-Screens are imported when they are first opened, so that the home screen waits for neither NumPy nor plotext.
-"""
+"""The app: its themes, its store and its stack of screens."""
 
 import gc
 import sys
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
-from importlib import import_module
 from threading import Thread
-from typing import TYPE_CHECKING
 
 from textual.app import App
 from textual.driver import Driver
 from textual.events import Callback, Event, Paste
 from textual.events import Key as KeyEvent
 from textual.geometry import Size
+from textual.screen import Screen
 from textual.theme import Theme
 
-from lessons.kit.errors import InputError
-from tutor.course.contents import Lesson, find_lesson
 from tutor.progress.store import Store
 from tutor.progress.summary import Summary, summarise
 from tutor.render.palette import DARK, LIGHT, Palette, for_terminal
-from tutor.ui.home import Home
+from tutor.ui.common.page import Page
+from tutor.ui.common.requests import Request
+from tutor.ui.course.home import Home
 from tutor.ui.keyboard import deliver
-from tutor.ui.page import Key, Page
 from tutor.ui.preload import preloads
-from tutor.ui.simple import HelpPage, MenuPage
-
-if TYPE_CHECKING:
-    from lessons.kit.questions import LabLink
-    from tutor.playback.recipe import Recipe
+from tutor.ui.routes import resolve
 
 
 def _theme(palette: Palette) -> Theme:
@@ -104,18 +94,26 @@ class Tutor(App[None]):
         """At start-up, from the store alone; later, allowing for questions that have moved or gone."""
         if not self.warm:
             return summarise(self.store)
-        from tutor.course.items import current_summary
+        from tutor.quiz.items import current_summary
 
         return current_summary(self.store)
 
-    def ready(self) -> None:
-        """Ends the warm-up, since two threads must not import one module."""
+    def _end_warming(self) -> None:
+        """Two threads must not import one module."""
         self.warm = True
         if self._warming.is_alive():
             self._warming.join()
 
-    def open(self, page: Page) -> None:
-        self._opening = self.push_screen(page)
+    def open(self, wanted: Screen[None] | Request) -> None:
+        if isinstance(wanted, Screen):
+            self._opening = self.push_screen(wanted)
+        else:
+            self._end_warming()
+            resolve(self, wanted)
+
+    def say(self, text: str, colour: str) -> None:
+        if isinstance(self.screen, Page):
+            self.screen.say(text, colour)
 
     async def on_event(self, event: Event) -> None:
         """Keys are acted on one at a time, so one typed ahead reaches the screen that the last one opened."""
@@ -139,63 +137,3 @@ class Tutor(App[None]):
     def switch_theme(self) -> None:
         self._use(LIGHT if self.palette.name == DARK.name else DARK)
         self.store.put("theme", self.palette.name)
-
-    def follow(self, link: str) -> None:
-        kind, _, name = link.partition(":")
-        if kind == "lab":
-            self.open_lab(name)
-        else:
-            self.open_lesson(find_lesson(name))
-
-    def open_help(self, keys: Sequence[Key]) -> None:
-        self.open(HelpPage(keys))
-
-    def open_lesson(self, lesson: Lesson, page: int | None = None) -> None:
-        self.ready()
-        from tutor.ui.lesson import LessonPage
-
-        self.open(LessonPage(lesson, page))
-
-    def open_lab(self, lab: "str | Recipe | LabLink") -> None:
-        self.ready()
-        from tutor.playback.links import recipe_for
-        from tutor.playback.session import Session
-        from tutor.ui.lab import LabPage
-
-        self.open(LabPage(Session(recipe_for(lab))))
-
-    def open_labs(self, lesson: Lesson) -> None:
-        """The lesson's lab, or a choice when it has several."""
-        self.ready()
-        from tutor.course.modules import labs_of
-
-        self._pick("Labs", {lab.id: lab.title for lab in labs_of(lesson).values()}, self.open_lab)
-
-    def open_drills(self, lesson: Lesson) -> None:
-        self.ready()
-        from tutor.course.modules import drills_of
-
-        if not lesson.drills:
-            raise InputError("This lesson has no computation to drill; t takes its quiz.")
-        self._pick("Drills", {drill.id: drill.title for drill in drills_of(lesson).values()}, self.open_quiz)
-
-    def _pick(self, heading: str, titles: dict[str, str], then: Callable[[str], object]) -> None:
-        if len(titles) == 1:
-            then(*titles)
-        else:
-            self.open(MenuPage(heading, [(title, "", partial(then, name)) for name, title in titles.items()]))
-
-    def open_quiz(self, name: str, seed: int | None = None) -> None:
-        self.ready()
-        from tutor.quiz.picking import quiz_for
-        from tutor.ui.quiz import QuizPage
-
-        self.open(QuizPage(*quiz_for(name, seed, self.store.items())))
-
-    def open_page(self, module: str, *arguments: object) -> None:
-        """Opens the screen of a module in this package, through that module's `show`."""
-        self.ready()
-        import_module(f"tutor.ui.{module}").show(self, *arguments)
-
-    def open_search(self) -> None:
-        self.open_page("search")

@@ -9,7 +9,7 @@ from functools import partial
 
 from textual.events import Key, Paste
 
-from tutor.ui.page import Page
+from tutor.ui.common.page import Page
 
 # The kitty keyboard protocol reports much that other terminals keep to themselves.
 _SILENT = re.compile(
@@ -41,7 +41,7 @@ async def _press(key: Key, page: Page) -> None:
     elif key.is_printable and key.character:
         page.perform(partial(page.write, key.character))
     elif key.key == "ctrl+v":
-        page.perform(partial(page.paste, page.tutor.clipboard))
+        page.perform(partial(page.paste, page.app.clipboard))
     elif not page.handle(key):
         page.set_focus(editor)  # which it lacks while the window is not the active one
         bound = page.active_bindings.get(key.key)

@@ -10,10 +10,7 @@ from tutor.render.maths.boxes import Box, Runs
 from tutor.render.maths.breaking import break_formula, break_row
 from tutor.render.maths.layout import pieces, row_box
 from tutor.render.maths.reader import read
-from tutor.render.maths.tree import MathsError
 from tutor.render.wrap import chop
-
-__all__ = ["MathsError", "display", "inline", "inline_lines", "overflows", "plain"]
 
 _BOLD = Style(bold=True)
 

@@ -1,0 +1,1 @@
+"""Lays out a lab: its frame, its working and its source."""

@@ -1,0 +1,1 @@
+"""Markdown with maths, parsed and rendered to styled lines."""

@@ -1,0 +1,77 @@
+"""Chooses what a lab's run is compared with."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from lessons.kit.lab import Versus
+from lessons.kit.params import Choice, Integer, Number, Param
+from tutor.course.modules import find_lab
+from tutor.playback.session import Session
+from tutor.render.lab.frame import shown_value
+from tutor.render.lines import Line
+from tutor.ui.common.page import Key
+from tutor.ui.common.scrolling import ClicksMenu, Menu, text_row
+from tutor.ui.common.typing_page import TypingPage
+
+
+class ComparePage(ClicksMenu, TypingPage):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, recipe = session, session.recipe
+        self._param: Param[Any] | None = None
+        rows = [text_row("Stop comparing", "", partial(self._compare, None))] * (recipe.versus is not None)
+        for name in recipe.lab.rivals:
+            rows.append(
+                text_row(find_lab(name).title, "another algorithm", partial(self._compare, Versus(lab=name)))
+            )
+        for param in recipe.lab.params:
+            value = shown_value(session, param)
+            if isinstance(param, Choice) and len(param.options) <= 4:
+                for option in (option for option in param.options if option != value):
+                    action = partial(self._compare, Versus({param.name: option}))
+                    rows.append(text_row(f"{param.name} = {option}", f"now {value}", action))
+            elif param.name not in ("points", "map", "runs"):
+                rows.append(
+                    text_row(f"{param.name} = …", f"now {value[:20] or '–'}", partial(self._ask, param))
+                )
+        self.menu = Menu(rows)
+
+    def _compare(self, versus: Versus | None) -> None:
+        n = self.session.n
+        self.session.restart(replace(self.session.recipe, versus=versus))
+        self.session.head_for(n)
+        self.tutor.back()
+
+    def _ask(self, param: Param[Any]) -> None:
+        self._param = param
+        self.start_typing(placeholder=self._suggestion(param))
+
+    def _suggestion(self, param: Param[Any]) -> str:
+        if not isinstance(param, Number | Integer | Choice):
+            return ""
+        nudged: Param[Any] = param
+        value = nudged.parse(shown_value(self.session, param))
+        other = nudged.nudge(value, -1)
+        return nudged.write(nudged.nudge(value, 1) if other == value else other)
+
+    def submitted(self, text: str) -> None:
+        if self._param:
+            self._compare(Versus({self._param.name: text.strip() or self._suggestion(self._param)}))
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        about = []
+        if self.typing and self._param:
+            text = f"{self._param.name}: {self._param.help}. The second run takes {self._param.allowed()}."
+            about = self.note(text, width, "warning")
+        body = self.menu.lines(min(width, 80), height - 2 - len(about), self.palette)
+        return [self.title_bar("Compare, on the same problem and seed, with…", width), [], *body, *about]
+
+    def leave(self) -> None:
+        if self.typing:
+            self.stop_typing()
+        else:
+            super().leave()
+
+    def keys(self) -> list[Key]:
+        return [Key("enter", "enter", self.submit, "compare")] if self.typing else self.menu.keys("choose")
