@@ -39,9 +39,9 @@ def one_of_k(t: Vector, K: int) -> Matrix:
     return np.asarray(t[:, None] == np.arange(K), dtype=float)
 
 
-def least_squares_classifier(X: Matrix, T: Matrix) -> Matrix:
+def least_squares_classifier(X: Matrix, T: Matrix, intercept: bool = True) -> Matrix:
     """Regress each column of the one-of-K targets. The largest score wins."""
-    return least_squares(with_intercept(X), T)
+    return least_squares(with_intercept(X) if intercept else X, T)
 
 
 def refit_as_rows_drift(
@@ -50,11 +50,12 @@ def refit_as_rows_drift(
     drifting: Mask,
     direction: Vector,
     shifts: Iterable[float],
+    intercept: bool = True,
 ) -> Iterator[Refit]:
     """Move some rows along a direction, and fit again each time."""
     for shift in shifts:
         moved = X + shift * np.outer(drifting, direction)
-        W = least_squares_classifier(moved, T)
+        W = least_squares_classifier(moved, T, intercept)
         yield Refit(shift, moved, W)
 
 

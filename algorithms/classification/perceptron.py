@@ -62,6 +62,6 @@ def refuse_a_repeat(w: Vector, seen: set[bytes]) -> None:
     if key in seen:
         raise Unsolvable(
             "It cycles: the next pass would start from the same weights as an earlier one, "
-            "so it never stops. No straight boundary separates these classes."
+            "so it never stops. No choice of weights separates these classes."
         )
     seen.add(key)

@@ -17,8 +17,14 @@ class Scaling(NamedTuple):
     spread: Vector
 
     @classmethod
-    def standard(cls, X: Matrix) -> "Scaling":
-        """To mean 0 and standard deviation 1. A constant column becomes zeros."""
+    def standard(cls, X: Matrix, centred: bool = True) -> "Scaling":
+        """To mean 0 and standard deviation 1. A constant column becomes zeros.
+
+        A model with no intercept cannot undo a shift, so its features are only divided by their size.
+        """
+        if not centred:
+            size = np.sqrt(np.mean(X**2, axis=0))
+            return cls(np.zeros(X.shape[1]), np.where(size > 0, size, 1))
         varies = np.ptp(X, axis=0) > 0
         return cls(np.where(varies, X.mean(axis=0), X[0]), np.where(varies, X.std(axis=0), 1))
 
@@ -27,7 +33,9 @@ class Scaling(NamedTuple):
         return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]))
 
     def apply(self, X: Matrix) -> Matrix:
-        return (X - self.centre) / self.spread
+        Z = X - self.centre
+        Z /= self.spread
+        return Z
 
     def raw_weights(self, w: Vector) -> Vector:
         """Weights on the scaled features, intercept first, as weights on the original ones."""

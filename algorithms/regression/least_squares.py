@@ -17,7 +17,7 @@ def factorise(Phi: Matrix) -> tuple[Matrix, Matrix]:
     length = np.linalg.norm(Phi, axis=0)
     length[length == 0] = 1
     U, s, Vt = np.linalg.svd(Phi / length, full_matrices=False)
-    kept = s > NEGLIGIBLE * s[0]
+    kept = s > NEGLIGIBLE * s.max(initial=0)
     U, s, V = U[:, kept], s[kept], Vt[kept].T
     if len(s) == len(length):
         return U, V / s / length[:, None]
@@ -58,7 +58,7 @@ def fit(Phi: Matrix, t: Vector) -> Fit:
     return Fit(w, rss if rss > NEGLIGIBLE**2 * (t @ t) else 0.0)
 
 
-def growing_fits(Phi: Matrix, t: Vector) -> Iterator[Fit]:
-    """Refit every weight as each column after the ones joins the model."""
-    for M in range(2, Phi.shape[1] + 1):
+def growing_fits(Phi: Matrix, t: Vector, first: int = 1) -> Iterator[Fit]:
+    """Refit every weight as each column after the `first` joins the model."""
+    for M in range(first + 1, Phi.shape[1] + 1):
         yield fit(Phi[:, :M], t)

@@ -37,14 +37,16 @@ def summaries(
     t: Vector,
     N: int,
     to_raw: Matrix,
+    intercept: bool = True,
 ) -> Iterator[Summary]:
     """Fit and test the intercept alone, then one more feature at a time."""
-    tss = fit(Phi[:, :1], t).rss
+    first = int(intercept)
+    tss = fit(Phi[:, :first], t).rss  # about the mean, or else about 0
     independent = independent_columns(Phi)
-    for m in range(1, Phi.shape[1] + 1):
+    for m in range(first, Phi.shape[1] + 1):
         kept = [j for j in independent if j < m]
         w, rss = fit(Phi[:, kept], t)
-        scores = score(rss, tss, N, M=len(kept) - 1)
+        scores = score(rss, tss, N, len(kept) - first, first)
         units = to_raw[:m, kept]  # back to the data's own units
         B = units @ factorise(Phi[:, kept])[1]  # BBᵀ = (ΦᵀΦ)⁻¹
         w, v = units @ w, (B**2).sum(axis=1)
@@ -55,12 +57,12 @@ def summaries(
         yield Summary(kept, w, std_err, statistic, p, scores)
 
 
-def score(rss: float, tss: float, N: int, M: int) -> Scores:
+def score(rss: float, tss: float, N: int, M: int, intercepts: int = 1) -> Scores:
     """For N samples and M features besides the intercept."""
-    dfe = N - M - 1
+    dfe = N - M - intercepts
     variance = ratio(rss, dfe)
     r2 = 1 - ratio(rss, tss)
-    adjusted = 1 - (1 - r2) * ratio(N - 1, dfe)
+    adjusted = 1 - (1 - r2) * ratio(N - intercepts, dfe)
     F = ratio(ratio(max(tss - rss, 0), M), variance)
     return Scores(rss, dfe, variance, r2, adjusted, F, float(fdtrc(M, dfe, F)))
 

@@ -4,21 +4,22 @@ from bisect import bisect_left
 
 from algorithms.arrays import Vector
 from algorithms.problems.waves import noisy_wave
-from lessons.data.table import Table
+from lessons.data.table import RowLimit, Table
 from lessons.kit.charts import Curve, Mark, Plot, Points
 from lessons.kit.lab import Setup
 from lessons.kit.params import Integer
-from lessons.views.fit import FitView, own_table, require_at_most
+from lessons.views.fit import FitView, own_table
 
 SAMPLES = Integer("samples", 10, "How many samples of the noisy sine there are", 1, 200)
-MOST_ROWS, SINGLY = 2000, 50
+LIMIT = RowLimit(2000, "it solves an N×N system")
+SINGLY = 50
 
 
 class Problem:
     def __init__(self, setup: Setup) -> None:
-        own = own_table(setup)
+        own = own_table(setup, LIMIT)
         self.own, self.table = own is not None, own or self._sine(setup)
-        require_at_most(self.table, MOST_ROWS, "it solves an N×N system")
+        LIMIT.check(self.table.name, len(self.table.t))
         self.X, self.t, self.view = self.table.X, self.table.t, FitView(self.table)
         N = len(self.t)
         # Each step costs n³, so after the first samples their number doubles.

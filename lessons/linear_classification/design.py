@@ -2,12 +2,19 @@
 
 import numpy as np
 
-from algorithms.problems.scaling import Scaling, with_intercept
 from lessons.data.table import Table
 from lessons.kit.lab import Setup
 from lessons.kit.params import Choice, Integer, Number
+from lessons.views.linear import Linear
 
-ALPHA = Number("alpha", 0.05, "The step size α, on the gradient summed over the rows", 1e-12, 10)
+ALPHA = Number(
+    "alpha",
+    0.05,
+    "The step size α, on the gradient summed over the rows",
+    1e-12,
+    10,
+    when={"solver": "gradient"},
+)
 LAMBDA = Number(
     "lambda", 0, "The penalty λ on the weights in the data's units; the intercept is exempt", 0, 1000
 )
@@ -36,17 +43,18 @@ class Design:
         by_hand = setup.data and "alpha" in setup.given and "scaling" not in setup.given
         scaling = "none" if by_hand else setup[SCALING]
         scaled = scaling == "standard"
-        self.scaling = Scaling.standard(data.X) if scaled else Scaling.none(data.X)
+        self.model = model = Linear(setup, data.X, scaled)
         if scaled:  # Counting the penalty in the spread keeps a narrow feature from making the bowl steep.
-            spread = np.sqrt(self.scaling.spread**2 + setup[LAMBDA] / len(data.t))
-            self.scaling = self.scaling._replace(spread=spread)
-        self.Phi = with_intercept(self.scaling.apply(data.X))
-        self.penalty = np.append(0, setup[LAMBDA] / self.scaling.spread**2)
+            spread = np.sqrt(model.scaling.spread**2 + setup[LAMBDA] / len(data.t))
+            model.scaling = model.scaling._replace(spread=spread)
+        self.Phi = model.design(data.X)
+        self.penalty = model.penalties(setup[LAMBDA] / model.scaling.spread**2)
         curvature = np.linalg.eigvalsh(steepest * self.Phi.T @ self.Phi + np.diag(self.penalty))[-1]
         self.safe = 2 / float(curvature)  # below this step size the loss always falls
         self.alpha = setup[ALPHA]
         if "alpha" not in setup.given and (setup.data or self.alpha > 0.9 * self.safe):
             self.alpha = float(f"{0.65 * self.safe:.1g}")
+        self.unused = {"alpha": "Newton's method chooses its own step"} if self.newton else {}
         self.adjusted = {"alpha": self.alpha, "solver": self.solver, "scaling": scaling}
         self.units = "standardised features" if scaled else "the features as they are"
         note = (

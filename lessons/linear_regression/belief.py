@@ -10,6 +10,7 @@ from algorithms.regression.least_squares import fit, least_squares
 from algorithms.regression.projection import independent_columns
 from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Shade
 from lessons.views.fit import FitView
+from lessons.views.linear import Linear
 
 
 def noise_level(Phi: Matrix, t: Vector) -> float:
@@ -18,13 +19,17 @@ def noise_level(Phi: Matrix, t: Vector) -> float:
     return float(f"{np.sqrt(rss / dfe) if rss and dfe else t.std() / 10 or 1:.2g}")
 
 
-def weight_axes(centre: Vector, reach: Vector | float) -> tuple[Axis, Axis]:
+def weight_axes(centre: Vector, reach: Vector | float, model: Linear) -> list[Axis]:
     low, high = centre[:2] - reach, centre[:2] + reach
-    return Axis("w₀", low[0], high[0]), Axis("w₁", low[1], high[1])
+    return [Axis(model.name(j), low[j], high[j]) for j in range(len(low))]
 
 
-def hill(title: str, axes: tuple[Axis, Axis], top: Vector, R: Matrix, marks: Sequence[Mark]) -> Plot:
+def hill(title: str, axes: list[Axis], top: Vector, R: Matrix, marks: Sequence[Mark]) -> Plot:
     """exp(−½‖R(w − top)‖²) over the first two weights, with any others at their best."""
+    if len(top) == 1:
+        w = axes[0].across()
+        bell = Curve(w, np.exp(-((w - top[0]) ** 2) * (R**2).sum() / 2))
+        return Plot(title, axes[0], Axis("relative height", 0, 1.05), [bell])
     pair, others = R[:, :2], R[:, 2:]
     if others.size:
         pair = pair - others @ least_squares(others, pair)
@@ -34,7 +39,7 @@ def hill(title: str, axes: tuple[Axis, Axis], top: Vector, R: Matrix, marks: Seq
         # The root of the height, so that the foot of a sharp hill still fills a few cells.
         return np.asarray(np.exp(-(((points - top[:2]) @ pair.T) ** 2).sum(axis=1) / 4))
 
-    return Plot(title, *axes, [Shade(height, bands=6), *marks])
+    return Plot(title, axes[0], axes[1], [Shade(height, bands=6), *marks])
 
 
 def seen_so_far(

@@ -37,7 +37,19 @@ class Bowl:
 
         return self._shades.setdefault(reach, Shade(depth, bands=6))
 
-    def plot(self, w0: Vector, w1: Vector) -> Plot:
+    def plot_one(self, path: Vector, name: str) -> Plot:
+        """The loss of a model with a single weight is a parabola."""
+        x = Axis.around(name, path, 2 * self.best - path[:1], margin=0.15)
+        across, heights = x.across(), [self.loss(w) for w in path[:, None]]
+        losses = [self.loss(w) for w in across[:, None]]
+        marks = (
+            Curve(across, losses, "", 0),
+            Curve(path, heights, "path", 1),
+            Points(path[-1], heights[-1], "now", "warning", "●"),
+        )
+        return Plot("Loss over the weight", x, Axis.around("loss", losses), marks)
+
+    def plot(self, w0: Vector, w1: Vector, names: tuple[str, str]) -> Plot:
         """The path so far. The view widens, threefold at a time, if the path leaves it."""
         strayed = max(np.abs(w0 - self._centre[0]).max(), np.abs(w1 - self._centre[1]).max()) / self._reach
         reach = float(self._reach * 3 ** np.ceil(np.log(max(strayed, 1)) / np.log(3)))
@@ -47,7 +59,5 @@ class Bowl:
             Points(self.best[0], self.best[1], "minimum", "text", "✚"),
             Points(w0[-1], w1[-1], "now", "warning", "●"),
         )
-        x, y = (
-            Axis(name, centre - reach, centre + reach) for name, centre in zip(("w₀", "w₁"), self._centre)
-        )
+        x, y = (Axis(name, centre - reach, centre + reach) for name, centre in zip(names, self._centre))
         return Plot("Loss over the weights", x, y, marks, equal=True)

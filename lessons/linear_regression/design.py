@@ -12,10 +12,11 @@ TRUE_LINE = np.array([0.4, -0.7])
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def power_names(table: Table, degree: int) -> list[str]:
+def power_names(table: Table, degree: int, intercept: bool) -> list[str]:
     """The names of the columns of `Powers`."""
     raised = ["", *(str(power).translate(_RAISED) for power in range(2, degree + 1))]
-    return ["intercept", *(name + power for power in raised for name in table.features)]
+    names = [name + power for power in raised for name in table.features]
+    return ["intercept", *names] if intercept else names
 
 
 def require_few_columns(table: Table, degree: int = 1) -> None:

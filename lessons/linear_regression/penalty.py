@@ -7,7 +7,6 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from algorithms.problems.scaling import Scaling
 from algorithms.regression.basis import polynomial
 from algorithms.regression.least_squares import compress, fit
 from lessons.data.bundled import bundled
@@ -17,6 +16,7 @@ from lessons.kit.lab import Moment, Run, Setup, View
 from lessons.kit.params import Choice, Number
 from lessons.linear_regression.design import require_few_columns, wave_table
 from lessons.views.fit import FitView, own_table
+from lessons.views.linear import Linear
 
 LAMBDA = Number("lambda", 2, "The penalty λ at which the path ends; the intercept is exempt", 0, 1e12)
 PROBLEM = Choice("problem", "pair", "Two features, six of cars, or nine powers", ("pair", "cars", "wave"))
@@ -48,7 +48,7 @@ def _made_up(setup: Setup) -> Table:
 
 
 class Penalised:
-    """A regression with X and t centred, which takes the intercept out of the penalty's reach."""
+    """A regression whose X and t are centred if it has an intercept, which takes that out of the penalty's reach."""
 
     def __init__(self, setup: Setup, norm: int) -> None:
         own = own_table(setup)
@@ -57,11 +57,11 @@ class Penalised:
         self.curved = own is None and setup[PROBLEM] == "wave"
         self.names = [f"degree {d}" for d in range(1, 10)] if self.curved else list(self.table.features)
         features = self.features(self.table.X)
-        self.scaling = Scaling.standard(features)
+        self.model = Linear(setup, features, scaled=True)
         if setup[SCALING] == "none":
-            self.scaling = self.scaling._replace(spread=np.ones(len(self.names)))
-        self.level = self.table.t.mean()
-        self.X, self.t = compress(self.scaling.apply(features), self.table.t - self.level)
+            self.model.scaling = self.model.scaling._replace(spread=np.ones(len(self.names)))
+        self.level = self.table.t.mean() if self.model.intercept else 0.0
+        self.X, self.t = compress(self.model.scaling.apply(features), self.table.t - self.level)
         self.free, self.least = fit(self.X, self.t)
         self.fit = FitView(self.table)
 
@@ -69,7 +69,7 @@ class Penalised:
         return polynomial(2 * X[:, 0] - 1, 9)[:, 1:] if self.curved else X
 
     def raw(self, w: Vector) -> Vector:
-        return self.scaling.raw_weights(np.append(self.level, w))
+        return self.model.raw(np.append(self.level, w) if self.model.intercept else w)
 
     def rss(self, w: Vector) -> float:
         return float(((self.t - self.X @ w) ** 2).sum())
@@ -129,7 +129,7 @@ class Penalised:
 
     def _charts(self, moment: Moment[Step], axis: Axis, weights: Matrix) -> list[Chart]:
         w, at = moment.now.w, moment.values("lambda")
-        raw, M = self.raw(w), len(w)
+        M = len(w)
         largest = sorted(np.argsort(-np.abs(weights).max(axis=0))[:MOST_PATHS])
         paths: list[Mark] = [Rule(y=0, colour="faint")]
         for colour, j in enumerate(largest):
@@ -151,7 +151,7 @@ class Penalised:
                 [moment.curve("rss", against="lambda")],
             ),
         ]
-        picture = self.fit.plot(lambda X: raw[0] + self.features(X) @ raw[1:])
+        picture = self.fit.plot(lambda X: self.level + self.model.scaling.apply(self.features(X)) @ w)
         if M == 2:
             return [self._geometry(w), *charts, picture]
         return [picture, *charts] if self.fit.simple else [*charts, picture]

@@ -6,22 +6,24 @@ from math import isfinite, isinf
 import numpy as np
 
 from algorithms.arrays import Mask, Matrix, Vector
+from algorithms.classification.mistake_bound import mistake_bound
 from algorithms.kernels.functions import diagonal
 from algorithms.kernels.smo import Dual
 from algorithms.kernels.svm import scores
-from algorithms.problems.scaling import Scaling
-from lessons.data.table import Table
+from algorithms.problems.scaling import Scaling, with_intercept
+from lessons.data.table import RowLimit, Table
 from lessons.kit.charts import Colour, Contour, Field, Mark, Plot, Points, Regions
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Setup
 from lessons.kit.params import Choice, Number
 from lessons.kit.working import num
 from lessons.views.boundary import BoundaryView, labelled_table
-from lessons.views.fit import require_at_most
-from lessons.views.kernels import DEGREE, KERNEL, SIGMA, named_kernel, natural_width
+from lessons.views.kernels import KERNEL, chosen_width, named_kernel
 
 COST = Number("C", 1, "The price C of each unit of slack; a small C regularises more", 1e-6, 1e6)
 SCALING = Choice("scaling", "none", "Standardise the features first, or not", ("none", "standard"))
+STANDARDISED = "The features are standardised; w is in the file's units. scaling=none uses the raw ones."
+LARGE_TERM = 1e9  # of a sum Σαtk, beyond which a file's features are standardised
 LARGEST_TERM = 2e12  # of a sum Σαtk, beyond which rounding shows in the second decimal of a score
 
 
@@ -35,26 +37,49 @@ def street(field: Field, bare: bool = True) -> list[Mark]:
     ]
 
 
-def signed_table(setup: Setup) -> Table:
+def signed_table(setup: Setup, limit: RowLimit) -> Table:
     """The lab's table, in which classes that have only numbers are named by their targets."""
-    table = labelled_table(setup)
+    table = labelled_table(setup, limit=limit)
+    limit.check(table.name, len(table.t))
     return replace(table, classes=("t=−1", "t=+1")) if table.classes == ("class 0", "class 1") else table
 
 
+def _needs_scaling(setup: Setup, table: Table, C: float) -> bool:
+    """Whether the file's own units would hide a feature from the kernel, or swamp the sums with rounding."""
+    X = table.X
+    if setup[KERNEL] != "linear":
+        spreads = np.delete(X.std(axis=0), list(table.indicators))
+        uneven = spreads.any() and spreads.max() > 10 * spreads[spreads > 0].min()
+        return bool(uneven or diagonal(named_kernel(setup, 1), X).max() > LARGE_TERM)
+    X = X - X.mean(axis=0)
+    largest = (X**2).sum(axis=1).max()
+    if isfinite(C):
+        return bool(C * largest > LARGE_TERM)
+    # The perceptron's bound is (R/γ)², so it measures how thin the margin is.
+    raw, even = (
+        mistake_bound(with_intercept(Z), 2 * table.t - 1, np.zeros(X.shape[1] + 1))
+        for Z in (X / np.sqrt(largest or 1), Scaling.standard(X).apply(X))
+    )
+    return raw > 1e11 > even
+
+
 class Problem:
-    def __init__(self, setup: Setup, C: float, most_rows: int, why: str) -> None:
-        self.table = table = signed_table(setup)
-        require_at_most(table, most_rows, why)
+    def __init__(self, setup: Setup, C: float, rows: RowLimit) -> None:
+        self.table = table = signed_table(setup, rows)
         self.view, self.C, self.t = BoundaryView(table), C, 2 * table.t - 1
         self.linear = setup[KERNEL] == "linear"
         self.local = setup[KERNEL] == "gaussian"  # so its street fills all the plane away from the points
-        self.scaling = Scaling.standard(table.X) if setup[SCALING] == "standard" else Scaling.none(table.X)
+        chosen = (
+            bool(setup.data) and not setup.given & {"scaling", "sigma"} and _needs_scaling(setup, table, C)
+        )
+        self.notes = (*table.notes, STANDARDISED) if chosen else table.notes
+        scaling = "standard" if chosen else setup[SCALING]
+        self.scaling = Scaling.standard(table.X) if scaling == "standard" else Scaling.none(table.X)
         if self.linear:  # Σαt = 0, so centring changes no α, and it keeps the kernel's values small
             self.scaling = self.scaling._replace(centre=table.X.mean(axis=0))
         self.X = self.scaling.apply(table.X)
-        suit = setup.data and "sigma" not in setup.given and self.local
-        self.sigma = natural_width(self.X) if suit else setup[SIGMA]
-        self.kernel = named_kernel(setup[KERNEL], setup[DEGREE], self.sigma)
+        sigma = chosen_width(setup, self.X)
+        self.kernel, self.adjusted = named_kernel(setup, sigma), {"sigma": sigma, "scaling": scaling}
         largest = diagonal(self.kernel, self.X).max()
         limit = LARGEST_TERM / C if isfinite(C) else 1e100
         if not largest < limit:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.kernels.smo import Dual, Pair, smo
 from algorithms.kernels.svm import slacks, standing
+from lessons.data.table import RowLimit
 from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot, Points, Rule
 from lessons.kit.lab import Moment, Run, Setup, View
 from lessons.kit.working import Calc, Predict, count, num, subscript
@@ -89,7 +90,7 @@ def _ending(problem: Problem, moment: Moment[Dual]) -> str:
 
 
 def training_run(setup: Setup, C: float) -> Run[Dual]:
-    problem = Problem(setup, C, MOST_ROWS, "an SVM's training time grows with their square")
+    problem = Problem(setup, C, RowLimit(MOST_ROWS, "an SVM's training time grows with their square"))
     t = problem.t
 
     def show(moment: Moment[Dual]) -> View:
@@ -146,7 +147,7 @@ def training_run(setup: Setup, C: float) -> Run[Dual]:
         result=result,
         track=track,
         subject=problem.table.name,
-        notes=problem.table.notes,
-        adjusted={"sigma": problem.sigma},
+        notes=problem.notes,
+        adjusted=problem.adjusted,
         editable=problem.view.editable,
     )

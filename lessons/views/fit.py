@@ -1,17 +1,16 @@
 """Regression problems, and the picture of a fit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.arrays import Matrix, Vector
+from algorithms.arrays import Matrix
 from lessons.data.bundled import bundled
 from lessons.data.table import RowLimit, Table, chosen_table
 from lessons.kit.charts import Axis, Curve, Mark, Plot, Points
 from lessons.kit.editing import MOST_POINTS, EditPoints, read_points
-from lessons.kit.errors import InputError
 from lessons.kit.lab import Setup
 
 MOST_DRAWN = 2000
@@ -29,17 +28,6 @@ def own_table(setup: Setup, limit: RowLimit | None = None) -> Table | None:
         points = read_points(setup.values["points"], 2)
         return Table("your points", points[:, :1], points[:, 1], ("x",), "t")
     return chosen_table(setup, "regression", limit) if setup.data else None
-
-
-def require_at_most(table: Table, rows: int, why: str) -> None:
-    """Refuses a table that is too long for a method whose cost grows faster than its rows."""
-    RowLimit(rows, why).check(table.name, len(table.X))
-
-
-def starting_weights(given: Sequence[float], count: int) -> Vector:
-    if given and len(given) != count:
-        raise InputError(f"w0 needs {count} numbers here, the intercept first, not {len(given)}.")
-    return np.array(given, dtype=float) if given else np.zeros(count)
 
 
 class FitView:

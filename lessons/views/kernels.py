@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.arrays import Matrix
 from algorithms.kernels.functions import Kernel, gaussian, linear, polynomial
+from lessons.kit.lab import Setup
 from lessons.kit.params import Choice, Integer, Number
 
 KERNEL = Choice("kernel", "linear", "The kernel k(x, x′)", ("linear", "polynomial", "gaussian"))
@@ -11,8 +12,16 @@ DEGREE = Integer("degree", 2, "The power p in (1 + xᵀx′)ᵖ", 1, 9, when={"k
 SIGMA = Number("sigma", 1, "The width σ in exp(−‖x − x′‖²/2σ²)", 1e-6, 1e9, when={"kernel": "gaussian"})
 
 
-def named_kernel(name: str, degree: int, sigma: float) -> Kernel:
-    return {"linear": linear, "polynomial": polynomial(degree), "gaussian": gaussian(sigma)}[name]
+def named_kernel(setup: Setup, sigma: float) -> Kernel:
+    if setup[KERNEL] == "polynomial":
+        return polynomial(setup[DEGREE])
+    return linear if setup[KERNEL] == "linear" else gaussian(sigma)
+
+
+def chosen_width(setup: Setup, X: Matrix) -> float:
+    if setup[KERNEL] != "gaussian":
+        return SIGMA.default
+    return natural_width(X) if setup.data and "sigma" not in setup.given else setup[SIGMA]
 
 
 def natural_width(X: Matrix) -> float:

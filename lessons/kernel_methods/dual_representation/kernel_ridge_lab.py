@@ -21,7 +21,7 @@ from lessons.kit.editing import POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Number
 from lessons.kit.working import Calc, Predict, count, subscript
-from lessons.views.kernels import DEGREE, KERNEL, SIGMA, named_kernel, natural_width
+from lessons.views.kernels import DEGREE, KERNEL, SIGMA, chosen_width, named_kernel
 
 LAMBDA = Number("lambda", 0.1, "The ridge penalty λ, on every weight", 1e-6, 1e6)
 RULE = r"a = (K + \lambda I)^{-1} t, \quad y(x) = k(x)^\top a"
@@ -31,10 +31,10 @@ SHOWN, MOST_FEATURES = 20, 100
 def start(setup: Setup) -> Run[DualFit]:
     problem, name, lam = Problem(setup), setup[KERNEL], setup[LAMBDA]
     X, t, Z = problem.X, problem.t, problem.queries
-    sigma = natural_width(X) if setup.data and "sigma" not in setup.given else setup[SIGMA]
-    kernel = named_kernel(name, setup[DEGREE], sigma)
+    sigma = chosen_width(setup, X)
+    kernel = named_kernel(setup, sigma)
     require_resolvable(diagonal(kernel, X).sum(), lam)
-    degree, c = (1, 0) if name == "linear" else (setup[DEGREE], 1)
+    degree, c = (setup[DEGREE], 1) if name == "polynomial" else (1, 0)
     M = comb(X.shape[1] + c + degree - 1, degree)
     explicit = name != "gaussian" and M <= MOST_FEATURES
     across = kernel(Z, X)

@@ -11,7 +11,6 @@ from algorithms.classification.discriminants import (
     one_of_k,
     refit_as_rows_drift,
 )
-from algorithms.problems.scaling import with_intercept
 from lessons.kit.charts import Axis, Contour, Mark, Plot, Points, Rule
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
@@ -19,6 +18,7 @@ from lessons.kit.params import Integer
 from lessons.kit.working import Calc, Predict, count, num
 from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, error_plot, labelled_table
 from lessons.views.fit import MOST_DRAWN
+from lessons.views.linear import INTERCEPT, Linear
 
 DATASET = replace(ANY_DATASET, options=(*ANY_DATASET.options, "in-a-row"))
 OUTLIERS = Integer("outliers", 5, "How many points of the last class drift away", 0, 20, with_file="0")
@@ -33,17 +33,17 @@ def _lead(W: Matrix) -> Vector:
 
 
 def start(setup: Setup) -> Run[Refit]:
-    data = labelled_table(setup, 10)
+    data = labelled_table(setup, 10, one_class=True)
+    model = Linear(setup, data.X)
     t, K = data.t, len(data.classes)
     T = one_of_k(t, K)
-    first = Refit(0, data.X, least_squares_classifier(data.X, T))
+    first = Refit(0, data.X, least_squares_classifier(data.X, T, model.intercept))
+    slopes = _lead(first.W)[int(model.intercept) :]
     members = np.flatnonzero(t == K - 1)
-    rows = members[np.argsort(-data.X[members] @ _lead(first.W)[1:])][
-        : min(setup[OUTLIERS], len(members) - 1)
-    ]
+    rows = members[np.argsort(-data.X[members] @ slopes)][: min(setup[OUTLIERS], len(members) - 1)]
     # Away from the boundary, and a little sideways, so that the fit turns as well as shifts.
     spread = data.X.std(axis=0)
-    away = _lead(first.W)[1:] * spread
+    away = slopes * spread
     if len(away) > 1:
         away[:2] += 0.8 * np.array([away[1], -away[0]])
     direction = spread * away / (np.linalg.norm(away) or 1)
@@ -55,11 +55,11 @@ def start(setup: Setup) -> Run[Refit]:
             data, X=np.vstack([data.X, data.X[rows] + STEPS * STRIDE * direction]), t=np.append(t, t[rows])
         )
     )
-    at_first = Contour(home.field(lambda X: with_intercept(X) @ _lead(first.W)), 0, "at first", "good", True)
+    at_first = Contour(home.field(lambda X: model.design(X) @ _lead(first.W)), 0, "at first", "good", True)
     drawn = np.union1d(np.arange(0, len(t), len(t) // MOST_DRAWN + 1), rows)
 
     def guesses(step: Refit) -> Vector:
-        return np.asarray((step.W[0] + step.X @ step.W[1:]).argmax(axis=1))
+        return np.asarray((model.design(step.X) @ step.W).argmax(axis=1))
 
     def narrate(moment: Moment[Refit]) -> str:
         guessed = guesses(moment.now)
@@ -68,7 +68,7 @@ def start(setup: Setup) -> Run[Refit]:
             text = f"The marked points have drifted {num(moment.now.shift)} standard deviations into their own side."
             return f"{text} The new fit misclassifies {count(wrong, 'point')}, against {before:,} at first."
         text = f"Least squares on the labels misclassifies {wrong:,} of {len(t):,} points."
-        recalls = [np.mean(guessed[t == k] == k) for k in range(K)]
+        recalls = [np.mean(guessed[t == k] == k) for k in range(K) if k in t]
         if K > 2 and min(recalls) < 0.5:
             text += f" Most of {data.classes[int(np.argmin(recalls))][:20]} is masked: another score tops its own."
         return text + " Each step moves the marked points further into their own side." * bool(len(rows))
@@ -78,10 +78,10 @@ def start(setup: Setup) -> Run[Refit]:
         view = BoundaryView(replace(data, X=now.X))
         view.x, view.y = widest.x, widest.y
         extra: list[Mark] = [view.picked(rows, "", "◆")] * bool(len(rows))
-        scores = with_intercept(now.X[drawn]) @ now.W
+        scores = model.design(now.X[drawn]) @ now.W
         if K == 2:
             extra += [at_first] * bool(moment.n)
-            plane = view.plot(*extra, score=lambda X: with_intercept(X) @ _lead(now.W))
+            plane = view.plot(*extra, score=lambda X: model.design(X) @ _lead(now.W))
             y = scores[:, 1] - scores[:, 0]
             marks: list[Mark] = [
                 Rule(x=0),
@@ -92,20 +92,20 @@ def start(setup: Setup) -> Run[Refit]:
             marks.append(Points(y[drifting[drawn]], drawn[drifting[drawn]] + 1, "", "warning", "◆"))
             side = Plot("Scores y", Axis("y", -2.5, 2.5), Axis("row", 0, len(t) + 1, whole=True), marks)
         else:
-            plane = view.plot(*extra, classify=lambda X: (with_intercept(X) @ now.W).argmax(axis=1))
+            plane = view.plot(*extra, classify=lambda X: (model.design(X) @ now.W).argmax(axis=1))
             marks = [Points(now.X[drawn, 0], scores[:, k], "", k, "•") for k in range(K)]
             side = Plot("Each class's score", view.x, Axis("y", -0.5, 1.3), marks)
         charts = [plane, side, error_plot(moment, STEPS)]
         if not len(rows):
             return View(charts, [RULE], narrate(moment))
-        score = np.append(1, now.X[rows[0]]) @ (_lead(now.W) if K == 2 else now.W[:, -1])
+        score = model.design(now.X[rows])[0] @ (_lead(now.W) if K == 2 else now.W[:, -1])
         loss = Calc(r"\text{An outlier's loss: } (y - t)^2", "(y - 1)^2", (score - 1) ** 2, {"y": score})
         ask = "An outlier with target t = 1 now scores y = @y. What is its squared error?"
         return View(charts, [RULE, loss], narrate(moment), Predict(ask, loss))
 
     return Run(
         first=first,
-        steps=lambda rng: refit_as_rows_drift(data.X, T, drifting, direction, shifts),
+        steps=lambda rng: refit_as_rows_drift(data.X, T, drifting, direction, shifts, model.intercept),
         limit=STEPS,
         show=show,
         result=lambda end: {
@@ -122,7 +122,7 @@ def start(setup: Setup) -> Run[Refit]:
 LAB = Lab(
     "least-squares-classifier",
     "Least squares as a classifier",
-    [DATASET, OUTLIERS, SAMPLES, LABELLED_POINTS],
+    [DATASET, OUTLIERS, SAMPLES, INTERCEPT, LABELLED_POINTS],
     start,
     [refit_as_rows_drift, least_squares_classifier],
     [

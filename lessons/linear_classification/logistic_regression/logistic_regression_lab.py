@@ -20,19 +20,20 @@ from lessons.kit.charts import Axis, Contour, Curve, Mark, Plot, Points, Rule
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import Numbers
-from lessons.kit.working import Calc, Predict, count, num, subscript
+from lessons.kit.working import Calc, Predict, count, num
 from lessons.linear_classification.design import ALPHA, LAMBDA, NO_MAXIMUM, SCALING, SOLVER, STEPS, Design
 from lessons.views.boundary import DATASET, MOST_FEATURES, SAMPLES, BoundaryView, error_plot, labelled_table
-from lessons.views.fit import MOST_DRAWN, starting_weights
+from lessons.views.fit import MOST_DRAWN
+from lessons.views.linear import INTERCEPT
 
 W0 = Numbers("w0", (), "Starting weights in the data's units, the intercept first", "1,-2,1")
 
 
 def start(setup: Setup) -> Run[Update]:
-    data = labelled_table(setup, 2, MOST_FEATURES)
+    data = labelled_table(setup, 2, MOST_FEATURES, one_class=True)
     design, view = Design(setup, data, 1 / 4), BoundaryView(data)
-    Phi, t, penalty, raw = design.Phi, data.t, design.penalty, design.scaling.raw_weights
-    w0 = design.scaling.scaled_weights(starting_weights(setup[W0], Phi.shape[1]))
+    Phi, t, penalty, model = design.Phi, data.t, design.penalty, design.model
+    w0 = model.starting(setup[W0])
     newton, limit = design.newton, design.limit
     rule = r"w \leftarrow w - " + (r"\alpha H^{-1} \nabla L" if newton else r"\alpha \nabla L")
     slope = r"\nabla L = \sum_n (y_n - t_n) \phi_n" + r" + \lambda w" * bool(setup[LAMBDA])
@@ -41,6 +42,9 @@ def start(setup: Setup) -> Run[Update]:
 
     def loss(w: Vector) -> float:
         return cross_entropy(Phi, t, w, penalty)
+
+    def size(w: Vector) -> float:
+        return float(np.linalg.norm(model.raw(w)[int(model.intercept) :]))
 
     def wrong(w: Vector) -> int:
         return int(np.count_nonzero((Phi @ w > 0) != t))
@@ -73,10 +77,9 @@ def start(setup: Setup) -> Run[Update]:
                 f"the step overshot. It always falls while α < {num(design.safe)}."
             )
         if not mistakes and not setup[LAMBDA]:
-            size = num(np.linalg.norm(raw(moment.now.w)[1:]))
             return (
                 f"Every point is right, yet a steeper σ always lowers the loss ({num(after)}), "
-                f"so ‖w‖ = {size} grows without bound. A penalty λ would stop it."
+                f"so ‖w‖ = {num(size(moment.now.w))} grows without bound. A penalty λ would stop it."
             )
         same = num(before, 5) == num(after, 5)
         text = (
@@ -89,12 +92,12 @@ def start(setup: Setup) -> Run[Update]:
         )
 
     def boundary(w: Vector) -> Plot:
-        score = view.field(lambda X: w[0] + X @ w[1:])
+        score = view.field(lambda X: model.design(X) @ w)
         extra: list[Mark] = [Contour(score, side * np.log(9), "0.1, 0.9", "muted", True) for side in (-1, 1)]
-        if len(w) == 2:
+        if len(data.features) == 1:
             across = view.x.across(60)
-            extra = [Curve(across, sigmoid(w[0] + w[1] * across), "y", 2)]
-        return view.plot(*extra, score=lambda X: w[0] + X @ w[1:])
+            extra = [Curve(across, sigmoid(model.design(across[:, None]) @ w), "y", 2)]
+        return view.plot(*extra, score=lambda X: model.design(X) @ w)
 
     def curve(w: Vector) -> Plot:
         scores = Phi[drawn] @ w
@@ -106,7 +109,7 @@ def start(setup: Setup) -> Run[Update]:
 
     def show(moment: Moment[Update]) -> View:
         now, time = moment.now, Axis.steps(moment.n, limit)
-        charts = [boundary(raw(now.w)), curve(now.w)]
+        charts = [boundary(now.w), curve(now.w)]
         for name, title, label in (("loss", "Cross-entropy", "L"), ("norm", "Size of the weights", "‖w‖")):
             line = moment.curve(name, name)
             top = 2 ** np.ceil(np.log2(max(1.05 * np.max(line.y), 1)))
@@ -119,7 +122,7 @@ def start(setup: Setup) -> Run[Update]:
             rf"{rule}, \quad {slope}", "w - alpha*g", now.w, {"w": old, "alpha": now.rate, "g": now.direction}
         )
         one = Calc("", "w - alpha*g", now.w[j], {"w": old[j], "alpha": now.rate, "g": now.direction[j]})
-        name = f"w{subscript(j)}"
+        name = model.name(j)
         part = "its entry of H⁻¹∇L is" if newton else f"∂L/∂{name} ="
         ask = f"{name} = @w, α = @alpha and {part} @g. What is the new {name}?"
         return View(charts, [update], narrate(moment), Predict(ask, one, old[j]))
@@ -129,15 +132,20 @@ def start(setup: Setup) -> Run[Update]:
         steps=steps,
         limit=limit,
         show=show,
-        result=lambda end: {"w": raw(end.now.w), "loss": loss(end.now.w), "error": wrong(end.now.w) / len(t)},
+        result=lambda end: {
+            "w": model.raw(end.now.w),
+            "loss": loss(end.now.w),
+            "error": wrong(end.now.w) / len(t),
+        },
         track=lambda step: {
             "loss": loss(step.w),
-            "norm": np.linalg.norm(step.w[1:] / design.scaling.spread),
+            "norm": size(step.w),
             "error": wrong(step.w) / len(t),
         },
         diverged=lambda step: not np.abs(step.w).max() < 1e9 * (1 + np.abs(w0).max()),
         subject=data.name,
         notes=design.notes,
+        unused=design.unused,
         adjusted=design.adjusted,
         editable=view.editable,
     )
@@ -155,6 +163,7 @@ LAB = Lab(
         W0,
         STEPS,
         SAMPLES,
+        INTERCEPT,
         LABELLED_POINTS,
     ],
     start,

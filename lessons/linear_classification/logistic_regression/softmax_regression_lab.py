@@ -16,7 +16,6 @@ from algorithms.classification.softmax_regression import (
     softmax_newton,
 )
 from algorithms.errors import Unsolvable
-from algorithms.problems.scaling import with_intercept
 from lessons.kit.charts import Axis, Chart, Plot, Tally
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
@@ -30,6 +29,7 @@ from lessons.views.boundary import (
     error_plot,
     labelled_table,
 )
+from lessons.views.linear import INTERCEPT
 
 DATASET = replace(ANY_DATASET, default="three", options=(*ANY_DATASET.options, "in-a-row"))
 RULE = r"w_k \leftarrow w_k - \alpha (\sum_n (y_{nk} - t_{nk}) \phi_n + \lambda w_k)"
@@ -38,7 +38,7 @@ SOFTMAX = r"y_k = e^{a_k} / \sum_j e^{a_j}"
 
 
 def start(setup: Setup) -> Run[Update]:
-    data = labelled_table(setup, 10, MOST_FEATURES)
+    data = labelled_table(setup, 10, MOST_FEATURES, one_class=True)
     design, view, K = Design(setup, data, 1 / 2), BoundaryView(data), len(data.classes)
     Phi, T, penalty = design.Phi, one_of_k(data.t, K), design.penalty[:, None]
     W0 = np.zeros((Phi.shape[1], K))
@@ -61,7 +61,7 @@ def start(setup: Setup) -> Run[Update]:
 
     def raw(W: Matrix) -> Matrix:
         """One row a class, in the data's units."""
-        return np.array([design.scaling.raw_weights(w) for w in W.T])
+        return np.array([design.model.raw(w) for w in W.T])
 
     def measures(step: Update) -> dict[str, float]:
         wrong = (Phi @ step.W).argmax(axis=1) != data.t
@@ -87,7 +87,7 @@ def start(setup: Setup) -> Run[Update]:
         )
 
     def show(moment: Moment[Update]) -> View:
-        W, scores = raw(moment.now.W), Phi @ moment.now.W
+        W, scores = moment.now.W, Phi @ moment.now.W
         logs = log_softmax(scores)
         row = int((T * logs).sum(axis=1).argmin())
         y, a, k = np.exp(logs[row]), scores[row], int(data.t[row])
@@ -95,7 +95,9 @@ def start(setup: Setup) -> Run[Update]:
         charts: list[Chart] = [
             view.plot(
                 view.picked(row, ""),
-                classify=lambda X: (with_intercept(X) @ W.T).argmax(axis=1) if W.any() else -np.ones(len(X)),
+                classify=lambda X: (
+                    (design.model.design(X) @ W).argmax(axis=1) if W.any() else -np.ones(len(X))
+                ),
                 title="The regions",
             ),
             Tally(f"p(class | row {row + 1})", data.classes, y, 1, [k], range(K)),
@@ -125,6 +127,7 @@ def start(setup: Setup) -> Run[Update]:
         diverged=lambda step: not np.abs(step.W).max() < 1e9,
         subject=data.name,
         notes=(*design.notes, *[penalised] * bool(setup.data and setup[LAMBDA])),
+        unused=design.unused,
         adjusted=design.adjusted,
         editable=view.editable,
     )
@@ -141,6 +144,7 @@ LAB = Lab(
         SCALING,
         STEPS,
         SAMPLES,
+        INTERCEPT,
         LABELLED_POINTS,
     ],
     start,

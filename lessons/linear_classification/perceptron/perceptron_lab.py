@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 from algorithms.classification.discriminants import degrees_between
 from algorithms.classification.mistake_bound import mistake_bound
 from algorithms.classification.perceptron import Visit, perceptron
-from algorithms.problems.scaling import Scaling, with_intercept
 from lessons.kit.charts import Axis, Contour, Mark, Plot, Rule
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import Integer, Number, Numbers
 from lessons.kit.working import Calc, Predict, count, num, numbered
 from lessons.views.boundary import DATASET, MOST_FEATURES, SAMPLES, BoundaryView, error_plot, labelled_table
-from lessons.views.fit import MOST_DRAWN, starting_weights
+from lessons.views.fit import MOST_DRAWN
+from lessons.views.linear import INTERCEPT, Linear
 
 ALPHA = Number("alpha", 1, "The step size α", 0.001, 100)
 W0 = Numbers("w0", (), "Starting weights, the intercept first", "1,-2,1")
@@ -26,18 +26,20 @@ CHECK = r"t\, w^\top \phi \le 0 \quad \Rightarrow \quad " + RULE
 
 
 def start(setup: Setup) -> Run[Visit]:
-    data = labelled_table(setup, 2, MOST_FEATURES)
-    Phi, t, view = with_intercept(data.X), 2 * data.t - 1, BoundaryView(data)
-    N, alpha, w0 = len(t), setup[ALPHA], starting_weights(setup[W0], Phi.shape[1])
+    data = labelled_table(setup, 2, MOST_FEATURES, one_class=True)
+    model = Linear(setup, data.X)
+    Phi, t, view = model.design(data.X), 2 * data.t - 1, BoundaryView(data)
+    N, alpha, w0 = len(t), setup[ALPHA], model.starting(setup[W0])
     passes = setup[PASSES] if "passes" in setup.given else min(setup[PASSES], math.ceil(USUAL_VISITS / N))
     bound = float(np.floor(mistake_bound(Phi, t, w0, alpha) * (1 + 1e-9)))
     # On badly scaled features the margin can be too thin to measure, and yet be there.
-    even = with_intercept(Scaling.standard(data.X).apply(data.X))
+    even = Linear(setup, data.X, scaled=True).design(data.X)
     separable = math.isfinite(bound) or math.isfinite(mistake_bound(even, t, 0 * w0))
     signed = t[:, None] * Phi
     stride = N // MOST_DRAWN + 1
     watched = signed[np.sort(setup.rng(1).permutation(N)[::stride])]
-    promise = "No straight boundary separates these classes, so the updates will never stop."
+    shape = "straight boundary" if model.intercept else "boundary through the origin"
+    promise = f"No {shape} separates these classes, so the updates will never stop."
     if separable:
         promise = "The classes are separable, so the updates will stop"
         promise += (
@@ -76,11 +78,13 @@ def start(setup: Setup) -> Run[Visit]:
                 )
             )
             if now.mistake:
-                extra.append(Contour(view.field(lambda X: old[0] + X @ old[1:]), 0, "", "muted", dotted=True))
+                extra.append(
+                    Contour(view.field(lambda X: model.design(X) @ old), 0, "", "muted", dotted=True)
+                )
         top = bound if 0 < bound <= 200 else Axis.steps(now.updates, 10**12).high
         rules = [Rule(y=bound, label=f"bound {num(bound)}", colour="warning")] * math.isfinite(bound)
         charts = [
-            view.plot(*extra, score=lambda X: now.w[0] + X @ now.w[1:]),
+            view.plot(*extra, score=lambda X: model.design(X) @ now.w),
             error_plot(moment, passes * N, "Share misclassified" + " (of a sample)" * (stride > 1)),
             Plot(
                 "Updates so far",
@@ -94,7 +98,7 @@ def start(setup: Setup) -> Run[Visit]:
         phi, target = Phi[now.row], t[now.row]
         working: list[Calc | str] = [CHECK]
         if len(phi) <= 4:
-            terms = " + ".join(["w0", *(f"w{j}*x{j}" for j in range(1, len(phi)))])
+            terms = " + ".join("w0" if model.intercept and j == 0 else f"w{j}*x{j}" for j in range(len(phi)))
             working = [Calc(r"w^\top \phi", terms, now.score, numbered("w", old) | numbered("x", phi))]
         values: dict[str, ArrayLike] = {"w": old, "alpha": alpha, "t": target, "phi": phi, "score": now.score}
         update = Calc(RULE, "w + alpha*t*phi" if now.mistake else "w", now.w, values)
@@ -127,7 +131,7 @@ def start(setup: Setup) -> Run[Visit]:
 LAB = Lab(
     "perceptron",
     "The perceptron",
-    [DATASET, ALPHA, W0, PASSES, SAMPLES, LABELLED_POINTS],
+    [DATASET, ALPHA, W0, PASSES, SAMPLES, INTERCEPT, LABELLED_POINTS],
     start,
     [perceptron],
     [

@@ -7,8 +7,10 @@ import numpy as np
 from algorithms.classification.logistic_regression import fit_logistic, sigmoid
 from algorithms.classification.performance import Confusion, Cut, threshold_sweep
 from algorithms.problems.scaling import Scaling, with_intercept
+from algorithms.selection.validation import deal
 from lessons.data.table import Table
 from lessons.kit.charts import Axis, Chart, Curve, Grid, Label, Mark, Plot, Points, Rule
+from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Integer, Number
 from lessons.kit.working import Calc, Predict, count, num
@@ -18,6 +20,7 @@ from lessons.views.fit import MOST_DRAWN
 SAMPLES = Integer("samples", 30, "How many scores to make up", 4, 2000)
 POSITIVES = Number("positives", 0.5, "The share of them that are truly positive", 0.01, 0.99)
 SEPARATION = Number("separation", 1.5, "The gap between the classes' scores, in standard deviations", 0, 6)
+FOLDS = 5
 RATIOS = r"\text{precision} = TP/(TP + FP), \quad \text{recall} = TP/(TP + FN)"
 
 
@@ -29,14 +32,18 @@ def _scores(setup: Setup) -> Table:
         scores = sigmoid(setup.rng().normal(setup[SEPARATION] * (t - 0.5)))
         return Table("made-up scores", scores.round(3)[:, None], t, ("score",), "class")
     data = labelled_table(setup, 2, MOST_FEATURES)
-    positive = f"The positive class is '{data.classes[1]}'."
     if len(data.features) == 1:
-        return replace(data, notes=(*data.notes, f"The one feature is used as the score. {positive}"))
-    Phi = with_intercept(Scaling.standard(data.X).apply(data.X))
-    log_odds = Phi @ fit_logistic(Phi, data.t, np.sign(np.arange(Phi.shape[1], dtype=float)))
-    note = (
-        f"The scores are the log-odds of a logistic regression (λ = 1) fitted to these same rows. {positive}"
-    )
+        return replace(data, notes=(*data.notes, "The one feature is used as the score."))
+    k = min(FOLDS, int(data.t.sum()), int((1 - data.t).sum()))
+    if k < 2:
+        raise InputError("Held-out scores need two rows of each class; or name one score with --features.")
+    log_odds, by_class = np.empty(len(data.t)), np.argsort(data.t, kind="stable")
+    for places in deal(len(data.t), k):  # in class order, so that the folds share both classes evenly
+        held, rest = by_class[places], np.delete(by_class, places)
+        Phi = with_intercept(Scaling.standard(data.X[rest]).apply(data.X))
+        penalty = np.append(0, np.ones(len(data.features)))
+        log_odds[held] = Phi[held] @ fit_logistic(Phi[rest], data.t[rest], penalty)
+    note = f"The scores are held-out log-odds of a logistic regression (λ = 1), from {k} folds."
     return replace(data, X=log_odds[:, None], features=("log-odds",), notes=(*data.notes, note))
 
 

@@ -13,6 +13,7 @@ from lessons.kit.params import Choice, Integer, Number
 from lessons.kit.working import Calc, Predict, count, num, subscript
 from lessons.linear_regression.design import require_one_feature, wave_table
 from lessons.views.fit import FitView, own_table
+from lessons.views.linear import INTERCEPT, Linear
 
 BASIS = Choice("basis", "gaussian", "The family of basis functions", ("gaussian", "polynomial", "sigmoid"))
 BUMPS = Integer("bumps", 7, "Gaussians or sigmoids, spread evenly over the inputs", 1, 20)
@@ -37,9 +38,12 @@ def start(setup: Setup) -> Run[Fit]:
     kind = "polynomial" if setup.given & {"basis", "degree"} == {"degree"} else setup[BASIS]
     view, x = FitView(data), data.X[:, 0]
     span = float(np.ptp(x)) or 1
-    mu, s = x.min() + span * (np.arange(setup[BUMPS]) + 0.5) / setup[BUMPS], span * setup[WIDTH]
+    bumps, width = setup[BUMPS], setup[WIDTH]
+    mu, s = x.min() + span * (np.arange(bumps) + 0.5) / bumps, span * width
+    intercept = Linear(setup, data.X).intercept
+    skipped = 0 if intercept else 1  # the column of ones
     curved = kind == "polynomial"
-    powers = Powers(data.X, setup[DEGREE])
+    powers = Powers(data.X, setup[DEGREE] if curved else 1, intercept)
 
     def basis(x: Vector) -> Matrix:
         if curved:
@@ -47,22 +51,22 @@ def start(setup: Setup) -> Run[Fit]:
         return gaussian(x, mu, s) if kind == "gaussian" else sigmoid(x, mu, s)
 
     def solved_on(X: Matrix) -> Matrix:
-        return powers(X) if curved else basis(X[:, 0])
+        return powers(X) if curved else basis(X[:, 0])[:, skipped:]
 
     def weights(step: Fit) -> Vector:
         return powers.to_raw[: len(step.w), : len(step.w)] @ step.w if curved else step.w
 
     Phi, t = compress(solved_on(data.X), data.t)
-    first, last = fit(Phi[:, :1], t), Phi.shape[1] - 1
+    first, last = fit(Phi[:, : 1 - skipped], t), Phi.shape[1] - intercept
     across = np.linspace(x.min(), x.min() + span, 90)
     shapes = basis(across)
 
     def show(moment: Moment[Fit]) -> View:
         j, now, w = moment.n, moment.now, weights(moment.now)
-        older = [Curve(across, shapes[:, k], colour="muted") for k in range(j)]
+        older = [Curve(across, shapes[:, k], colour="muted") for k in range(skipped, j)]
         name = f"φ{subscript(j)}"
         charts = [
-            view.plot(lambda X: solved_on(X)[:, : j + 1] @ now.w),
+            view.plot(lambda X: solved_on(X)[:, : len(w)] @ now.w),
             Plot(
                 "The basis functions",
                 view.x,
@@ -77,7 +81,12 @@ def start(setup: Setup) -> Run[Fit]:
             ),
         ]
         if j == 0:
-            words = f"With φ₀ = 1 alone, the best fit is the mean target, {num(w[0])}. RSS is {num(now.rss)}."
+            words = (
+                f"With φ₀ = 1 alone, the best fit is the mean target, {num(w[0])}."
+                if intercept
+                else "With no intercept and no function yet, the model predicts 0."
+            )
+            words += f" RSS is {num(now.rss)}."
             return View(charts, [r"y(x) = w^\top \phi(x)"], words)
         if curved:
             values = {"x": float(f"{x.min() + 0.8 * span:.2g}"), "j": j}
@@ -89,12 +98,12 @@ def start(setup: Setup) -> Run[Fit]:
             *FORMULAS[kind], basis(np.array([values["x"]]))[0, j], values, f"{name}({num(values['x'])})"
         )
         words = (
-            f"{name} joins with weight {num(w[j])}, and every weight is refitted. RSS goes from "
+            f"{name} joins with weight {num(w[-1])}, and every weight is refitted. RSS goes from "
             f"{num(moment.before.rss)} to {num(now.rss)}. "
         )
-        if j + 1 >= len(x):
+        if len(w) >= len(x):
             words += (
-                f"With {count(j + 1, 'weight')} for {count(len(x), 'sample')}, it can fit the noise as well."
+                f"With {count(len(w), 'weight')} for {count(len(x), 'sample')}, it can fit the noise as well."
             )
         else:
             words += REACH[kind]
@@ -102,7 +111,7 @@ def start(setup: Setup) -> Run[Fit]:
 
     return Run(
         first=first,
-        steps=lambda rng: growing_fits(Phi, t),
+        steps=lambda rng: growing_fits(Phi, t, 1 - skipped),
         limit=last,
         show=show,
         result=lambda end: (
@@ -111,6 +120,7 @@ def start(setup: Setup) -> Run[Fit]:
         track=lambda step: {"rss": step.rss},
         subject=data.name,
         notes=data.notes,
+        unused=dict.fromkeys(["bumps", "width"] if curved else [], "a polynomial has only a degree"),
         adjusted={"basis": kind},
         editable=view.editable,
     )
@@ -119,7 +129,7 @@ def start(setup: Setup) -> Run[Fit]:
 LAB = Lab(
     "basis-expansion",
     "Basis functions",
-    [BASIS, BUMPS, WIDTH, DEGREE, SAMPLES, POINTS],
+    [BASIS, BUMPS, WIDTH, DEGREE, SAMPLES, INTERCEPT, POINTS],
     start,
     [growing_fits, fit, gaussian, polynomial, sigmoid],
     [

@@ -3,7 +3,6 @@
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from algorithms.problems.scaling import with_intercept
 from algorithms.regression.basis import gaussian
 from algorithms.regression.bayesian import Belief, round_prior, sequential, update
 from algorithms.regression.least_squares import compress, factorise
@@ -22,6 +21,7 @@ from lessons.linear_regression.design import (
     wave_table,
 )
 from lessons.views.fit import FitView, own_table
+from lessons.views.linear import INTERCEPT, Linear
 
 TAU = Number("tau", 0.7, "The standard deviation τ of the prior N(0, τ²I)", 1e-9, 1e9)
 SIGMA = Number("sigma", 0.2, "The standard deviation σ of the noise; estimated for your own data", 1e-9, 1e9)
@@ -39,15 +39,16 @@ def far_beyond(Phi: Matrix, t: Vector, sigma: float) -> float:
 
 def start(setup: Setup) -> Run[Belief]:
     own = own_table(setup)
-    make = line_table if setup[TRUTH] == "line" else wave_table
-    data = own or make(setup[SAMPLES], setup[SIGMA], setup.rng())
+    data = own or (line_table if setup[TRUTH] == "line" else wave_table)(
+        setup[SAMPLES], setup[SIGMA], setup.rng()
+    )
     bumpy, view = setup[BASIS] == "gaussian", FitView(data)
     (require_one_feature if bumpy else require_few_columns)(data)
     view.y = Axis.around(data.target, data.t, margin=0.25)
-    centres = view.x.across(9)
+    centres, model = view.x.across(9), Linear(setup, data.X)
 
     def basis(X: Matrix) -> Matrix:
-        return gaussian(X[:, 0], centres, centres[1] - centres[0]) if bumpy else with_intercept(X)
+        return model.design(gaussian(X[:, 0], centres, centres[1] - centres[0])[:, 1:] if bumpy else X)
 
     Phi, t = basis(data.X), data.t
     M, counts, tau, sigma = Phi.shape[1], arrivals(len(t)), setup[TAU], setup[SIGMA]
@@ -61,9 +62,9 @@ def start(setup: Setup) -> Run[Belief]:
         notes.append(f"The prior is wide in the data's units, τ = {num(tau)}; set tau to state your own.")
     prior = round_prior(M, tau)
     final = update(prior, Phi, t, sigma)
-    axes = weight_axes(np.zeros(2), max(2 * tau, 1.2))
+    axes = weight_axes(np.zeros(M), max(2 * tau, 1.2), model)
     if own:
-        axes = weight_axes(final.mean, 10 * np.sqrt(np.diag(final.S)[:2]))
+        axes = weight_axes(final.mean, 10 * np.sqrt(np.diag(final.S)[:2]), model)
     across = view.x.across(50 if bumpy else 24)
     grid = basis(across[:, None]) if view.simple else Phi[:: len(t) // 200 + 1]
     luck = setup.rng(1).normal(size=(M, 4))  # the same at every step, so that the draws glide
@@ -77,7 +78,7 @@ def start(setup: Setup) -> Run[Belief]:
         draws = now.mean[:, None] + now.spread @ luck
         curves: list[Mark] = [Curve(across, grid @ w, colour=3, dotted=True) for w in draws.T]
         curves.append(Curve(across, y, "mean ± 2 sd", 0, low=y - reach, high=y + reach))
-        spots: list[Mark] = [Points(draws[0], draws[1], "draws", 3, "○")]
+        spots: list[Mark] = [Points(draws[0], draws[:2][-1], "draws", 3, "○")]
         if own is None and setup[TRUTH] == "line" and not bumpy:
             spots.append(Points(TRUE_LINE[0], TRUE_LINE[1], "truth", "text", "✚"))
         ends = doubt(prior), doubt(final), sigma**2
@@ -143,7 +144,7 @@ def start(setup: Setup) -> Run[Belief]:
 LAB = Lab(
     "bayesian-regression",
     "Bayesian linear regression",
-    [TAU, SIGMA, BASIS, TRUTH, SAMPLES, POINTS],
+    [TAU, SIGMA, BASIS, TRUTH, SAMPLES, INTERCEPT, POINTS],
     start,
     [sequential, update],
     [

@@ -6,15 +6,17 @@ from itertools import repeat
 
 import numpy as np
 
-from algorithms.problems.scaling import Scaling, with_intercept
+from algorithms.arrays import Vector
 from algorithms.regression.gradient_descent import EVERY_ROW, Update, decaying, epochs, gradient_descent
+from algorithms.regression.whitening import too_narrow, whitening
 from lessons.kit.charts import Axis, Plot, Rule
 from lessons.kit.editing import POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.params import RUNS, Choice, Integer, Number, Numbers
-from lessons.kit.working import Calc, Predict, num, subscript
+from lessons.kit.working import Calc, Predict, num, numbered
 from lessons.linear_regression.bowl import Bowl
-from lessons.views.fit import FitView, auto_mpg, own_table, starting_weights
+from lessons.views.fit import FitView, auto_mpg, own_table
+from lessons.views.linear import INTERCEPT, Linear
 
 ALPHA = Number("alpha", 0.3, "The step size α", 1e-9, 3)
 BATCH = Choice("batch", "all", "The rows behind each gradient", ("all", "mini", "one"))
@@ -32,14 +34,20 @@ def start(setup: Setup) -> Run[Update]:
     # With a file, α, λ and w0 mean what they would on paper, unless the learner asks for scaling.
     on_paper = setup.data is not None and "scaling" not in setup.given
     scaled = setup[SCALING] == "standard" and not (on_paper and setup.given & {"alpha", "w0"})
-    scaling = Scaling.standard(data.X) if scaled else Scaling.none(data.X)
-    Phi, t = with_intercept(scaling.apply(data.X)), data.t
-    penalty = setup[LAMBDA] * (np.arange(Phi.shape[1]) > 0)
-    if on_paper:
-        penalty = penalty / np.append(1, scaling.spread) ** 2
-    w0 = scaling.scaled_weights(starting_weights(setup[W0], Phi.shape[1]))
+    model = Linear(setup, data.X, scaled)
+    Phi, t, spread = model.design(data.X), data.t, model.scaling.spread
+    penalty = model.penalties(setup[LAMBDA] / (spread**2 if on_paper else np.ones_like(spread)))
+    w0, axes = model.starting(setup[W0]), np.eye(Phi.shape[1])
+    whitened = on_paper and scaled and setup[BATCH] == "all" and too_narrow(Phi, penalty)
+    if whitened:
+        axes, penalty = whitening(Phi, penalty)
+        Phi = Phi @ axes
+
+    def raw(w: Vector) -> Vector:
+        return model.raw(axes @ w)
+
     bowl, fit = Bowl(Phi, t, penalty, w0), FitView(data)
-    size = {"all": len(t), "mini": setup[SIZE], "one": 1}[setup[BATCH]]
+    size = setup[SIZE] if setup[BATCH] == "mini" else 1 if setup[BATCH] == "one" else len(t)
     whole = size >= len(t)
     alpha = setup[ALPHA]
     if "alpha" not in setup.given and alpha * bowl.curvature > 1.5:
@@ -69,7 +77,7 @@ def start(setup: Setup) -> Run[Update]:
         if moment.stopped == "finished":
             return f"The gradient has vanished: this is the minimum, with loss {num(after)}."
         if moment.stopped == "limit":
-            found, best = (num(scaling.raw_weights(w)) for w in (moment.now.w, bowl.best))
+            found, best = (num(raw(w)) for w in (moment.now.w, bowl.best))
             if found != best:
                 return f"The steps ran out at w = {found}, in the data's units; the minimum is at {best}."
         if moment.n == 0:
@@ -83,19 +91,20 @@ def start(setup: Setup) -> Run[Update]:
             return f"{text} " + (
                 f"The step overshot: {limit}." if whole else "This batch disagreed with the rest."
             )
-        most = subscript(int(np.abs(moment.now.gradient).argmax()))
-        return f"{text} w{most} moved most, because its part of the gradient is the largest."
+        most = model.name(int(np.abs(moment.now.gradient).argmax()))
+        return f"{text} {most} moved most, because its part of the gradient is the largest."
 
     def show(moment: Moment[Update]) -> View:
         now = moment.now
-        w = scaling.raw_weights(now.w)
         picked = () if isinstance(now.rows, slice) else now.rows
         losses = moment.curve("loss", "loss")
         top = max(bowl.loss(w0), bowl.least * 2, 1e-12)
         top *= 1.5 * 10 ** np.ceil(np.log10(max(np.max(losses.y) / top / 1.5, 1)))
         charts = [
-            fit.plot(lambda X: w[0] + X @ w[1:], picked=picked),
-            bowl.plot(moment.values("w0"), moment.values("w1")),
+            fit.plot(lambda X: model.design(X) @ (axes @ now.w), picked=picked),
+            bowl.plot(moment.values("w0"), moment.values("w1"), (model.name(0), model.name(1)))
+            if len(w0) > 1
+            else bowl.plot_one(moment.values("w0"), model.name(0)),
             Plot(
                 "Loss by step",
                 Axis.steps(moment.n, setup[STEPS]),
@@ -113,25 +122,30 @@ def start(setup: Setup) -> Run[Update]:
             "", "w - alpha*g", now.w[j], {"w": moment.before.w[j], "alpha": now.rate, "g": now.gradient[j]}
         )
         ask = (
-            f"w{subscript(j)} = @w, α = @alpha and ∂L/∂w{subscript(j)} = @g. What is the new w{subscript(j)}?"
+            f"{model.name(j)} = @w, α = @alpha and ∂L/∂{model.name(j)} = @g. What is the new {model.name(j)}?"
         )
         return View(charts, [update], narrate(moment), Predict(ask, one, moment.before.w[j]))
 
     note = "The steps use standardised features (scaling=none gives raw ones); w is in the file's units."
+    if whitened:
+        note = (
+            "The features are strongly correlated, so the steps use whitened ones; w is in the file's units."
+        )
     return Run(
         first=Update(EVERY_ROW, np.zeros_like(w0), alpha, w0),
         steps=steps,
         limit=setup[STEPS],
         show=show,
         result=lambda end: {
-            "w": scaling.raw_weights(end.now.w),
+            "w": raw(end.now.w),
             "loss": bowl.loss(end.now.w),
-            "w_minimum": scaling.raw_weights(bowl.best),
+            "w_minimum": raw(bowl.best),
         },
-        track=lambda step: {"loss": bowl.loss(step.w), "w0": step.w[0], "w1": step.w[1]},
+        track=lambda step: {"loss": bowl.loss(step.w), **numbered("w", step.w[:2])},
         diverged=lambda step: not bowl.loss(step.w) < ceiling,
         subject=data.name,
         notes=(*data.notes, note) if setup.data and scaled else data.notes,
+        unused={"runs": "nothing in this run is random"} if whole or setup.data else {},
         adjusted={"alpha": alpha, "scaling": "standard" if scaled else "none"},
         editable=fit.editable,
     )
@@ -140,7 +154,19 @@ def start(setup: Setup) -> Run[Update]:
 LAB = Lab(
     "gradient-descent",
     "Gradient descent",
-    [ALPHA, BATCH, SIZE, RATE, LAMBDA, SCALING, W0, STEPS, replace(RUNS, when={"batch": "one"}), POINTS],
+    [
+        ALPHA,
+        BATCH,
+        SIZE,
+        RATE,
+        LAMBDA,
+        SCALING,
+        W0,
+        STEPS,
+        replace(RUNS, when={"batch": "one"}),
+        INTERCEPT,
+        POINTS,
+    ],
     start,
     [gradient_descent],
     [

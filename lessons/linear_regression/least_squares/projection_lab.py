@@ -17,6 +17,7 @@ from lessons.kit.params import Choice, Integer
 from lessons.kit.working import Calc, Predict, count, num
 from lessons.linear_regression.design import power_names, require_few_columns
 from lessons.views.fit import FitView, own_table
+from lessons.views.linear import INTERCEPT, Linear
 
 DEGREE = Integer("degree", 3, "The highest power of each feature among the columns", 1, 12, with_file="1")
 TWIN = Choice("twin", "no", "Add a feature that is twice the first", ("no", "yes"))
@@ -76,7 +77,8 @@ def start(setup: Setup) -> Run[Projection]:
 
     data = replace(given, X=widen(given.X), features=given.features + ("twin",) * twinned)
     require_few_columns(data, setup[DEGREE])
-    powers, names, view = Powers(data.X, setup[DEGREE]), power_names(data, setup[DEGREE]), FitView(given)
+    intercept, view = Linear(setup, data.X).intercept, FitView(given)
+    powers, names = Powers(data.X, setup[DEGREE], intercept), power_names(data, setup[DEGREE], intercept)
     Phi, t = compress(powers(data.X), data.t)
     independent, N = independent_columns(Phi), len(data.t)
 
@@ -101,7 +103,10 @@ def start(setup: Setup) -> Run[Projection]:
         now, m = moment.now, moment.n
         if m == 0:
             return f"The targets are one vector t in {count(N, 'dimension')}. With no column, all of it is residual."
-        column, w = "The column of ones" if m == 1 else f"Column {names[m - 1]}", num(solve(m)[1])
+        column, w = (
+            "The column of ones" if m == 1 and intercept else f"Column {names[m - 1]}",
+            num(solve(m)[1]),
+        )
         if now.rank == moment.before.rank:
             return (
                 f"{column} lies in the span already, so the fit stays and ΦᵀΦ has no inverse (rank {now.rank}, "
@@ -154,7 +159,7 @@ def start(setup: Setup) -> Run[Projection]:
 LAB = Lab(
     "projection",
     "Least squares as a projection",
-    [DEGREE, TWIN, POINTS],
+    [DEGREE, TWIN, INTERCEPT, POINTS],
     start,
     [projections],
     [

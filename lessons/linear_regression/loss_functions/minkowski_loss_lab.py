@@ -1,10 +1,12 @@
 """The Minkowski loss lab."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.arrays import Vector
 from algorithms.regression.minkowski import Best, best_constant, best_constants, expected_loss
-from lessons.data.table import read_table
+from lessons.data.table import chosen_table
 from lessons.kit.charts import Axis, Bars, Curve, Label, Mark, Plot, Points, Rule
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
@@ -23,7 +25,9 @@ def targets_of(setup: Setup) -> tuple[Vector, str, str, tuple[str, ...]]:
         return np.array(setup[TARGETS]), "t", "your targets", ()
     if setup.data is None:
         return DELIVERIES, "days", "made-up delivery times", ()
-    table = read_table(setup.data, "regression", setup.target, setup.features)
+    table = chosen_table(setup, "regression")
+    assert table.usage is not None
+    setup.report(replace(table.usage, features=()))
     return table.t, table.target, table.name, (*table.notes, "A constant prediction uses only the target.")
 
 

@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 
 from algorithms.arrays import Matrix
-from algorithms.problems.scaling import with_intercept
 from algorithms.regression.least_squares import factorise
 from algorithms.regression.likelihood import Estimate, log_likelihood, maximum_likelihood, noise_variances
 from lessons.data.table import Table
@@ -18,6 +17,7 @@ from lessons.kit.working import Calc, Predict, count, num
 from lessons.linear_regression.belief import hill, noise_level, seen_so_far, weight_axes
 from lessons.linear_regression.design import TRUE_LINE, arrivals, line_table, require_few_columns
 from lessons.views.fit import FitView, own_table
+from lessons.views.linear import INTERCEPT, Linear
 
 SIGMA = Number("sigma", 0.3, "The standard deviation σ of the noise; estimated for your own data", 1e-9, 1e9)
 SAMPLES = Integer("samples", 30, "Samples of the line", 1, 1000)
@@ -49,16 +49,17 @@ def start(setup: Setup) -> Run[Estimate]:
     own = own_table(setup)
     data = own or made_up(setup)
     require_few_columns(data)
-    Phi, t, view = with_intercept(data.X), data.t, FitView(data)
+    model = Linear(setup, data.X)
+    Phi, t, view = model.design(data.X), data.t, FitView(data)
     estimated = own is not None and "sigma" not in setup.given
     sigma = noise_level(Phi, t) if estimated else setup[SIGMA]
     counts, M = arrivals(len(t)), Phi.shape[1]
     if own:
         U, B = factorise(Phi)
         errors = sigma * np.linalg.norm(B[:2], axis=1)
-        axes = weight_axes(B @ (U.T @ t), 10 * np.where(errors > 0, errors, 1))
+        axes = weight_axes(B @ (U.T @ t), 10 * np.where(errors > 0, errors, 1), model)
     else:
-        axes = weight_axes(TRUE_LINE, (6 if setup[OUTLIERS] else 3) * max(sigma, 0.3))
+        axes = weight_axes(TRUE_LINE[-M:], (6 if setup[OUTLIERS] else 3) * max(sigma, 0.3), model)
     across = view.x.across(2)
 
     def variances(step: Estimate) -> dict[str, float]:
@@ -66,16 +67,16 @@ def start(setup: Setup) -> Run[Estimate]:
 
     def show(moment: Moment[Estimate]) -> View:
         now, w = moment.now, moment.now.w
-        y = w[0] + w[1] * across
+        y = model.design(across[:, None]) @ w if view.simple else across
         lines: list[Mark] = [Curve(across, y, "fit ± σ", 1, low=y - sigma, high=y + sigma)] * (now.N > 0)
-        spots: list[Mark] = [Points(w[0], w[1], "peak", "warning", "●")] * (now.N - now.dfe == M)
+        spots: list[Mark] = [Points(w[:1], w[1:2], "peak", "warning", "●")] * (now.N - now.dfe == M)
         if own is None:
             lines.append(Curve(across, TRUE_LINE[0] + TRUE_LINE[1] * across, "truth", 2, dotted=True))
             spots.insert(0, Points(TRUE_LINE[0], TRUE_LINE[1], "truth", "text", "✚"))
         root = roots(now.N) / sigma
         charts = [
             hill("Likelihood of the weights", axes, w, root, spots),
-            seen_so_far(view, "The samples", now.N, lambda X: w[0] + X @ w[1:], lines),
+            seen_so_far(view, "The samples", now.N, lambda X: model.design(X) @ w, lines),
             Plot(
                 "Estimates of σ²",
                 Axis("samples", 0, len(t), whole=True),
@@ -117,7 +118,7 @@ def start(setup: Setup) -> Run[Estimate]:
 LAB = Lab(
     "likelihood",
     "Maximum likelihood",
-    [SIGMA, SAMPLES, OUTLIERS, POINTS],
+    [SIGMA, SAMPLES, OUTLIERS, INTERCEPT, POINTS],
     start,
     [maximum_likelihood, log_likelihood, noise_variances],
     [

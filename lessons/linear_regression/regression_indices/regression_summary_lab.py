@@ -18,6 +18,7 @@ from lessons.kit.params import Choice, Integer
 from lessons.kit.working import Calc, Predict, num
 from lessons.linear_regression.design import power_names, require_few_columns
 from lessons.views.fit import FitView, own_table
+from lessons.views.linear import INTERCEPT, Linear
 
 CARS = {
     "all": ("horsepower", "weight", "year", "acceleration", "cylinders"),
@@ -36,6 +37,8 @@ def problem(setup: Setup) -> Table:
         cars = bundled("auto_mpg", "regression", "mpg", CARS[setup[COLUMNS]])
         rows = np.sort(setup.rng().permutation(len(cars.t))[: setup[SAMPLES]])
         data = replace(cars, name="Auto MPG", X=cars.X[rows], t=cars.t[rows])
+    if not setup[JUNK]:
+        return data
     junk = setup.rng(1).normal(size=(len(data.t), setup[JUNK]))
     names = tuple(f"junk {k + 1}" for k in range(setup[JUNK]))
     return replace(data, X=np.hstack([data.X, junk]), features=data.features + names)
@@ -49,9 +52,12 @@ def p_value(p: float) -> str:
     return "<.001" if p < 0.001 else f"{p:.3f}" if np.isfinite(p) else "–"
 
 
-def narrate(now: Summary, name: str) -> str:
+def narrate(now: Summary, names: list[str], n: int) -> str:
     scores, j = now.scores, len(now.w) - 1
-    if j == 0:
+    if j < 0:
+        return f"With no intercept the first prediction is 0, so the TSS is Σt² = {num(scores.rss, 4)}."
+    name = names[j]
+    if n == 0:
         return f"The intercept alone predicts the mean, {num(now.w[0])}. Its RSS is the TSS, {num(scores.rss, 4)}."
     if j not in now.kept:
         return f"{name} is a combination of earlier columns, so ΦᵀΦ would have no inverse. It is left out, at w = 0."
@@ -69,9 +75,10 @@ def narrate(now: Summary, name: str) -> str:
 def start(setup: Setup) -> Run[Summary]:
     data, degree = problem(setup), setup[DEGREE]
     require_few_columns(data, degree)
-    powers, names, view, N = Powers(data.X, degree), power_names(data, degree), FitView(data), len(data.t)
+    intercept, view, N = Linear(setup, data.X).intercept, FitView(data), len(data.t)
+    powers, names = Powers(data.X, degree, intercept), power_names(data, degree, intercept)
     Phi, t = compress(powers(data.X), data.t)
-    first = next(summaries(Phi, t, N, powers.to_raw))
+    first = next(summaries(Phi, t, N, powers.to_raw, intercept))
     tss, independent = first.scores.rss, independent_columns(Phi)
 
     def charts(moment: Moment[Summary]) -> list[Chart]:
@@ -92,10 +99,10 @@ def start(setup: Setup) -> Run[Summary]:
         }
         v = least_squares(Phi[:, now.kept], t)
         return [
-            Listing("The weights", ["", "w", "std err", "t", "p"], rows, [moment.n]),
+            Listing("The weights", ["", "w", "std err", "t", "p"], rows, [len(rows) - 1] if rows else []),
             Plot(
                 "Variance explained",
-                Axis("features", 0, len(names) - 1, whole=True),
+                Axis("features", 0, len(names) - intercept, whole=True),
                 Axis("R²", 0, 1),
                 [moment.curve("r2", "R²"), replace(moment.curve("adjusted_r2", "adjusted", 1), dotted=True)],
             ),
@@ -104,21 +111,22 @@ def start(setup: Setup) -> Run[Summary]:
         ]
 
     def show(moment: Moment[Summary]) -> View:
-        scores, words = moment.now.scores, narrate(moment.now, names[moment.n])
+        scores, words = moment.now.scores, narrate(moment.now, names, moment.n)
         rule = r"R^2 = 1 - \text{RSS}/\text{TSS}"
         if moment.n == 0 or not tss:
             return View(charts(moment), [rule], words)
         working = [Calc(rule, "1 - rss/tss", scores.r2, {"rss": scores.rss, "tss": tss}, "R²")]
         if scores.dfe:
             values = {"r2": scores.r2, "N": N, "dfe": scores.dfe}
-            working.append(Calc("", "1 - (1 - r2)*(N - 1)/dfe", scores.adjusted_r2, values, "adjusted R²"))
+            formula = "1 - (1 - r2)*(N - 1)/dfe" if intercept else "1 - (1 - r2)*N/dfe"
+            working.append(Calc("", formula, scores.adjusted_r2, values, "adjusted R²"))
         ask = "With the next feature RSS becomes @rss, and TSS is @tss. What is R²?"
         return View(charts(moment), working, words, Predict(ask, working[0]))
 
     def result(end: Moment[Summary]) -> Result:
         now, scores = end.now, end.now.scores
         return {
-            "terms": names[: end.n + 1],
+            "terms": names[: len(now.w)],
             "w": now.w,
             "std_err": now.std_err,
             "t": now.t,
@@ -137,8 +145,8 @@ def start(setup: Setup) -> Run[Summary]:
     note = f"Columns that depend on earlier ones are left out, at w = 0: {', '.join(redundant)}."
     return Run(
         first=first,
-        steps=lambda rng: islice(summaries(Phi, t, N, powers.to_raw), 1, None),
-        limit=len(names) - 1,
+        steps=lambda rng: islice(summaries(Phi, t, N, powers.to_raw, intercept), 1, None),
+        limit=len(names) - intercept,
         show=show,
         result=result,
         track=lambda step: {"r2": step.scores.r2, "adjusted_r2": step.scores.adjusted_r2},
@@ -151,7 +159,7 @@ def start(setup: Setup) -> Run[Summary]:
 LAB = Lab(
     "regression-summary",
     "A regression summary",
-    [COLUMNS, DEGREE, JUNK, SAMPLES, POINTS],
+    [COLUMNS, DEGREE, JUNK, SAMPLES, INTERCEPT, POINTS],
     start,
     [summaries, score, two_sided],
     [

@@ -8,6 +8,7 @@ from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
 from lessons.kit.working import Calc, Predict, num, subscript
 from lessons.linear_regression.penalty import LAMBDA, PROBLEM, SCALING, Penalised
 from lessons.linear_regression.regularisation.shared import OPENING, TERMS
+from lessons.views.linear import INTERCEPT
 
 
 def start_lasso(setup: Setup) -> Run[Sweep]:
@@ -48,7 +49,7 @@ def start_lasso(setup: Setup) -> Run[Sweep]:
 LAB = Lab(
     "lasso",
     "Lasso",
-    [LAMBDA, PROBLEM, SCALING, POINTS],
+    [LAMBDA, PROBLEM, SCALING, INTERCEPT, POINTS],
     start_lasso,
     [lasso_path, sweep, soft_threshold, leap],
     [

@@ -8,6 +8,7 @@ from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.working import Calc, Predict, num, subscript
 from lessons.linear_regression.penalty import LAMBDA, PROBLEM, SCALING, Penalised
 from lessons.linear_regression.regularisation.shared import OPENING, TERMS
+from lessons.views.linear import INTERCEPT
 
 
 def start_ridge(setup: Setup) -> Run[Shrunk]:
@@ -36,7 +37,7 @@ def start_ridge(setup: Setup) -> Run[Shrunk]:
 LAB = Lab(
     "ridge",
     "Ridge regression",
-    [LAMBDA, PROBLEM, SCALING, POINTS],
+    [LAMBDA, PROBLEM, SCALING, INTERCEPT, POINTS],
     start_ridge,
     [ridge_path, ridge],
     [

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.selection.adaboost import Round, adaboost, best_stump, reweight, weighted_vote
+from lessons.data.table import RowLimit
 from lessons.kit.charts import Axis, Bars, Mark, Plot, Rule
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.errors import InputError
@@ -17,13 +18,14 @@ from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_tabl
 ROUNDS = Integer("rounds", 40, "The most stumps to add", 1, 300)
 FLIP = Number("flip", 0, "The share of the labels to flip, as noise", 0, 0.4)
 MOST_CELLS, MOST_FEATURES = 5_000_000, 200
+WHY = "every round tries every cut"
 RULE = r"\alpha = \tfrac{1}{2} \ln \tfrac{1 - \epsilon}{\epsilon}"
 
 
 def start(setup: Setup) -> Run[Round]:
-    data = labelled_table(setup)
+    data = labelled_table(setup, limit=RowLimit(MOST_CELLS // 25, WHY), encoding="one-hot")
     N, M = data.X.shape
-    require_small(data, MOST_CELLS // max(M, 25), MOST_FEATURES, "every round tries every cut")
+    require_small(data, MOST_CELLS // max(M, 25), MOST_FEATURES, WHY)
     flipped = setup.rng(1).permutation(N) < round(setup[FLIP] * N)
     data = replace(data, t=np.where(flipped, 1 - data.t, data.t))
     view, X, t = BoundaryView(data), data.X, 2 * data.t - 1

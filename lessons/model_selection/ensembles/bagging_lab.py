@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from algorithms.arrays import Indices, Matrix
 from algorithms.classification.decision_tree import predict
 from algorithms.selection.bagging import Bag, bagging, out_of_bag_errors
+from lessons.data.table import RowLimit
 from lessons.kit.charts import Axis, Plot, Regions
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
@@ -22,6 +23,7 @@ DEPTH = Integer("depth", 10, "The most questions that a tree may ask in a row", 
 TREES = Integer("trees", 60, "How many trees are grown", 1, 200)
 MOST_CELLS, MOST_FEATURES = 20_000, 30
 CELLS = 72
+WHY = "every step grows a whole tree"
 RULE = r"\text{left out} \approx N (1 - 1/N)^N"
 
 
@@ -33,10 +35,8 @@ class Tallied(NamedTuple):
 
 
 def start(setup: Setup) -> Run[Tallied]:
-    table = labelled_table(setup, most_classes=8)
-    require_small(
-        table, MOST_CELLS // (len(table.features) + 2), MOST_FEATURES, "every step grows a whole tree"
-    )
+    table = labelled_table(setup, most_classes=8, limit=RowLimit(MOST_CELLS // 3, WHY), encoding="one-hot")
+    require_small(table, MOST_CELLS // (len(table.features) + 2), MOST_FEATURES, WHY)
     view, N = BoundaryView(table), len(table.t)
     raster = np.stack(np.meshgrid(view.x.across(CELLS), view.y.across(CELLS), indexing="ij"), -1).reshape(
         -1, 2

@@ -7,7 +7,7 @@ from algorithms.problems.clouds import rings
 from algorithms.problems.scaling import Scaling
 from algorithms.selection.pca import Components, pca, project, reconstruct
 from lessons.data.bundled import bundled
-from lessons.data.table import Table, read_table
+from lessons.data.table import Table, chosen_table
 from lessons.kit.charts import Axis, Bars, Chart, Curve, Label, Mark, Plot, Points, Shade, Tally, segments
 from lessons.kit.editing import MOST_POINTS, POINTS, EditPoints, read_points
 from lessons.kit.errors import InputError
@@ -25,7 +25,7 @@ def _chosen(setup: Setup) -> Table:
     if setup[POINTS]:
         return Table("your points", read_points(setup[POINTS], 2), np.empty(0), ("x₁", "x₂"), "")
     if setup.data:
-        return read_table(setup.data, "unsupervised", setup.target, setup.features)
+        return chosen_table(setup, "unsupervised", encoding="one-hot")
     name, rng = setup[DATASET], setup.rng()
     X: Matrix
     t: Vector = np.arange(30) % 2.0

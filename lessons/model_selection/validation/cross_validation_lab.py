@@ -19,7 +19,7 @@ from algorithms.selection.validation import (
     ridge_leave_one_out,
 )
 from lessons.data.bundled import bundled
-from lessons.data.table import Table
+from lessons.data.table import RowLimit, Table
 from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points, Rule
 from lessons.kit.editing import POINTS
 from lessons.kit.errors import InputError
@@ -43,6 +43,7 @@ SELECT = Choice(
 LAMBDAS = np.geomspace(1e-3, 1e4, 20)
 MOST_CELLS, MOST_FEATURES = 5_000_000, 100
 MOST_REFITTED = 25_000_000  # rows, over all the folds
+WHY = "every fold refits every candidate"
 RULE = r"\mathrm{CV} = \tfrac{1}{k} \sum_i E_i"
 
 
@@ -77,7 +78,7 @@ def _fewest_inputs(x: Vector, k: int) -> int:
 def _candidates(table: Table, k: int) -> Candidates:
     """Degrees for a single feature, and ridge penalties for several."""
     N, M = table.X.shape
-    require_small(table, MOST_CELLS // max(M, 25), MOST_FEATURES, "every fold refits every candidate")
+    require_small(table, MOST_CELLS // max(M, 25), MOST_FEATURES, WHY)
     if k * N > MOST_REFITTED:
         raise InputError(
             f"With {N:,} rows, k can be at most {MOST_REFITTED // N:,}, since every fold refits."
@@ -99,7 +100,7 @@ def _best(errors: Vector, t: Vector) -> int:
 
 
 def start(setup: Setup) -> Run[Fold]:
-    own = own_table(setup)
+    own = own_table(setup, RowLimit(MOST_CELLS // 25, WHY))
     table = own or _table(setup)
     X, t, N = table.X, table.t, len(table.t)
     if N < 3:

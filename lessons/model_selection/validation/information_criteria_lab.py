@@ -7,16 +7,15 @@ import numpy as np
 
 from algorithms.arrays import Matrix
 from algorithms.problems.scaling import Scaling, with_intercept
-from algorithms.problems.waves import noisy_wave
 from algorithms.regression.basis import polynomial
 from algorithms.selection.criteria import Scored, Scores, criteria, nested_models
-from lessons.data.table import Table
 from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points
 from lessons.kit.editing import POINTS
 from lessons.kit.errors import InputError
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
 from lessons.kit.params import Integer, Number
 from lessons.kit.working import Calc, Predict, num
+from lessons.linear_regression.design import wave_table
 from lessons.views.fit import FitView, own_table
 
 SAMPLES = Integer("samples", 40, "How many points are drawn", 12, 1000)
@@ -32,8 +31,7 @@ def _choices(scores: Matrix) -> list[int]:
 
 
 def start(setup: Setup) -> Run[Scored]:
-    x, t = noisy_wave(setup[SAMPLES], setup[NOISE], setup.rng(), even=True)
-    table = own_table(setup) or Table("a noisy sine", x[:, None], t, ("x",), "t")
+    table = own_table(setup) or wave_table(setup[SAMPLES], setup[NOISE], setup.rng(), even=True)
     t, N, M, fit = table.t, len(table.t), len(table.features), FitView(table)
     scaling = Scaling.standard(table.X)
     largest = min(10, len(np.unique(table.X)) - 1, N - 2) if fit.simple else M

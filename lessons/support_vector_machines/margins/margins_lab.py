@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.kernels.margins import Line, best_angle, direction, functional, geometric, widen
+from lessons.data.table import RowLimit
 from lessons.kit.charts import Axis, Curve, Plot, Rule, segments
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.errors import InputError
@@ -12,7 +13,6 @@ from lessons.kit.params import Number, Numbers
 from lessons.kit.working import Calc, Predict, num
 from lessons.support_vector_machines.problem import signed_table, street
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView
-from lessons.views.fit import require_at_most, starting_weights
 
 W0 = Numbers("w0", (), "The starting line, as b,w₁,w₂", "-1,1,2")
 FACTOR = Number("factor", 2, "The first step multiplies w and b by this", 0.01, 100)
@@ -25,7 +25,9 @@ STORIES = {
 
 def _first_line(setup: Setup, X: Matrix, t: Vector) -> Line:
     if setup[W0]:
-        given = starting_weights(setup[W0], 3)
+        given = np.array(setup[W0])
+        if len(given) != 3:
+            raise InputError(f"w0 needs 3 numbers here, the intercept first, not {len(given)}.")
         if not np.linalg.norm(given[1:]) > 1e-9:
             raise InputError("w0 needs w₁ or w₂ to be non-zero, or there is no line.")
         return Line(given[1:], given[0])
@@ -34,12 +36,11 @@ def _first_line(setup: Setup, X: Matrix, t: Vector) -> Line:
 
 
 def start(setup: Setup) -> Run[Line]:
-    data = signed_table(setup)
+    data = signed_table(setup, RowLimit(5000, "it tries every direction on every point"))
     if len(data.features) != 2:
         raise InputError(
             f"This lab turns a line in a plane, so choose two features, not {len(data.features)}."
         )
-    require_at_most(data, 5000, "it tries every direction on every point")
     X, t, view = data.X, 2 * data.t - 1, BoundaryView(data)
     first = _first_line(setup, X, t)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.kernels.svm import LeftOut, leave_one_out, train
+from lessons.data.table import RowLimit
 from lessons.kit.charts import Axis, Curve, Plot, Rule
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.errors import InputError
@@ -18,7 +19,7 @@ MOST_ROWS = 600
 
 
 def start(setup: Setup) -> Run[LeftOut]:
-    problem = Problem(setup, setup[COST], MOST_ROWS, "it trains one SVM for each")
+    problem = Problem(setup, setup[COST], RowLimit(MOST_ROWS, "it trains one SVM for each"))
     kernel, X, t, C, N = problem.kernel, problem.X, problem.t, problem.C, len(problem.t)
     if min((t > 0).sum(), (t < 0).sum()) < 2:
         raise InputError("Leaving a point out needs at least two points in each class.")
@@ -75,8 +76,8 @@ def start(setup: Setup) -> Run[LeftOut]:
         },
         track=lambda step: {"errors": step.errors},
         subject=problem.table.name,
-        notes=problem.table.notes,
-        adjusted={"sigma": problem.sigma},
+        notes=problem.notes,
+        adjusted=problem.adjusted,
         editable=problem.view.editable,
     )
 
