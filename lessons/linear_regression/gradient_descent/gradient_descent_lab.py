@@ -6,7 +6,7 @@ from itertools import repeat
 
 import numpy as np
 
-from algorithms.arrays import Vector
+from algorithms.arrays import Matrix, Vector
 from algorithms.regression.gradient_descent import EVERY_ROW, Update, decaying, epochs, gradient_descent
 from algorithms.regression.whitening import too_narrow, whitening
 from lessons.kit.charts import Axis, Plot, Rule
@@ -37,7 +37,8 @@ def start(setup: Setup) -> Run[Update]:
     model = Linear(setup, data.X, scaled)
     Phi, t, spread = model.design(data.X), data.t, model.scaling.spread
     penalty = model.penalties(setup[LAMBDA] / (spread**2 if on_paper else np.ones_like(spread)))
-    w0, axes = model.starting(setup[W0]), np.eye(Phi.shape[1])
+    w0 = model.starting(setup[W0])
+    axes: Matrix = np.eye(len(w0))
     whitened = on_paper and scaled and setup[BATCH] == "all" and too_narrow(Phi, penalty)
     if whitened:
         axes, penalty = whitening(Phi, penalty)
