@@ -75,3 +75,10 @@ def test_the_sweep_finds_disease_and_no_skill_in_noise(tmp_path):
     assert play("threshold-sweep", data=write(tmp_path, text)).result["auc"] == pytest.approx(1)
     noise = table(tmp_path, np.random.default_rng(1).normal(size=(100, 60)), np.arange(100) % 2)
     assert play("threshold-sweep", data=noise).result["auc"] == pytest.approx(0.5, abs=0.17)
+
+
+def test_the_perceptron_separates_features_of_very_different_sizes(tmp_path):
+    wide, labels = X * [1, 1e5, 1], X[:, 0] > 1
+    run = play("perceptron", data=table(tmp_path, wide, labels))
+    w = run.result["w"]
+    assert run.end.stopped == "finished" and ((w[0] + wide @ w[1:] > 0) == labels).all()

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from algorithms.classification.discriminants import degrees_between
 from algorithms.classification.mistake_bound import mistake_bound
 from algorithms.classification.perceptron import Visit, perceptron
+from lessons.data.table import Table
 from lessons.kit.charts import Axis, Contour, Mark, Plot, Rule
 from lessons.kit.editing import LABELLED_POINTS
 from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
@@ -21,13 +22,24 @@ ALPHA = Number("alpha", 1, "The step size α", 0.001, 100)
 W0 = Numbers("w0", (), "Starting weights, the intercept first", "1,-2,1")
 PASSES = Integer("passes", 20, "The most passes over the rows", 1, 10_000, with_file="1000")
 USUAL_VISITS = 100_000  # unless more passes are asked for
+MOST_BY_HAND = 50  # rows
+STANDARDISED = "The steps use standardised features (set alpha for raw ones); w is in the file's units."
 RULE = r"w \leftarrow w + \alpha t \phi"
 CHECK = r"t\, w^\top \phi \le 0 \quad \Rightarrow \quad " + RULE
 
 
+def _wants_scaling(setup: Setup, data: Table) -> bool:
+    """Whether a file is real data, not an exercise, whose raw features promise no end within the usual visits."""
+    if not setup.data or setup.given & {"alpha", "w0", "passes"} or len(data.t) <= MOST_BY_HAND:
+        return False
+    Phi = Linear(setup, data.X).design(data.X)
+    return mistake_bound(Phi, 2 * data.t - 1, np.zeros(Phi.shape[1])) > USUAL_VISITS
+
+
 def start(setup: Setup) -> Run[Visit]:
     data = labelled_table(setup, 2, MOST_FEATURES, one_class=True)
-    model = Linear(setup, data.X)
+    scaled = _wants_scaling(setup, data)
+    model = Linear(setup, data.X, scaled)
     Phi, t, view = model.design(data.X), 2 * data.t - 1, BoundaryView(data)
     N, alpha, w0 = len(t), setup[ALPHA], model.starting(setup[W0])
     passes = setup[PASSES] if "passes" in setup.given else min(setup[PASSES], math.ceil(USUAL_VISITS / N))
@@ -111,7 +123,7 @@ def start(setup: Setup) -> Run[Visit]:
         limit=passes * N,
         show=show,
         result=lambda end: {
-            "w": end.now.w,
+            "w": model.raw(end.now.w),
             "updates": end.now.updates,
             "error": np.mean(signed @ end.now.w <= 0),
             "separable": separable,
@@ -122,7 +134,7 @@ def start(setup: Setup) -> Run[Visit]:
             "updates": step.updates,
         },
         subject=data.name,
-        notes=data.notes,
+        notes=(*data.notes, STANDARDISED) if scaled else data.notes,
         adjusted={"passes": passes},
         editable=view.editable,
     )
