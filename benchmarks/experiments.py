@@ -59,7 +59,7 @@ def last(steps):
 
 def started(lab, **settings):
     recipe = Recipe(find_lab(lab), seed=11).set(settings)
-    return recipe.lab.start(recipe.setup())
+    return recipe.lab(recipe.setup())
 
 
 def testbed():

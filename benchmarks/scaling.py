@@ -14,7 +14,7 @@ import numpy as np
 
 from algorithms.errors import Unsolvable
 from benchmarks.screens import MLTUTOR
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from lessons.kit.params import Integer
 from tutor.course.contents import lab_lessons
 from tutor.course.modules import find_lab
@@ -83,7 +83,7 @@ def recipe_at(lab, factor, folder):
 def measure(recipe):
     """Milliseconds of the algorithm and of the command, and megabytes held by a whole run."""
     begun = perf_counter()
-    run = recipe.lab.start(recipe.setup())
+    run = recipe.lab(recipe.setup())
     with np.errstate(all="ignore"), suppress(Unsolvable):
         sum(1 for _ in islice(steps_of(run, SEED), run.limit))
     algorithm, begun = perf_counter() - begun, perf_counter()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lessons.kit.errors import InputError, unknown
+from lessons.errors import InputError, unknown
 from tutor.ui.common.requests import OpenLab, OpenLesson, OpenPaper, OpenQuiz, OpenReview
 
 if TYPE_CHECKING:

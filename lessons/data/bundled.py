@@ -7,7 +7,7 @@ from pathlib import Path
 from lessons.data.columns import is_text
 from lessons.data.sheet import Sheet, parse_sheet
 from lessons.data.table import Table, Task, to_table
-from lessons.kit.errors import unknown
+from lessons.errors import unknown
 
 # Each set with the column that it is known for predicting, which is not always its last.
 TARGETS = {

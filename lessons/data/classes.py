@@ -9,7 +9,7 @@ from lessons.data.meaning import Column
 from lessons.data.numerals import NO_LABEL
 from lessons.data.sheet import Sheet
 from lessons.data.words import key, listed, quoted
-from lessons.kit.errors import InputError, unknown
+from lessons.errors import InputError, unknown
 
 MOST_CLASSES = 30  # a column with more is hardly a list of classes
 

@@ -7,7 +7,7 @@ from algorithms.arrays import Mask
 from lessons.data.numerals import NO_NUMBER, is_number, is_quantity, readings
 from lessons.data.sheet import Sheet
 from lessons.data.words import counted, listed, natural, plain, quoted
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 
 def is_blank(sheet: Sheet, column: int) -> bool:

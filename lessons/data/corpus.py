@@ -9,7 +9,7 @@ import numpy as np
 from lessons.data.columns import left_out, names
 from lessons.data.sheet import Sheet, read_sheet
 from lessons.data.words import counted, is_prose, key, plain, quoted
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from lessons.kit.usage import Usage
 
 COLUMNS = ("label", "text")

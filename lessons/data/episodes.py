@@ -12,7 +12,7 @@ from lessons.data.conversion import numbers
 from lessons.data.records import flags, named_columns
 from lessons.data.sheet import Sheet
 from lessons.data.words import counted, listed, quoted
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 _OPTIONAL = ("episode", "action", "next_state", "next_action", "terminated", "done", "truncated")
 

@@ -12,7 +12,7 @@ from lessons.data.conversion import numbers
 from lessons.data.meaning import MOST_LEVELS, Column, as_categories, holds_words, interpret, is_called_id
 from lessons.data.sheet import Sheet
 from lessons.data.words import key, quoted
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 # indicators: one for each level but the first, whose effect is in a linear model's intercept.
 # one-hot: one for each level, so that no level is special; two levels need only one.

@@ -5,7 +5,7 @@ import re
 
 from lessons.data.grid import Row
 from lessons.data.words import listed, plain, quoted
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 # From the strictest to the one that takes any byte.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]

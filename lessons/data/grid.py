@@ -13,7 +13,7 @@ from numpy.dtypes import StringDType
 from algorithms.arrays import Indices, Vector
 from lessons.data.numerals import NO_NUMBER
 from lessons.data.words import counted, quoted
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 Cells = np.ndarray[tuple[Any, ...], Any]
 

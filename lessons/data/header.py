@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from lessons.data.grid import Row
 from lessons.data.numerals import is_number, is_quantity, is_word
 from lessons.data.words import key, quoted
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 _TITLE_ROWS = 20
 

@@ -10,7 +10,7 @@ from lessons.data.grid import SPACES, Row, split
 from lessons.data.header import find_header, is_remark, row_naming
 from lessons.data.numerals import is_number, is_word
 from lessons.data.words import quoted
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 SAMPLE_ROWS = 60
 

@@ -14,7 +14,7 @@ from lessons.data.conversion import numbers
 from lessons.data.records import flags, named_columns
 from lessons.data.sheet import Sheet
 from lessons.data.words import counted, listed, quoted
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 COLUMNS = ("state", "action", "next_state", "probability", "reward")
 END = "(the end)"  # where a done row leads, if its next state is one from which other episodes go on

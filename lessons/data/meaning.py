@@ -12,7 +12,7 @@ from lessons.data.columns import in_order, is_text, names
 from lessons.data.conversion import numbers
 from lessons.data.numerals import NO_LABEL, NO_NUMBER, is_number, is_quantity
 from lessons.data.sheet import Sheet
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 Kind = Literal["numbers", "categories", "identifier", "free text", "empty"]
 MOST_LEVELS = 60

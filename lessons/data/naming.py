@@ -8,7 +8,7 @@ from numpy.dtypes import StringDType
 from lessons.data.grid import Cells, Column, Grid, TextColumn
 from lessons.data.layout import Layout
 from lessons.data.words import is_prose, listed, plain, quoted
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 # What pandas calls a nameless column once it has been read and saved again.
 _NAMELESS = re.compile(r"Unnamed: \d+(\.\d+)?")

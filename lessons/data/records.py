@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lessons.data.sheet import Sheet, read_sheet
 from lessons.data.words import key, listed, quoted
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 # The names that gymnasium's documentation and most homework use.
 _OTHER_NAMES = {

@@ -17,7 +17,7 @@ from lessons.data.layout import SAMPLE_ROWS, Layout, find_layout
 from lessons.data.naming import name_columns
 from lessons.data.numerals import decimal_marks, is_word
 from lessons.data.words import key, listed, plain, quoted
-from lessons.kit.errors import InputError, unknown
+from lessons.errors import InputError, unknown
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")
 

@@ -17,8 +17,8 @@ from lessons.data.meaning import Column, as_categories
 from lessons.data.numerals import is_word
 from lessons.data.sheet import MAX_CELLS, Sheet, read_sheet
 from lessons.data.words import listed, quoted
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Setup
+from lessons.errors import InputError
+from lessons.kit.setup import Setup
 from lessons.kit.usage import Usage
 
 Task = Literal["regression", "classification", "unsupervised"]

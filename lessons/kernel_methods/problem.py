@@ -5,9 +5,7 @@ from bisect import bisect_left
 from algorithms.arrays import Vector
 from algorithms.problems.waves import noisy_wave
 from lessons.data.table import RowLimit, Table
-from lessons.kit.charts import Curve, Mark, Plot, Points
-from lessons.kit.lab import Setup
-from lessons.kit.params import Integer
+from lessons.kit import Curve, Integer, Mark, Plot, Points, Setup
 from lessons.views.fit import FitView, own_table
 
 SAMPLES = Integer("samples", 10, "How many samples of the noisy sine there are", 1, 200)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from random import Random
 
-from lessons.kit.questions import Choose, Compute, Part, Question, flatten
+from lessons.questions import Choose, Compute, Part, Question, flatten
 
 
 class Redraw(Exception):

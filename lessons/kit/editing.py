@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from algorithms.arrays import Matrix
+from lessons.errors import InputError
 from lessons.kit.charts import Axis
-from lessons.kit.errors import InputError
 from lessons.kit.params import Text
 
 MOST_POINTS = 1000
@@ -43,6 +44,7 @@ POINTS = Text(
     "Your own points, in place of the data set",
     "0,1;1,3;2,4;3,8",
     lambda text: read_points(text, 2),
+    role="drawn",
 )
 LABELLED_POINTS = Text(
     "points",
@@ -50,6 +52,7 @@ LABELLED_POINTS = Text(
     "Your own points and their classes, in place of the data set",
     "0,0,0;1,0,0;0,1,0;2,2,1;3,2,1;2,3,1",
     lambda text: read_points(text, 3),
+    role="drawn",
 )
 
 
@@ -57,6 +60,7 @@ LABELLED_POINTS = Text(
 class EditPoints:
     """Points in a plane, written to the setting `points`. With classes, a third column holds each one's."""
 
+    setting: ClassVar[str] = "points"
     points: Matrix
     x: Axis
     y: Axis
@@ -67,6 +71,7 @@ class EditPoints:
 class EditGrid:
     """A map, written to the setting `map`: '.' floor, '#' wall, 'S' start, 'G' goal, 'X' pit."""
 
+    setting: ClassVar[str] = "map"
     rows: Sequence[str]
 
 
@@ -74,6 +79,7 @@ class EditGrid:
 class EditArms:
     """The arms' means, written to the setting `means`."""
 
+    setting: ClassVar[str] = "means"
     means: Sequence[float]
     low: float = 0
     high: float = 1

@@ -1,146 +1,26 @@
 """A lab: an algorithm, the problem it runs on, and what each step shows."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Generic, Literal, Protocol, TypeVar, cast
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
-import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algorithms.arrays import Array
-from lessons.kit.charts import Chart, Colour, Curve
+from lessons.kit.charts import Chart
 from lessons.kit.editing import Editable
+from lessons.kit.moment import Moment
 from lessons.kit.params import Param
-from lessons.kit.usage import Usage
+from lessons.kit.presets import Preset, Result
+from lessons.kit.setup import Setup
 from lessons.kit.working import Calc, Pick, Predict
 
 S = TypeVar("S")
-T = TypeVar("T")
-Stopped = Literal["finished", "limit", "diverged"]
-Ending = Stopped | Literal["incomplete"]
 FileKind = Literal["table", "corpus", "mdp", "episodes", "pulls"]
-Result = Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Setup:
-    """Everything that the learner chose. `setup[ALPHA]` is the value of that parameter."""
-
-    values: Mapping[str, Any]
-    seed: int = 0
-    data: Path | None = None
-    target: str | None = None
-    features: tuple[str, ...] | None = None
-    given: frozenset[str] = frozenset()  # the names that the learner set; the others are at their defaults
-    without: tuple[str, ...] = ()
-    positive: str | None = None
-    report: Callable[[Usage], None] = lambda usage: (
-        None
-    )  # takes what was used of the file; the last call counts
-
-    def __getitem__(self, param: Param[T]) -> T:
-        return cast(T, self.values[param.name])
-
-    def rng(self, stream: int = 0) -> Generator:
-        """Randomness for making the problem, apart from the randomness that its runs are given."""
-        return np.random.default_rng([self.seed, 1, stream])
-
-
-class History(Protocol):
-    def series(self, name: str, upto: int) -> tuple[Array, Array, Array | None]:
-        """A tracked value up to a step: its count, its mean over runs and, for many runs, its spread."""
-
-
-@dataclass(frozen=True, eq=False)
-class Moment(Generic[S]):
-    """A run after `n` steps. At step 0, `now` and `before` are both the run's `first`."""
-
-    n: int
-    now: S
-    before: S
-    stopped: Stopped | None  # set on the last step only
-    history: History
-
-    def values(self, name: str) -> Array:
-        """Every value tracked under this name so far."""
-        return self.history.series(name, self.n)[1]
-
-    def curve(self, name: str, label: str = "", colour: Colour = 0, against: str = "") -> Curve:
-        """A tracked value against its count (the step, if every step reports it) or another tracked value."""
-        x, y, spread = self.history.series(name, self.n)
-        low, high = (None, None) if spread is None else (y - spread, y + spread)
-        return Curve(self.values(against) if against else x, y, label, colour, low=low, high=high, trace=name)
-
-
-@dataclass(frozen=True, eq=False)
-class View:
-    """What a step shows. The first chart is the main one, and is always in view."""
-
-    charts: Sequence[Chart]
-    working: Sequence[Calc | str]  # a string is a formula in LaTeX with no numbers
-    narration: str  # literal text: a sentence or two on what just happened
-    predict: Predict | Pick | None = None  # about this step; it is asked while the one before is shown
-
-
-@dataclass(frozen=True, eq=False)
-class Run(Generic[S]):
-    """An algorithm set up on a problem. `steps` is called again to replay, so it must hold no state."""
-
-    first: S  # stands for step 0
-    steps: Callable[[Generator], Iterable[S]]
-    limit: int
-    show: Callable[[Moment[S]], View]
-    result: Callable[[Moment[S]], Result]
-    # Called on `first` and on every step. A name that is left out adds no point: report a return only
-    # when its episode ends, and its curve is by episode.
-    track: Callable[[S], Mapping[str, ArrayLike]] = lambda step: {}
-    diverged: Callable[[S], bool] = lambda step: False  # such a step is dropped, and the run stops
-    subject: str = ""  # the name of the problem, for the header
-    notes: Sequence[str] = ()  # what was done with the learner's file
-    # Given the last step, a sentence on why the result means little, or "". Such a run ends "incomplete".
-    shortfall: Callable[[Moment[S]], str] = lambda end: ""
-    adjusted: Mapping[str, Any] = field(default_factory=dict)  # defaults that this problem replaced
-    unused: Mapping[str, str] = field(default_factory=dict)  # settings that cannot matter here, each with why
-    milestone: tuple[str, str] | None = None  # a noun ('episode'), and a value tracked only when one ends
-    editable: Editable | None = None
-    source: Sequence[Callable[..., object]] = ()  # the functions to show, if not the lab's usual ones
-    batched: bool = False  # the steps already hold every run, and tracked values have a run axis
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """The end of a run, against which a preset's claim is checked."""
-
-    end: Moment[Any]
-    result: Result
-    rival: "Outcome | None" = None
-
-    @property
-    def other(self) -> "Outcome":
-        """The end of the run that this one was compared with."""
-        if self.rival is None:
-            raise ValueError("this preset compares nothing")
-        return self.rival
-
-
-@dataclass(frozen=True)
-class Versus:
-    """A second run on the same problem and seed, with other settings or another lab's algorithm."""
-
-    settings: Mapping[str, object] = field(default_factory=dict)
-    lab: str = ""
-
-
-@dataclass(frozen=True, eq=False)
-class Preset:
-    title: str  # at most 20 characters
-    text: str  # literal: what to watch for
-    settings: Mapping[str, object]
-    claim: Callable[[Outcome], object]  # true when the run does what the text says
-    versus: Versus | None = None
-    seed: int = 0
+Working = Sequence[Calc | str]  # a string is a formula in LaTeX with no numbers
+Questions = Sequence[Pick | Predict]
+Tracked = Mapping[str, ArrayLike]
 
 
 @dataclass(frozen=True)
@@ -152,15 +32,82 @@ class Moves:
     help: str
 
 
-@dataclass(frozen=True, eq=False)
-class Lab:
-    id: str
-    title: str
-    params: Sequence[Param[Any]]
-    start: Callable[[Setup], Run[Any]]  # may raise InputError or Unsolvable
-    source: Sequence[Callable[..., object]]  # the functions to show, the generator first
-    presets: Sequence[Preset]
-    file: FileKind | None = None
-    rivals: Sequence[str] = ()  # labs that take the same problems, to compare with
-    moves: Moves | None = None
-    also_tables: bool = False  # it takes a table as well as its own kind of file
+class Lab(ABC, Generic[S]):
+    """The class describes a lab, and an instance is that lab set up on one problem. S is the type of a step.
+
+    What a method gives depends only on the problem and its argument, since steps are replayed and revisited.
+    """
+
+    id: ClassVar[str]  # from the name of its file: `k_means_lab.py` holds the lab `k-means`
+    title: ClassVar[str]
+    params: ClassVar[Sequence[Param[Any]]]
+    presets: ClassVar[Sequence[Preset]] = ()
+    file: ClassVar[FileKind | None] = None
+    also_tables: ClassVar[bool] = False  # it takes a table as well as its own kind of file
+    rivals: ClassVar[Sequence[str]] = ()  # labs that take the same problems, to compare with
+    moves: ClassVar[Moves | None] = None
+
+    # These may be set in the class or, where they depend on the problem, in __init__.
+    rules: Sequence[Callable[..., object]]  # the updates that the lesson teaches, from `algorithms`
+    loops: Sequence[Callable[..., object]] = ()  # the generators that call them
+    limit: int  # the most steps
+    formulas: Sequence[str] = ()  # in LaTeX; they are the working of step 0
+    subject: str = ""  # the name of the problem, for the header
+    notes: Sequence[str] = ()  # what was done with the learner's file
+    adjusted: Mapping[str, Any] = {}  # defaults that this problem replaced
+    unused: Mapping[str, str] = {}  # settings that cannot matter here, each with the reason
+    milestone: tuple[str, str] | None = None  # a noun ('episode'), and a value tracked only when one ends
+    editable: Editable | None = None
+    batched: bool = False  # the steps already hold every run, and tracked values have a run axis
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.id = cls.__module__.rpartition(".")[2].removesuffix("_lab").replace("_", "-")
+
+    @abstractmethod
+    def __init__(self, setup: Setup) -> None:
+        """Builds the problem. It may raise InputError or Unsolvable."""
+
+    @abstractmethod
+    def steps(self, rng: Generator) -> Iterable[S]:
+        """Starts the algorithm afresh."""
+
+    @abstractmethod
+    def picture(self, moment: Moment[S]) -> Sequence[Chart]:
+        """The charts of any step, step 0 included. The first is the main one, and is always in view."""
+
+    @abstractmethod
+    def opening(self) -> str:
+        """The narration of step 0: the problem, and what to watch for."""
+
+    @abstractmethod
+    def narration(self, moment: Moment[S]) -> str:
+        """A sentence or two of literal text on the step just taken."""
+
+    def working(self, moment: Moment[S]) -> Working:
+        """The formula of the step just taken, in its numbers."""
+        return self.formulas
+
+    def question(self, moment: Moment[S]) -> Questions:
+        """What to ask about the step just taken, in order. It is asked while the step before is on show."""
+        return ()
+
+    @abstractmethod
+    def result(self, end: Moment[S]) -> Result:
+        """What `mltutor run` prints, in the units of the learner's file. A run may end at step 0."""
+
+    def track(self, step: S | None) -> Tracked:
+        """Numbers to keep for every step; None is step 0.
+
+        A name that is left out adds no point: report a return only when its episode ends, and its curve is
+        by episode.
+        """
+        return {}
+
+    def diverged(self, step: S) -> bool:
+        """Such a step is dropped, and the run stops."""
+        return False
+
+    def shortfall(self, end: Moment[S]) -> str:
+        """A sentence on why the result means little, if it does. Such a run ends as 'incomplete'."""
+        return ""

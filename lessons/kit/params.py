@@ -5,11 +5,14 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
-from lessons.kit.errors import InputError, unknown
+from lessons.errors import InputError, unknown
 
 T = TypeVar("T")
+# What a setting is to the screens: the choice of a built-in problem; a problem drawn by hand, which takes its
+# place; something that makes sense only for one problem; or the number of runs to average.
+Role = Literal["", "problem", "drawn", "particular", "runs"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Param(Generic[T]):
     _: KW_ONLY
     when: Mapping[str, str] = field(default_factory=dict)  # other settings under which this one matters
     with_file: str | None = None  # the default when the learner gives a file, if it differs
+    role: Role = ""
 
     def parse(self, text: str) -> T:
         raise NotImplementedError
@@ -158,4 +162,6 @@ class Text(Param[str]):
         return f"text, such as {self.example}"
 
 
-RUNS = Integer("runs", 1, "Independent runs; curves show their mean ± one standard deviation", 1, 200)
+RUNS = Integer(
+    "runs", 1, "Independent runs; curves show their mean ± one standard deviation", 1, 200, role="runs"
+)

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Matrix, Vector
 from lessons.kit.drill import Redraw
-from lessons.kit.questions import ROUNDING, Compute
+from lessons.questions import ROUNDING, Compute
 
 # Past both of these limits a guess could pass, so other numbers are drawn.
 MOST_UNITS = 3  # of the last decimal asked for

@@ -8,10 +8,7 @@ import numpy as np
 from algorithms.arrays import Vector
 from algorithms.classification.naive_bayes import Model, fit, ln, posterior
 from algorithms.problems.messages import tokenise
-from lessons.kit.drill import csv
-from lessons.kit.questions import Mistake
-from lessons.kit.rounding import Carry
-from lessons.kit.working import tex
+from lessons.kit import Carry, Mistake, csv, tex
 
 WORDS = ("win", "cash", "free", "lunch", "exam", "today", "click", "notes")
 LABELS = ("ham", "spam")

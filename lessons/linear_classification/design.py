@@ -3,8 +3,7 @@
 import numpy as np
 
 from lessons.data.table import Table
-from lessons.kit.lab import Setup
-from lessons.kit.params import Choice, Integer, Number
+from lessons.kit import Choice, Integer, Number, Setup
 from lessons.views.linear import Linear
 
 ALPHA = Number(

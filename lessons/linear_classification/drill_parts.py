@@ -3,9 +3,7 @@
 import numpy as np
 
 from algorithms.arrays import Vector
-from lessons.kit.band import Band
-from lessons.kit.questions import Choose, Option, Satisfy
-from lessons.kit.working import factor, tex
+from lessons.kit import Band, Choose, Option, Satisfy, factor, tex
 
 
 def score_sum(w: Vector, x: Vector) -> str:

@@ -14,10 +14,7 @@ from lessons.data.classes import positive_last
 from lessons.data.corpus import Corpus, read_corpus
 from lessons.data.meaning import Column, categories
 from lessons.data.words import quoted
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Setup
-from lessons.kit.params import Number, Text
-from lessons.kit.working import Calc, num
+from lessons.kit import Calc, InputError, Number, Setup, Text, num
 
 INVENTED = Path(__file__).parents[1] / "data" / "sets" / "mail.csv"
 MOST_MESSAGES, MOST_CHARACTERS = 20_000, 5_000_000

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Matrix, Vector
 from algorithms.regression.least_squares import fit, least_squares
 from algorithms.regression.projection import independent_columns
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Shade
+from lessons.kit import Axis, Curve, Mark, Plot, Points, Shade
 from lessons.views.fit import FitView
 from lessons.views.linear import Linear
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from lessons.kit.charts import Axis, Curve, Plot, Points, Shade
+from lessons.kit import Axis, Curve, Plot, Points, Shade
 
 
 class Bowl:

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from algorithms.problems.waves import noisy_wave
 from lessons.data.table import Table
-from lessons.kit.errors import InputError
+from lessons.kit import InputError
 
 MOST_COLUMNS = 100
 TRUE_LINE = np.array([0.4, -0.7])

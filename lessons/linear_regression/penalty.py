@@ -11,15 +11,16 @@ from algorithms.regression.basis import polynomial
 from algorithms.regression.least_squares import compress, fit
 from lessons.data.bundled import bundled
 from lessons.data.table import Table
-from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot, Points, Rule, Tally
-from lessons.kit.lab import Moment, Run, Setup, View
-from lessons.kit.params import Choice, Number
+from lessons.kit import Axis, Chart, Choice, Curve, Mark, Moment, Number, Plot, Points, Rule, Setup, Tally
+from lessons.kit.legacy import Run, View
 from lessons.linear_regression.design import require_few_columns, wave_table
 from lessons.views.fit import FitView, own_table
 from lessons.views.linear import Linear
 
 LAMBDA = Number("lambda", 2, "The penalty λ at which the path ends; the intercept is exempt", 0, 1e12)
-PROBLEM = Choice("problem", "pair", "Two features, six of cars, or nine powers", ("pair", "cars", "wave"))
+PROBLEM = Choice(
+    "problem", "pair", "Two features, six of cars, or nine powers", ("pair", "cars", "wave"), role="problem"
+)
 SCALING = Choice(
     "scaling", "none", "Penalise the features as they are, or standardised", ("none", "standard")
 )

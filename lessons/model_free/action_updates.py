@@ -8,8 +8,8 @@ import numpy as np
 from algorithms.problems.experience import TERMINAL, Environment
 from algorithms.reinforcement.epsilon_greedy import Behaviour
 from algorithms.reinforcement.td_control import NO_ACTION, Update
-from lessons.kit.lab import Moment, Run, View
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import Calc, Moment, Predict, num
+from lessons.kit.legacy import Run, View
 from lessons.model_free import experience
 from lessons.model_free.control import Control
 

@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.problems.experience import Episode, Recording, Replay, Transition, episodes, transitions
-from lessons.kit.drill import Redraw, csv
-from lessons.kit.questions import LabLink, Mistake
-from lessons.kit.working import tex
+from lessons.kit import LabLink, Mistake, Redraw, csv, tex
 
 STATES = "ABCD"
 ACTIONS = ("left", "right")

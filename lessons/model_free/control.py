@@ -14,10 +14,23 @@ from algorithms.problems.blackjack import blackjack, deal
 from algorithms.problems.experience import Dynamics, Ending, Environment, Replay, Simulator, scalar_random
 from algorithms.reinforcement.epsilon_greedy import Behaviour, epsilon_greedy
 from algorithms.reinforcement.tables import Table
-from lessons.kit.charts import Axis, Chart, Grid, Listing, Plot, Tally
-from lessons.kit.lab import Moment, Run, Setup, View
-from lessons.kit.params import RUNS, Choice, Number, Param
-from lessons.kit.working import count, num
+from lessons.kit import (
+    RUNS,
+    Axis,
+    Chart,
+    Choice,
+    Grid,
+    Listing,
+    Moment,
+    Number,
+    Param,
+    Plot,
+    Setup,
+    Tally,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View
 from lessons.model_free.experience import (
     EPISODES,
     LIMIT,

@@ -11,11 +11,21 @@ from numpy.random import Generator
 from algorithms.arrays import Vector
 from algorithms.problems.experience import Episode
 from algorithms.reinforcement.tables import Row
-from lessons.kit.charts import Axis, Chart, Curve, Listing, Plot
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Moment, Run, View
-from lessons.kit.params import Choice
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    Axis,
+    Calc,
+    Chart,
+    Choice,
+    Curve,
+    InputError,
+    Listing,
+    Moment,
+    Plot,
+    Predict,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View
 from lessons.model_free.experience import widened
 from lessons.model_free.prediction import Evaluation
 

@@ -7,9 +7,7 @@ from typing import NamedTuple
 from algorithms.arrays import Mask, Vector
 from algorithms.problems.experience import TERMINAL, Episode
 from algorithms.reinforcement.monte_carlo import Sample
-from lessons.kit.charts import Axis, Grid, Listing
-from lessons.kit.params import Choice, Integer, Number
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import Axis, Calc, Choice, Grid, Integer, Listing, Number, Predict, count, num
 
 MOST_ROWS = 60  # of a listing, around its marked row
 

@@ -18,10 +18,22 @@ from algorithms.problems.grid_world import WORLDS
 from algorithms.problems.mdp import MDP
 from algorithms.problems.random_walk import random_walk
 from algorithms.reinforcement.tables import Row
-from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points, Tally
-from lessons.kit.lab import Moment, Run, Setup, View
-from lessons.kit.params import Choice, Number
-from lessons.kit.working import num
+from lessons.kit import (
+    Axis,
+    Chart,
+    Choice,
+    Curve,
+    Listing,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Setup,
+    Tally,
+    num,
+)
+from lessons.kit.legacy import Run, View
 from lessons.model_free.experience import (
     EPISODES,
     GAMMA,
@@ -40,6 +52,7 @@ PROBLEM = Choice(
     "walk",
     "A random walk of 5 or 19 states, random moves on a grid, sticking on 20, or 8 set episodes",
     ("walk", "long-walk", "grid", "blackjack", "two-states"),
+    role="problem",
 )
 INITIAL = Number("initial", 0, "The value at which every state starts", -100, 100)
 FEW_STATES = 10

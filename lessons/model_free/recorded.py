@@ -8,10 +8,7 @@ from algorithms.problems.experience import LONGEST, Recording
 from lessons.data.columns import in_order
 from lessons.data.episodes import read_episodes
 from lessons.data.words import listed, quoted
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Setup
-from lessons.kit.usage import Usage
-from lessons.kit.working import count
+from lessons.kit import InputError, Setup, Usage, count
 
 MOST_STATES = 2000
 MOST_ACTIONS = 20

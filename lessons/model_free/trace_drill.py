@@ -7,9 +7,7 @@ import numpy as np
 
 from algorithms.problems.experience import TERMINAL, Replay
 from algorithms.reinforcement.td_control import Update, q_learning, sarsa
-from lessons.kit.drill import Redraw, table
-from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
-from lessons.kit.working import factor, tex
+from lessons.kit import Choose, Compute, Mistake, Option, Question, Redraw, factor, table, tex
 from lessons.model_free import by_hand
 from lessons.model_free.action_updates import Q_LEARNING, SARSA
 

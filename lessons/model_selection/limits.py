@@ -1,8 +1,7 @@
 """The size of table that this chapter's labs take: about what one step gets through in a tenth of a second."""
 
 from lessons.data.table import Table
-from lessons.kit.errors import InputError
-from lessons.kit.working import count
+from lessons.kit import InputError, count
 
 
 def require_small(table: Table, rows: int, features: int, why: str) -> None:

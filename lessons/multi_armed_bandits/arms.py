@@ -15,13 +15,26 @@ from algorithms.bandits.regret import best_in_hindsight, gaps_of, pseudo_regret
 from algorithms.problems.bandit import Bandit, against_ucb1, bernoulli, gaussian, recorded, scripted
 from lessons.data.pulls import Pulls, read_pulls
 from lessons.data.words import listed
-from lessons.kit.charts import Axis, Chart, Mark, Plot, Points, Tally
-from lessons.kit.editing import EditArms
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Moment, Result, Run, Setup, View
-from lessons.kit.params import RUNS, Choice, Integer, Numbers
-from lessons.kit.usage import Usage
-from lessons.kit.working import num
+from lessons.kit import (
+    RUNS,
+    Axis,
+    Chart,
+    Choice,
+    EditArms,
+    InputError,
+    Integer,
+    Mark,
+    Moment,
+    Numbers,
+    Plot,
+    Points,
+    Result,
+    Setup,
+    Tally,
+    Usage,
+    num,
+)
+from lessons.kit.legacy import Run, View
 
 S = TypeVar("S")
 MOST_ARMS = 50

@@ -9,10 +9,7 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.problems import clouds
 from lessons.data.bundled import bundled
 from lessons.data.table import Table, chosen_table
-from lessons.kit.charts import Axis, Mark, Plot
-from lessons.kit.editing import MOST_POINTS, EditPoints, read_points
-from lessons.kit.lab import Setup
-from lessons.kit.params import Choice
+from lessons.kit import MOST_POINTS, Axis, Choice, EditPoints, Mark, Plot, Setup, read_points
 from lessons.views.fit import MOST_DRAWN
 
 
@@ -27,7 +24,7 @@ MADE_UP: dict[str, Callable[[Generator], Matrix]] = {
     "wave": _wave,
     "sheet": lambda rng: rng.uniform([-4, -2], [4, 2], (200, 2)),
 }
-DATASET = Choice("dataset", "blobs", "The points, which have no targets", (*MADE_UP, "iris"))
+DATASET = Choice("dataset", "blobs", "The points, which have no targets", (*MADE_UP, "iris"), role="problem")
 
 
 def unlabelled_table(setup: Setup) -> Table:

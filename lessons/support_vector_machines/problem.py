@@ -12,11 +12,20 @@ from algorithms.kernels.smo import Dual
 from algorithms.kernels.svm import scores
 from algorithms.problems.scaling import Scaling, with_intercept
 from lessons.data.table import RowLimit, Table
-from lessons.kit.charts import Colour, Contour, Field, Mark, Plot, Points, Regions
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Setup
-from lessons.kit.params import Choice, Number
-from lessons.kit.working import num
+from lessons.kit import (
+    Choice,
+    Colour,
+    Contour,
+    Field,
+    InputError,
+    Mark,
+    Number,
+    Plot,
+    Points,
+    Regions,
+    Setup,
+    num,
+)
 from lessons.views.boundary import BoundaryView, labelled_table
 from lessons.views.kernels import KERNEL, chosen_width, named_kernel
 

@@ -9,9 +9,23 @@ from numpy.typing import ArrayLike
 from algorithms.kernels.smo import Dual, Pair, smo
 from algorithms.kernels.svm import slacks, standing
 from lessons.data.table import RowLimit
-from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot, Points, Rule
-from lessons.kit.lab import Moment, Run, Setup, View
-from lessons.kit.working import Calc, Predict, count, num, subscript
+from lessons.kit import (
+    Axis,
+    Calc,
+    Chart,
+    Curve,
+    Mark,
+    Moment,
+    Plot,
+    Points,
+    Predict,
+    Rule,
+    Setup,
+    count,
+    num,
+    subscript,
+)
+from lessons.kit.legacy import Run, View
 from lessons.support_vector_machines.problem import Problem
 
 MOST_ROWS, MOST_STEPS = 10_000, 500_000

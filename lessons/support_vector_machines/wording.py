@@ -5,8 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from lessons.kit.questions import Choose, Option
-from lessons.kit.working import factor, tex
+from lessons.kit import Choose, Option, factor, tex
 
 GRID = np.array([(x, y) for x in range(-4, 6) for y in range(-4, 6)], dtype=float)
 

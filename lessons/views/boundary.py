@@ -15,11 +15,23 @@ from lessons.data.classes import too_many_classes, with_absent_class
 from lessons.data.features import Encoding
 from lessons.data.sheet import read_sheet
 from lessons.data.table import RowLimit, Table, chosen_table
-from lessons.kit.charts import Axis, Contour, Field, Mark, Plot, Points, Regions
-from lessons.kit.editing import MOST_POINTS, EditPoints, read_points
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Moment, Setup
-from lessons.kit.params import Choice, Integer
+from lessons.kit import (
+    MOST_POINTS,
+    Axis,
+    Choice,
+    Contour,
+    EditPoints,
+    Field,
+    InputError,
+    Integer,
+    Mark,
+    Moment,
+    Plot,
+    Points,
+    Regions,
+    Setup,
+    read_points,
+)
 from lessons.views.fit import MOST_DRAWN
 
 
@@ -40,7 +52,7 @@ MADE_UP: dict[str, Callable[[int, np.random.Generator], tuple[Matrix, Vector]]] 
     "slanted": _slanted,
 }
 TWO_CLASSES = ("separable", "overlap", "xor", "rings", "moons", "two-irises", "tumours")
-DATASET = Choice("dataset", "separable", "The points to classify", TWO_CLASSES)
+DATASET = Choice("dataset", "separable", "The points to classify", TWO_CLASSES, role="problem")
 ANY_DATASET = replace(DATASET, options=(*TWO_CLASSES, "three", "iris", "penguins"))
 MOST_FEATURES = 200  # where a step solves a system with one unknown a feature
 SAMPLES = Integer(

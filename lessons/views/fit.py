@@ -9,9 +9,7 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Matrix
 from lessons.data.bundled import bundled
 from lessons.data.table import RowLimit, Table, chosen_table
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points
-from lessons.kit.editing import MOST_POINTS, EditPoints, read_points
-from lessons.kit.lab import Setup
+from lessons.kit import MOST_POINTS, Axis, Curve, EditPoints, Mark, Plot, Points, Setup, read_points
 
 MOST_DRAWN = 2000
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from lessons.kit.charts import Colour, Curve
+from lessons.kit import Colour, Curve
 
 
 def outline(mean: Vector, Sigma: Matrix, label: str = "", colour: Colour = 0) -> Curve:

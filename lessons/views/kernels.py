@@ -4,8 +4,7 @@ import numpy as np
 
 from algorithms.arrays import Matrix
 from algorithms.kernels.functions import Kernel, gaussian, linear, polynomial
-from lessons.kit.lab import Setup
-from lessons.kit.params import Choice, Integer, Number
+from lessons.kit import Choice, Integer, Number, Setup
 
 KERNEL = Choice("kernel", "linear", "The kernel k(x, x′)", ("linear", "polynomial", "gaussian"))
 DEGREE = Integer("degree", 2, "The power p in (1 + xᵀx′)ᵖ", 1, 9, when={"kernel": "polynomial"})

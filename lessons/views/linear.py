@@ -6,10 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.problems.scaling import Scaling, with_intercept
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Setup
-from lessons.kit.params import Choice
-from lessons.kit.working import count, subscript
+from lessons.kit import Choice, InputError, Setup, count, subscript
 
 INTERCEPT = Choice("intercept", "yes", "Give the model an intercept w₀, or leave it out", ("yes", "no"))
 

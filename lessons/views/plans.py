@@ -13,11 +13,25 @@ from algorithms.planning.value_iteration import optimal_values
 from algorithms.problems.decisions import BATTERY, MACHINE, car_rental, gambler
 from algorithms.problems.grid_world import WORLDS, GridWorld
 from algorithms.problems.mdp import MDP, from_outcomes
-from lessons.kit.charts import Axis, Chart, Curve, Grid, Mark, Plot, Points, Tally
-from lessons.kit.errors import InputError, unknown
-from lessons.kit.lab import Moment, Setup
-from lessons.kit.params import Choice, Text
-from lessons.kit.working import Calc, num, numbered
+from lessons.kit import (
+    Axis,
+    Calc,
+    Chart,
+    Choice,
+    Curve,
+    Grid,
+    InputError,
+    Mark,
+    Moment,
+    Plot,
+    Points,
+    Setup,
+    Tally,
+    Text,
+    num,
+    numbered,
+    unknown,
+)
 from lessons.views.state_graph import state_graph
 from lessons.views.worlds import GAMMA, SLIP, World, grid_world, own_world
 
@@ -91,7 +105,7 @@ class RentalWorld(World):
 LEDGE = GridWorld(("S.G", "..X"), step=-1, goal=10, pit=-10, slip=0.2)
 OTHERS = ("two-states", "three-states", "ledge", "gambler", "car-rental")
 OWN_DISCOUNT = {"two-states": 0.5, "gambler": 1.0}
-PROBLEM = Choice("world", "maze", "The problem, with its own rewards", (*WORLDS, *OTHERS))
+PROBLEM = Choice("world", "maze", "The problem, with its own rewards", (*WORLDS, *OTHERS), role="problem")
 POLICY = Text(
     "policy", "", "uniform, optimal, one action, or an action for each state: run,run,fix", "optimal"
 )

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.arrays import Matrix
-from lessons.kit.charts import Axis, Curve, Label, Mark, Plot
-from lessons.kit.working import num
+from lessons.kit import Axis, Curve, Label, Mark, Plot, num
 
 # In character cells of a small chart, so that arrows clear the names.
 PLACES = {2: [(9, 1.8), (31, 10.2)], 3: [(6, 1.8), (20, 10.2), (34, 1.8)]}

@@ -11,13 +11,20 @@ from algorithms.arrays import Mask, Matrix, Vector
 from algorithms.problems.grid_world import WORLDS, GridWorld
 from algorithms.problems.mdp import MDP, from_outcomes
 from lessons.data.mdp import END, read_mdp
-from lessons.kit.charts import Chart, Grid, Listing
-from lessons.kit.editing import EditGrid
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Setup
-from lessons.kit.params import Choice, Number, Text
-from lessons.kit.usage import Usage
-from lessons.kit.working import Calc, num
+from lessons.kit import (
+    Calc,
+    Chart,
+    Choice,
+    EditGrid,
+    Grid,
+    InputError,
+    Listing,
+    Number,
+    Setup,
+    Text,
+    Usage,
+    num,
+)
 
 LARGEST_SIDE = 100
 MOST_CELLS = 5_000_000  # states × actions × outcomes of the busiest pair
@@ -35,8 +42,10 @@ def read_map(text: str) -> tuple[str, ...]:
     return rows
 
 
-WORLD = Choice("world", "maze", "The grid world, with its own rewards", tuple(WORLDS))
-MAP = Text("map", "", "Your own map: . floor, # wall, S start, G goal, X pit", "S..G/.#.X", read_map)
+WORLD = Choice("world", "maze", "The grid world, with its own rewards", tuple(WORLDS), role="problem")
+MAP = Text(
+    "map", "", "Your own map: . floor, # wall, S start, G goal, X pit", "S..G/.#.X", read_map, role="drawn"
+)
 SLIP = Number("slip", 0, "The chance of moving sideways instead, half to each side", 0, 0.9)
 GAMMA = Number("gamma", 0.9, "The discount γ", 0, 1)
 

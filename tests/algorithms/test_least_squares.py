@@ -14,8 +14,8 @@ from algorithms.regression.least_squares import compress, fit, growing_fits, lea
 from algorithms.regression.likelihood import maximum_likelihood, noise_variances
 from algorithms.regression.powers import Powers
 from algorithms.regression.projection import projections
+from lessons.errors import InputError
 from lessons.kit.drill import csv
-from lessons.kit.errors import InputError
 from tests.course import play, write
 
 seeds = st.integers(0, 10**6)

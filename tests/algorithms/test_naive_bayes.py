@@ -9,7 +9,7 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from algorithms.classification.error_analysis import logistic_weights, word_counts
 from algorithms.classification.naive_bayes import classify, fit, posterior, scores, weigh
 from algorithms.problems.messages import disguise, repair, tokenise, words_of
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tests.course import play, write
 
 WORD = r"[^\W_]+"

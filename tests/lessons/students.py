@@ -4,7 +4,7 @@ import re
 from decimal import ROUND_HALF_UP, Decimal
 from math import exp, log, log2, pi, prod, sqrt
 
-from lessons.kit.questions import Compute
+from lessons.questions import Compute
 from tutor.quiz.marking import mark
 
 

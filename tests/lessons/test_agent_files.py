@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tests.course import play, write
 from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player

@@ -8,8 +8,8 @@ from scipy.optimize import brentq
 from sklearn.linear_model import LogisticRegression
 
 from lessons.data.bundled import bundled
+from lessons.errors import InputError
 from lessons.kit.drill import csv
-from lessons.kit.errors import InputError
 from tests.course import drill, play, write
 
 

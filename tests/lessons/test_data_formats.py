@@ -13,7 +13,7 @@ from lessons.data.arrow import ArrowColumn
 from lessons.data.conversion import numbers
 from lessons.data.corpus import is_corpus, read_corpus
 from lessons.data.sheet import parse_sheet, read_sheet
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from lessons.data.episodes import Visit, read_episodes
 from lessons.data.mdp import read_mdp
 from lessons.data.pulls import read_pulls
 from lessons.data.table import read_table
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 MDP = "state,action,next_state,probability,reward\n"
 EPISODES = "episode,state,action,reward\n"

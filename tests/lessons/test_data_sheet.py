@@ -12,7 +12,7 @@ from lessons.data.mdp import read_mdp
 from lessons.data.pulls import read_pulls
 from lessons.data.sheet import parse_sheet, read_sheet
 from lessons.data.table import read_table
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 
 CLEAN = "età,mark\n1,12.5\n2.5,-16.25\n4,1200\n"
 ITALIAN = CLEAN.replace(",", ";").replace(".", ",")

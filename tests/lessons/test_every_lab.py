@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lessons.errors import InputError
 from lessons.kit.charts import Plot
 from lessons.kit.editing import EditArms, EditGrid, write_points
-from lessons.kit.errors import InputError
 from lessons.kit.params import Choice, Integer, Number
-from lessons.kit.questions import Compute, flatten
 from lessons.kit.working import Calc
+from lessons.questions import Compute, flatten
 from tests.course import write
 from tutor.console.output import jsonable
 from tutor.course.contents import lab_lessons
@@ -65,8 +65,11 @@ def sampled(player):
     return sorted({*range(min(last, 12) + 1), last // 3, last // 2, max(last - 1, 0), last})
 
 
-def check_formulas(view):
-    for entry in [*view.working, *filter(None, [getattr(view.predict, "calc", None)])]:
+def check_formulas(player, n):
+    for entry in [
+        *player.view(n).working,
+        *(ask.calc for ask in player.questions(n) if hasattr(ask, "calc")),
+    ]:
         plain(entry if isinstance(entry, str) else entry.symbols or "x")
         if isinstance(entry, Calc) and np.isfinite(entry.result).all():
             scale = max([1, *(np.abs(value).max() for value in entry.values.values())])
@@ -86,17 +89,18 @@ def test_formulas_add_up_predictions_are_fair_and_the_text_fits(lab):
     player, calcs, asked = Player(playable(lab)), 0, 0
     for n in sampled(player):
         view = player.view(n)
-        check_formulas(view)
+        check_formulas(player, n)
         calcs += sum(isinstance(entry, Calc) for entry in view.working)
         text = working_lines(view.working, 78, DARK) + sentence(view.narration, 78, DARK)
         assert view.narration and len(text) <= 6, text_of(text)
         assert not re.search(r"\bnan\b|np\.|\$|\\", text_of(text)), text_of(text)
-        if n and (part := as_part(view.predict)):
+        ask = next(iter(player.questions(n)), None)
+        if part := as_part(ask):
             asked += 1
             assert not re.search(r"@\w", part.prompt)
             assert mark(part, model_answer(part)).right
             if isinstance(part, Compute) and part.mistakes:
-                assert not mark(part, ";".join(f"{x:.12f}" for x in flatten(view.predict.before))).right
+                assert not mark(part, ";".join(f"{x:.12f}" for x in flatten(ask.before))).right
     assert calcs and asked
 
 
@@ -108,7 +112,7 @@ def test_each_preset_does_what_it_says(lab):
         assert preset.claim(player.outcome()), preset.title
         for n in (1, END):
             assert picture(player, n)
-            check_formulas(player.view(n))
+            check_formulas(player, n)
 
 
 def test_any_parameters_in_range_run_and_draw(lab):
@@ -135,8 +139,9 @@ def test_any_parameters_in_range_run_and_draw(lab):
 
 
 def test_the_source_is_the_algorithm_and_its_lines_are_traced(lab):
-    assert all(function.__module__.startswith("algorithms.") for function in lab.source)
-    tracer = Tracer(Player(playable(lab)).timelines[0], lab.source)
+    player = Player(playable(lab))
+    assert all(function.__module__.startswith("algorithms.") for function in player.source)
+    tracer = Tracer(player.timelines[0], player.source)
     assert tracer.trace(1).lines
 
 

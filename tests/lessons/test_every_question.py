@@ -2,7 +2,7 @@
 
 import pytest
 
-from lessons.kit.questions import Choose, Compute, flatten
+from lessons.questions import Choose, Compute, flatten
 from tutor.check.course import check, question_faults
 from tutor.course.contents import all_lessons, drill_lessons
 from tutor.course.modules import find_drill

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from lessons.kit.params import Choice, Integer, Number
 from lessons.model_free.control import ACTIONS
 from tests.course import write

@@ -11,8 +11,8 @@ from algorithms.kernels.functions import polynomial_features
 from algorithms.kernels.gaussian_process import condition
 from algorithms.kernels.margins import functional, geometric
 from algorithms.kernels.svm import margin_capacity, slacks
+from lessons.errors import InputError
 from lessons.kit.drill import csv
-from lessons.kit.errors import InputError
 from tests.course import drill, play, write
 
 THREE = "1,1,0;3,3,1;4,4,1"

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from algorithms.theory.bounds import agnostic_gap, agnostic_samples, consistent_samples, vc_gap, vc_samples
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tests.course import drill, play
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from algorithms.regression.minkowski import expected_loss
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tests.course import drill, play, write
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tests.course import drill, play, write
 
 

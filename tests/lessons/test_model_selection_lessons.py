@@ -16,7 +16,7 @@ from algorithms.selection.dimensions import edge
 from algorithms.selection.pca import pca, project, reconstruct
 from algorithms.selection.subsets import backward, forward
 from algorithms.selection.validation import leave_one_out
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tests.course import drill, play, write
 
 

@@ -10,7 +10,7 @@ from scipy import stats
 from algorithms.bandits.exp3 import chances, reweigh
 from algorithms.bandits.exploration import epsilon_odds, softmax
 from algorithms.bandits.regret import best_in_hindsight, gaps_of, lai_robbins, pseudo_regret, ucb1_bound
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tests.course import drill, play, write
 
 

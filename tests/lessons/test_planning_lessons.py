@@ -10,7 +10,7 @@ from pytest import approx
 from algorithms.planning.chains import estimate_model
 from algorithms.planning.minimax import maximin
 from algorithms.reinforcement.beliefs import update_belief
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tests.course import drill, play, write
 from tutor.course.contents import find_lesson
 

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from lessons.kit.drill import Redraw
-from lessons.kit.questions import Compute
 from lessons.kit.rounding import carried
+from lessons.questions import Compute
 from tests.lessons.students import SOLVERS, Student
 from tutor.course.contents import all_lessons, drill_lessons
 from tutor.course.modules import find_drill

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
 from lessons.data.table import read_table
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tests.course import write
 from tutor.cli import mltutor
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lessons.kit.questions import Choose, Option, Question
+from lessons.questions import Choose, Option, Question
 from tutor.check.course import guessing
 
 ROOT = Path(__file__).parents[2]

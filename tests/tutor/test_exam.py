@@ -3,7 +3,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tutor.course.contents import all_lessons, chapters
 from tutor.course.lookup import formula_sheet, glossary, search
 from tutor.course.written import bank_of

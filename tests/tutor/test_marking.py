@@ -1,8 +1,8 @@
 import pytest
 
-from lessons.kit.band import Band
-from lessons.kit.questions import Choose, Compute, Option, Order, Satisfy
+from lessons.band import Band
 from lessons.kit.working import Calc, Predict
+from lessons.questions import Choose, Compute, Option, Order, Satisfy
 from tutor.quiz.arithmetic import Unreadable
 from tutor.quiz.marking import instruction, mark, model_answer
 from tutor.quiz.prediction import as_part

@@ -1,12 +1,13 @@
 import tracemalloc
 from itertools import count
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from algorithms.errors import Unsolvable
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Run, Versus
+from lessons.errors import InputError
+from lessons.kit.presets import Versus
 from lessons.kit.working import Calc
 from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
@@ -17,7 +18,14 @@ from tutor.render.lab.working import numbers
 
 
 def timeline(steps, limit=5000, runs=1, track=lambda step: {"value": step}):
-    return Timeline(Run(0.0, steps, limit, None, None, track), 7, runs)
+    lab = SimpleNamespace(
+        steps=steps,
+        limit=limit,
+        batched=False,
+        diverged=lambda step: False,
+        track=lambda step: track(0.0 if step is None else step),
+    )
+    return Timeline(lab, 7, runs)
 
 
 def noise(rng):
@@ -27,13 +35,14 @@ def noise(rng):
 def test_steps_beyond_the_window_are_replayed_exactly():
     line = timeline(noise)
     values = line.moment(END).values("value")
-    for n in (4000, 3, 2000, 1999, 2001, 0, 5000):
+    for n in (4000, 3, 2000, 1999, 2001, 2, 5000):
         moment = line.moment(n)
         assert (moment.now, moment.before, len(moment.values("value"))) == (
             values[n],
             values[max(n - 1, 0)],
             n + 1,
         )
+    assert line.moment(0).now is None and line.moment(1).before is None
 
 
 def test_work_comes_in_slices():
@@ -92,4 +101,4 @@ def test_numbers_are_bracketed_and_given_enough_digits():
 
 def test_a_run_that_has_ended_is_not_asked_about_while_its_rival_goes_on():
     player = Player(Recipe(find_lab("gradient-descent"), versus=Versus({"alpha": 0.1})).set({"alpha": 1}))
-    assert player.view(1).predict and player.view(5).predict is None
+    assert player.questions(1) and not player.questions(5)

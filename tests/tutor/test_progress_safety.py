@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tutor.progress import database, storage
 from tutor.progress.backups import KEPT_PER_OCCASION, list_backups, restore
 from tutor.progress.store import Attempt, Store

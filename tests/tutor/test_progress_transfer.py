@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tutor.progress.backups import restore
 from tutor.progress.store import Attempt, Store
 from tutor.progress.summary import summarise

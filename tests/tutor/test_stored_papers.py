@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from lessons.kit.questions import Question, Satisfy
+from lessons.questions import Question, Satisfy
 from tutor.course.contents import ROOT, all_lessons
 from tutor.course.modules import drills_of
 from tutor.course.written import bank_of

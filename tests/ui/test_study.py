@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from textual.events import Key, Paste
 
-from lessons.kit.questions import Choose, Order
+from lessons.questions import Choose, Order
 from tutor.course.contents import find_lesson
 from tutor.exam.essays import all_essays
 from tutor.quiz.marking import model_answer, right_picks, write_picks

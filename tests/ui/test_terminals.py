@@ -33,7 +33,7 @@ Store.close = lambda store: (close(store), pathlib.Path(os.environ["MLTUTOR_HOME
 
 def asking(answer):
     return f"""
-from lessons.kit.questions import Compute, Question
+from lessons.questions import Compute, Question
 from tutor.quiz import picking
 question = Question("What is it?", [Compute("", {answer})], "Explained.", id="gradient-step", lesson="gradient-descent")
 picking.quiz_for = lambda *_: ("Quiz", [question])

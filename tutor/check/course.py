@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lessons.kit.questions import Choose, Part, Question
+from lessons.questions import Choose, Part, Question
 from tutor.course.contents import ROOT, Lesson, all_lessons, chapters, lab_lessons
 from tutor.course.modules import drills_of, labs_of
 from tutor.course.pages import pages_of

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from lessons.kit.questions import Choose, Compute, Order, Part, Question
+from lessons.questions import Choose, Compute, Order, Part, Question
 from tutor.console.output import columns, print_lines
 from tutor.course.bookmark import remember_place
 from tutor.course.contents import Lesson

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lessons.kit.lab import Outcome
+from lessons.kit.presets import Outcome
 from lessons.kit.usage import Usage
 from lessons.kit.working import count, num
 from tutor.console.output import columns, jsonable, print_json, print_lines

@@ -1,6 +1,6 @@
 """Questions with their key, as plain text for JSON."""
 
-from lessons.kit.questions import Question
+from lessons.questions import Question
 from tutor.console.plain import part_lines
 from tutor.exam.paper import Paper
 from tutor.exam.printing import key_of, prompt_of

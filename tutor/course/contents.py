@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import lessons
-from lessons.kit.errors import InputError, unknown
+from lessons.errors import InputError, unknown
 
 ROOT = Path(lessons.__file__).parent
 

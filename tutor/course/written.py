@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from lessons.kit.questions import Choose, Compute, Mistake, Option, Order, Part, Question, flatten
+from lessons.questions import Choose, Compute, Mistake, Option, Order, Part, Question, flatten
 from tutor.course.contents import Lesson, find_lesson
 
 Kind = Literal[

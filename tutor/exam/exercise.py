@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 import msgspec
 
-from lessons.kit.band import Band
-from lessons.kit.questions import LabLink, Part, Question, Satisfy
+from lessons.band import Band
+from lessons.questions import LabLink, Part, Question, Satisfy
 from tutor.course.written import Essay
 from tutor.render.lines import text_of
 from tutor.render.markdown import markdown

@@ -4,7 +4,7 @@ from copy import deepcopy
 
 import msgspec
 
-from lessons.kit.questions import Question
+from lessons.questions import Question
 from tutor.course.written import Essay
 from tutor.exam.essays import record_points
 from tutor.exam.exercise import Exercise, Topic

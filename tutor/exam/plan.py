@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import date
 from typing import NamedTuple
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tutor.course.contents import all_lessons, chapters
 from tutor.progress.store import EXAM_DATE, Store
 from tutor.progress.summary import LessonProgress, Summary

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from lessons.kit.errors import InputError
-from lessons.kit.questions import Choose, Order, Part, Question
+from lessons.errors import InputError
+from lessons.questions import Choose, Order, Part, Question
 from tutor.exam.exercise import Exercise
 from tutor.exam.paper import WITHDRAWN, Paper
 from tutor.quiz.marking import choices, instruction, model_answer, write_picks

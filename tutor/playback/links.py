@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
-from lessons.kit.questions import LabLink
+from lessons.questions import LabLink
 from tutor.course.modules import find_lab
 from tutor.playback.recipe import Recipe
 

@@ -6,15 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.errors import Unsolvable
+from lessons.errors import InputError
 from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Ending, Outcome, View
+from lessons.kit.lab import Questions
+from lessons.kit.moment import Ending
+from lessons.kit.presets import Outcome
 from lessons.kit.usage import Usage
 from tutor.playback.recipe import Recipe
 from tutor.playback.timeline import Timeline
 from tutor.playback.unused import Watched, no_effect
+from tutor.playback.view import View, view_of
 
 END = 10**12
+
+
+def _runs(recipe: Recipe, values: Watched) -> int:
+    return next((int(values[name]) for name in recipe.named("runs")), 1)
 
 
 def _start(recipe: Recipe) -> tuple[Timeline, set[str]]:
@@ -24,13 +31,14 @@ def _start(recipe: Recipe) -> tuple[Timeline, set[str]]:
     values = Watched(setup.values)
     try:
         with np.errstate(all="ignore"):
-            run = recipe.lab.start(replace(setup, values=values, report=reports.append))
-            timeline = Timeline(run, recipe.seed, values.get("runs", 1), reports[-1] if reports else None)
+            run = recipe.lab(replace(setup, values=values, report=reports.append))
+            timeline = Timeline(run, recipe.seed, _runs(recipe, values), reports[-1] if reports else None)
     except Unsolvable as error:
         raise InputError(str(error)) from error
     given = {name for name, text in recipe.settings.items() if text}
     if given - values.read:  # a lab may read a setting only when it takes or shows a step
-        _view(timeline, timeline.reach(1) or 0)
+        view_of(timeline, 0)
+        view_of(timeline, timeline.reach(1) or 0)
     return timeline, given - (values.read - run.unused.keys())
 
 
@@ -40,7 +48,7 @@ class Player:
         self.recipe, self.rival = recipe, recipe.rival()
         timeline, unused = _start(recipe)
         self.timelines, self.run = [timeline], timeline.run
-        self.source = self.run.source or recipe.lab.source
+        self.source = [*self.run.rules, *self.run.loops]
         if self.rival and recipe.versus:
             other, unused_there = _start(self.rival)
             self.timelines.append(other)
@@ -85,8 +93,14 @@ class Player:
         return self.reach(END if n is None else n, deadline)
 
     def view(self, n: int) -> View:
-        views = [_view(timeline, n) for timeline in self.timelines]
+        views = [view_of(timeline, n) for timeline in self.timelines]
         return views[0] if len(views) == 1 else _overlay(views[0], views[1], self.names())
+
+    def questions(self, n: int) -> Questions:
+        """What the first run asks about step n."""
+        moment = self.timelines[0].moment(n)
+        with np.errstate(all="ignore"):
+            return self.run.question(moment) if 0 < n == moment.n else ()
 
     def names(self) -> tuple[str, str]:
         """What tells the two runs of a comparison apart."""
@@ -107,17 +121,6 @@ class Player:
                 outcome = Outcome(end, timeline.run.result(end), outcome)
         assert outcome is not None
         return outcome
-
-
-def _view(timeline: Timeline, n: int) -> View:
-    moment = timeline.moment(n)
-    with np.errstate(all="ignore"):
-        view = timeline.run.show(moment)
-    if moment.n < n:  # it has ended, and only its rival goes on
-        view = replace(view, predict=None)
-    if shortfall := timeline.shortfall(moment):
-        view = replace(view, narration=f"{view.narration} {shortfall}")
-    return replace(view, narration=timeline.trouble) if moment.stopped and timeline.trouble else view
 
 
 def _traced(chart: Chart) -> dict[str, Curve]:
@@ -146,4 +149,4 @@ def _overlay(first: View, second: View, names: tuple[str, str]) -> View:
         for view, name in zip((first, second), names)
     ]
     narration = f"{names[0]}: {first.narration}\n{names[1]}: {second.narration}"
-    return View([*mains, *overlays], first.working, narration, first.predict)
+    return View([*mains, *overlays], first.working, narration)

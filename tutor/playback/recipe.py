@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from lessons.kit.errors import InputError, unknown
-from lessons.kit.lab import Lab, Preset, Setup, Versus
-from lessons.kit.params import Choice, Param
+from lessons.errors import InputError, unknown
+from lessons.kit.lab import Lab
+from lessons.kit.params import Choice, Param, Role
+from lessons.kit.presets import Preset, Versus
+from lessons.kit.setup import Setup
 from lessons.kit.usage import Usage
 from tutor.course.modules import find_lab
 from tutor.playback.quoting import command_line
@@ -32,7 +34,7 @@ def _stop(usage: Usage) -> None:
 
 @dataclass(frozen=True)
 class Recipe:
-    lab: Lab
+    lab: type[Lab[Any]]
     settings: Mapping[str, str] = field(default_factory=dict)
     seed: int = 0
     data: Path | None = None
@@ -48,6 +50,15 @@ class Recipe:
         if name not in params and not alike:
             raise unknown("setting", name, params)
         return params.get(name) or alike[0]
+
+    def named(self, *roles: Role) -> list[str]:
+        """The lab's settings that have one of these roles."""
+        return [param.name for param in self.lab.params if param.role in roles]
+
+    def unset(self, names: Sequence[str]) -> "Recipe":
+        return replace(
+            self, settings={name: text for name, text in self.settings.items() if name not in names}
+        )
 
     def set(self, settings: Mapping[str, object]) -> "Recipe":
         """This recipe with more settings. Each is checked."""
@@ -83,7 +94,7 @@ class Recipe:
 
     def with_file(self, path: Path | None) -> "Recipe":
         """This recipe on another file, or on none, without the choices that belonged to the last problem."""
-        kept = {name: text for name, text in self.settings.items() if name not in ("points", "map", "query")}
+        kept = self.unset(self.named("drawn", "particular")).settings
         if path and self.data and path.resolve() == self.data.resolve():
             return replace(self, settings=kept)
         return Recipe(self.lab, kept if path else self.settings, self.seed, path, versus=self.versus)
@@ -91,7 +102,7 @@ class Recipe:
     def usage(self) -> Usage | None:
         """What a run would use of the file, found without the cost of setting the run up."""
         try:
-            self.lab.start(replace(self.setup(), report=_stop))
+            self.lab(replace(self.setup(), report=_stop))
         except _Reported as reported:
             return reported.usage
         return None

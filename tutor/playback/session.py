@@ -5,7 +5,7 @@ from functools import partial
 from time import perf_counter
 from typing import NamedTuple
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tutor.playback.player import Player
 from tutor.playback.recipe import Recipe
 from tutor.playback.tracing import Trace, Tracer

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.errors import Unsolvable
-from lessons.kit.lab import Ending, Moment, Run, Stopped
+from lessons.kit.lab import Lab
+from lessons.kit.moment import Ending, Moment, Stopped
 from lessons.kit.usage import Usage
 from tutor.playback.history import History
 
@@ -18,7 +19,7 @@ WINDOW_STEPS = 512
 WINDOW_BYTES = 16_000_000
 
 
-def steps_of(run: Run[Any], seed: int, index: int = 0) -> Iterator[Any]:
+def steps_of(run: Lab[Any], seed: int, index: int = 0) -> Iterator[Any]:
     """One run's steps from the start. The same seed and index always give the same steps."""
     return iter(run.steps(np.random.default_rng([seed, 0, index])))
 
@@ -32,9 +33,9 @@ def _size(step: Any) -> int:
 class Window:
     """The latest steps of one pass through a run."""
 
-    def __init__(self, first: Any) -> None:
+    def __init__(self) -> None:
         self.last = 0
-        self._steps = deque([first], WINDOW_STEPS)
+        self._steps = deque[Any]([None], WINDOW_STEPS)  # step 0 is None
 
     def push(self, step: Any) -> None:
         self._steps.append(step)
@@ -53,20 +54,20 @@ class Window:
 class Timeline:
     """Generators cannot be copied, so a step that has left the window is replayed from the seed."""
 
-    def __init__(self, run: Run[Any], seed: int, runs: int = 1, usage: Usage | None = None) -> None:
+    def __init__(self, run: Lab[Any], seed: int, runs: int = 1, usage: Usage | None = None) -> None:
         self.run, self.seed, self.usage = run, seed, usage
         self.stopped: Stopped | None = None
         self.trouble = ""  # the algorithm's own words, if it gave up
         count = 1 if run.batched else runs
         self.history = History(count)
-        self._front = Window(run.first)
+        self._front = Window()
         self._replay: tuple[Window, Iterator[Any]] | None = None
         self._ended: Stopped = "finished"
         self._first_run_ended_at = math.inf
         with np.errstate(all="ignore"):
             self._live = {index: steps_of(run, seed, index) for index in range(count)}
             for index in self._live:
-                self.history.add(0, index, run.track(run.first))
+                self.history.add(0, index, run.track(None))
         self.history.settle(0, self._live)
 
     @property
@@ -131,7 +132,7 @@ class Timeline:
 
     def _replay_to(self, n: int, deadline: float) -> bool:
         if self._replay is None or (n <= self._replay[0].last and not self._replay[0].holds(n)):
-            self._replay = Window(self.run.first), steps_of(self.run, self.seed)
+            self._replay = Window(), steps_of(self.run, self.seed)
         window, steps = self._replay
         while window.last < n:
             window.push(next(steps) if window.last + 1 < self._first_run_ended_at else window[window.last])

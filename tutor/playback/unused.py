@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tutor.playback.recipe import Recipe
 
 
@@ -29,8 +29,8 @@ def no_effect(recipe: Recipe, name: str, reason: str | None) -> InputError:
     """`reason` is the lab's own, if it gave one."""
     param = recipe.param(name)
     needs = {key: value for key, value in param.when.items() if recipe.text(recipe.param(key)) != value}
-    drawn = [key for key in ("points", "map") if recipe.settings.get(key) and key != name]
-    replaced = {"dataset", "world", "problem", "map"}
+    drawn = [key for key in recipe.named("drawn") if recipe.settings.get(key) and key != name]
+    replaced = recipe.named("problem", "drawn")
     if reason:
         cause = f"here, since {reason}"
     elif needs and not ((recipe.data or drawn) and needs.keys() & replaced):

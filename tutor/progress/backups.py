@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
 
-from lessons.kit.errors import InputError, unknown
+from lessons.errors import InputError, unknown
 from tutor.progress import database
 from tutor.progress.database import STORE_NAME, DamagedStore, NewerStore
 from tutor.progress.files import DRAFTS, default_home, reason, replacing

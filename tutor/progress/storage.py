@@ -8,7 +8,7 @@ from threading import RLock
 from time import monotonic, sleep
 from typing import TypeVar
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tutor.progress import backups, database
 from tutor.progress.changes import Changes, read_waiting, write_waiting
 from tutor.progress.database import FAILURES, STORE_NAME, DamagedStore, NewerStore

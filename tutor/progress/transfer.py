@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tutor.progress import log
 from tutor.progress.changes import encode_state
 from tutor.progress.database import SET_STATE, STORE_NAME, TABLES

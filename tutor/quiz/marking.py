@@ -8,7 +8,7 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from lessons.kit.questions import Choose, Compute, Order, Part, Question, Satisfy, flatten
+from lessons.questions import Choose, Compute, Order, Part, Question, Satisfy, flatten
 from tutor.quiz.arithmetic import Unreadable
 from tutor.quiz.reading import read_numbers
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import date
 from random import Random
 
-from lessons.kit.errors import unknown
-from lessons.kit.questions import Question
+from lessons.errors import unknown
+from lessons.questions import Question
 from tutor.course.contents import Lesson, all_lessons, chapters, drill_lessons, lab_lessons
 from tutor.course.modules import find_drill
 from tutor.course.written import bank_of

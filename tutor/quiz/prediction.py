@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from lessons.kit.questions import Choose, Compute, Mistake, Option, flatten
 from lessons.kit.working import Pick, Predict
+from lessons.questions import Choose, Compute, Mistake, Option, flatten
 from tutor.quiz.calculator import operand, worked
 
 MOST_DECIMALS = 5

@@ -3,7 +3,7 @@
 from random import Random
 from typing import NamedTuple
 
-from lessons.kit.questions import Question
+from lessons.questions import Question
 from tutor.course.contents import all_lessons
 from tutor.course.written import Essay, bank_of
 from tutor.progress.store import Store

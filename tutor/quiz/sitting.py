@@ -1,6 +1,6 @@
 """One question being answered, part by part. Each answer is stored before its feedback is shown."""
 
-from lessons.kit.questions import Part, Question
+from lessons.questions import Part, Question
 from tutor.progress.store import Attempt, Store
 from tutor.quiz.marking import Verdict, mark, score
 

@@ -9,8 +9,8 @@ import shlex
 from collections.abc import Callable
 from functools import lru_cache
 
+from lessons.errors import InputError
 from lessons.kit.charts import Chart, Plot
-from lessons.kit.errors import InputError
 from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe, read_versus

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lessons.kit.questions import Choose, Order, Part
+from lessons.questions import Choose, Order, Part
 from tutor.quiz.marking import (
     Verdict,
     choices,

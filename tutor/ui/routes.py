@@ -6,7 +6,7 @@ Each screen is imported when it is first asked for, so that the home screen wait
 from functools import partial
 from typing import assert_never
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tutor.ui.common import requests
 from tutor.ui.common.host import Host
 from tutor.ui.common.menu_page import MenuPage

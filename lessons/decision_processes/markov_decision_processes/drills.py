@@ -8,9 +8,7 @@ import numpy as np
 
 from algorithms.planning.chains import estimate_model, state_distributions, trajectory_probability
 from algorithms.problems.mdp import Outcome, from_outcomes
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, Mistake, Question, Redraw, table, tex
 
 
 def trajectory(random: Random) -> Question:

@@ -6,11 +6,23 @@ import numpy as np
 
 from algorithms.planning.chains import Spread, state_distributions
 from algorithms.problems.grid_world import WORLDS
-from lessons.kit.charts import Axis, Curve, Plot
-from lessons.kit.errors import unknown
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Text
-from lessons.kit.working import Calc, Predict, count, num, numbered
+from lessons.kit import (
+    Axis,
+    Calc,
+    Curve,
+    Moment,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    Text,
+    Versus,
+    count,
+    num,
+    numbered,
+    unknown,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.plans import POLICY, PROBLEM, about, problem, read_policy
 from lessons.views.worlds import MAP, SLIP
 
@@ -95,7 +107,7 @@ def start(setup: Setup) -> Run[Spread]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "markov-chain",
     "A policy makes a chain",
     [WORLD, POLICY, START, replace(SLIP, when={"world": "cliff", "policy": "up"}), MAP],

@@ -3,11 +3,27 @@
 import numpy as np
 
 from algorithms.planning.returns import Earned, running_returns
-from lessons.kit.charts import Axis, Bars, Curve, Listing, Mark, Plot, Points, Rule
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Numbers
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    Axis,
+    Bars,
+    Calc,
+    Choice,
+    Curve,
+    InputError,
+    Listing,
+    Mark,
+    Moment,
+    Numbers,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Versus,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.worlds import GAMMA
 
 A = Numbers("a", (3, 2, 1, 0, 0, 0), "The rewards along path A", "1,0,-2", most=100)
@@ -96,7 +112,7 @@ def start(setup: Setup) -> Run[Earned]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "discounted-return",
     "The discounted return",
     [GAMMA, A, B, ENDING],

@@ -3,9 +3,7 @@
 from random import Random
 
 from algorithms.planning.returns import discounted_return
-from lessons.kit.drill import Drill
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.working import factor, tex
+from lessons.kit import Compute, Drill, LabLink, Mistake, Question, factor, tex
 
 
 def return_value(random: Random) -> Question:

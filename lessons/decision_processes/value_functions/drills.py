@@ -10,10 +10,20 @@ from algorithms.planning.policy_evaluation import (
     two_array_sweeps,
 )
 from algorithms.problems.mdp import Outcome, from_outcomes
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.rounding import carried, solving
-from lessons.kit.working import factor, tex
+from lessons.kit import (
+    Compute,
+    Drill,
+    LabLink,
+    Mistake,
+    Question,
+    Redraw,
+    carried,
+    csv,
+    factor,
+    solving,
+    table,
+    tex,
+)
 from lessons.views.plans import (
     MDP_COLUMNS,
 )

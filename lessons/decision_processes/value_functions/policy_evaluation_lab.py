@@ -12,10 +12,8 @@ from algorithms.planning.policy_evaluation import (
     policy_evaluation,
     two_array_sweeps,
 )
-from lessons.kit.charts import Axis, Plot
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Number
-from lessons.kit.working import Predict, num
+from lessons.kit import Axis, Choice, Moment, Number, Plot, Predict, Preset, Setup, Versus, num
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.plans import (
     EVALUATE,
     POLICY,
@@ -90,7 +88,7 @@ def start(setup: Setup) -> Run[Sweep]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "policy-evaluation",
     "Policy evaluation",
     [

@@ -6,9 +6,7 @@ import numpy as np
 
 from algorithms.planning.linear_program import first_corner, program_size
 from algorithms.problems.mdp import from_outcomes
-from lessons.kit.drill import Drill
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, Mistake, Question, tex
 
 
 def size_of_program(random: Random) -> Question:

@@ -8,10 +8,26 @@ import numpy as np
 from algorithms.arrays import Matrix
 from algorithms.planning.linear_program import Corner, corner, first_corner, program_size, simplex
 from algorithms.problems.mdp import MDP
-from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot, Points, Shade, Tally
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    Axis,
+    Calc,
+    Chart,
+    Choice,
+    Curve,
+    Mark,
+    Moment,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Setup,
+    Shade,
+    Tally,
+    Versus,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.plans import PROBLEM, about, busiest, mean_value, problem, progress, solution
 from lessons.views.worlds import GAMMA, MAP, SLIP
 
@@ -138,7 +154,7 @@ def start(setup: Setup) -> Run[Corner]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "linear-program",
     "The linear program",
     [

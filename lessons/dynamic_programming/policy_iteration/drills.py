@@ -6,9 +6,20 @@ import numpy as np
 
 from algorithms.planning.bellman import action_values, best_actions
 from algorithms.problems.mdp import Outcome, from_outcomes
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
-from lessons.kit.working import factor, tex
+from lessons.kit import (
+    Choose,
+    Compute,
+    Drill,
+    LabLink,
+    Mistake,
+    Option,
+    Question,
+    Redraw,
+    csv,
+    factor,
+    table,
+    tex,
+)
 from lessons.views.plans import (
     LOOK_AHEAD,
     MDP_COLUMNS,

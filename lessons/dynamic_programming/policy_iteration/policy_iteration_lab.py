@@ -8,10 +8,22 @@ from algorithms.planning.bellman import action_values
 from algorithms.planning.improvement import Improvement, improve
 from algorithms.planning.policy_evaluation import Sweep, policy_evaluation
 from algorithms.planning.policy_iteration import policy_iteration
-from lessons.kit.charts import Axis, Chart, Plot
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Number
-from lessons.kit.working import Pick, Predict, count, num
+from lessons.kit import (
+    Axis,
+    Chart,
+    Choice,
+    Moment,
+    Number,
+    Pick,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    Versus,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.plans import (
     EVALUATE,
     LOOK_AHEAD,
@@ -119,7 +131,7 @@ def start(setup: Setup) -> Run[Step]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "policy-iteration",
     "Policy iteration",
     [PROBLEM, GAMMA, SLIP, THETA, EVALUATION, FIRST_POLICY, MAP],

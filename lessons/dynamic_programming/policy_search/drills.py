@@ -4,8 +4,7 @@ from random import Random
 
 from algorithms.planning.policy_search import count_policies
 from algorithms.problems.mdp import from_outcomes
-from lessons.kit.drill import Drill, table
-from lessons.kit.questions import Compute, Mistake, Question
+from lessons.kit import Compute, Drill, Mistake, Question, table
 
 
 def policies_to_try(random: Random) -> Question:

@@ -8,10 +8,8 @@ import numpy as np
 from algorithms.planning.bellman import action_values
 from algorithms.planning.policy_evaluation import exact_values
 from algorithms.planning.policy_search import Trial, count_policies, policy_search
-from lessons.kit.charts import Points
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.working import Predict, num
+from lessons.kit import InputError, Moment, Points, Predict, Preset, Setup, Versus, num
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.plans import PROBLEM, about, greedy, mean_value, one_action, problem, progress, solution
 from lessons.views.worlds import GAMMA, MAP, SLIP
 
@@ -75,7 +73,7 @@ def start(setup: Setup) -> Run[Trial]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "policy-search",
     "Policy search",
     [SMALL_PROBLEM, GAMMA, replace(SLIP, when={"map": "SG"}), replace(MAP, example="S.G")],

@@ -8,9 +8,7 @@ import numpy as np
 from algorithms.planning.bellman import action_values
 from algorithms.planning.value_iteration import optimal_sweeps
 from algorithms.problems.mdp import Outcome, from_outcomes
-from lessons.kit.drill import Drill, csv, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.working import factor, tex
+from lessons.kit import Compute, Drill, LabLink, Mistake, Question, csv, factor, table, tex
 from lessons.views.plans import (
     MDP_COLUMNS,
 )

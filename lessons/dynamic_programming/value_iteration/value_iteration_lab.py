@@ -7,10 +7,21 @@ import numpy as np
 from algorithms.arrays import Mask
 from algorithms.planning.bellman import best_actions
 from algorithms.planning.value_iteration import Backup, optimal_sweeps, undiscounted, value_iteration
-from lessons.kit.charts import Axis, Curve, Plot
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Integer, Number
-from lessons.kit.working import Predict, count, num
+from lessons.kit import (
+    Axis,
+    Curve,
+    Integer,
+    Moment,
+    Number,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    Versus,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.plans import (
     LOOK_AHEAD,
     PROBLEM,
@@ -96,7 +107,7 @@ def start(setup: Setup) -> Run[Backup]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "value-iteration",
     "Value iteration",
     [PROBLEM, GAMMA, SLIP, HORIZON, EPSILON, MAP],

@@ -6,9 +6,7 @@ import numpy as np
 
 from algorithms.kernels.closure import is_gram
 from algorithms.kernels.functions import polynomial, polynomial_features
-from lessons.kit.drill import Drill, Redraw
-from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
-from lessons.kit.working import tex
+from lessons.kit import Choose, Compute, Drill, Mistake, Option, Question, Redraw, tex
 
 # In each form, #c stands for a whole number of at least 2.
 ALWAYS = {

@@ -5,11 +5,23 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.kernels.closure import RULES, Built, build, spectrum
-from lessons.kit.charts import Grid, Listing, Tally
-from lessons.kit.errors import InputError, unknown
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Numbers, Text
-from lessons.kit.working import Calc, Pick, num, subscript
+from lessons.kit import (
+    Calc,
+    Grid,
+    InputError,
+    Listing,
+    Moment,
+    Numbers,
+    Pick,
+    Preset,
+    Setup,
+    Tally,
+    Text,
+    num,
+    subscript,
+    unknown,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
 
 class Wording(NamedTuple):
@@ -126,7 +138,7 @@ def start(setup: Setup) -> Run[Built]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "kernel-builder",
     "Building kernels",
     [CHAIN, INPUTS],

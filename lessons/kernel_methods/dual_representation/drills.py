@@ -8,10 +8,21 @@ from algorithms.kernels.dual_ridge import (
     dual_coefficients,
 )
 from algorithms.kernels.functions import linear, polynomial
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.rounding import carried, solving, then
-from lessons.kit.working import factor, tex
+from lessons.kit import (
+    Compute,
+    Drill,
+    LabLink,
+    Mistake,
+    Question,
+    Redraw,
+    carried,
+    csv,
+    factor,
+    solving,
+    table,
+    tex,
+    then,
+)
 
 
 def gram_matrix(random: Random) -> Question:
@@ -67,7 +78,9 @@ def gram_matrix(random: Random) -> Question:
         r"$K_{nm} = k(x_n, x_m)$. Solve the two equations $(K + \lambda I)a = t$; then $y = \sum a_n k(x, x_n)$.",
         LabLink(
             "kernel-ridge",
-            {"kernel": "linear" if degree == 1 else "polynomial", "degree": 2, "lambda": lam},
+            {"kernel": "linear", "lambda": lam}
+            if degree == 1
+            else {"kernel": "polynomial", "degree": 2, "lambda": lam},
             csv(["u", "v", "t"], np.column_stack([X, t]).tolist()),
         ),
     )

@@ -16,11 +16,24 @@ from algorithms.kernels.dual_ridge import (
 from algorithms.kernels.functions import diagonal, polynomial_features
 from algorithms.regression.ridge import ridge
 from lessons.kernel_methods.problem import SAMPLES, SINGLY, Problem
-from lessons.kit.charts import Chart, Curve, Grid, Mark, Points, Tally
-from lessons.kit.editing import POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Number
-from lessons.kit.working import Calc, Predict, count, subscript
+from lessons.kit import (
+    POINTS,
+    Calc,
+    Chart,
+    Curve,
+    Grid,
+    Mark,
+    Moment,
+    Number,
+    Points,
+    Predict,
+    Preset,
+    Setup,
+    Tally,
+    count,
+    subscript,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.kernels import DEGREE, KERNEL, SIGMA, chosen_width, named_kernel
 
 LAMBDA = Number("lambda", 0.1, "The ridge penalty λ, on every weight", 1e-6, 1e6)
@@ -131,7 +144,7 @@ def start(setup: Setup) -> Run[DualFit]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "kernel-ridge",
     "Kernel ridge regression",
     [

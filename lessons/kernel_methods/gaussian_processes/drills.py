@@ -8,10 +8,7 @@ from algorithms.arrays import Vector
 from algorithms.kernels.gaussian_process import (
     condition,
 )
-from lessons.kit.drill import Drill, Redraw
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.rounding import Method, carried, solving, then
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, Method, Mistake, Question, Redraw, carried, solving, tex, then
 
 
 def gp_prediction(random: Random) -> Question:

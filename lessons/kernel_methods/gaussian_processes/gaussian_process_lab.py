@@ -14,11 +14,21 @@ from algorithms.kernels.gaussian_process import (
     smooth_prior,
 )
 from lessons.kernel_methods.problem import SAMPLES, SINGLY, Problem
-from lessons.kit.charts import Axis, Curve, Plot, Rule
-from lessons.kit.editing import POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Number
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Calc,
+    Curve,
+    Moment,
+    Number,
+    Plot,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.kernels import natural_width
 
 LENGTH = Number("length", 0.8, "The kernel's length scale ℓ: how far an observation reaches", 1e-6, 1e9)
@@ -133,7 +143,7 @@ def start(setup: Setup) -> Run[Belief]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "gaussian-process",
     "Gaussian process",
     [LENGTH, NOISE, AMPLITUDE, LEVEL, SAMPLES, POINTS],

@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.theory.bounds import agnostic_gap, agnostic_samples, consistent_error, consistent_samples
-from lessons.kit.drill import Drill, Redraw
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.rounding import Carry, carried
+from lessons.kit import Carry, Compute, Drill, Mistake, Question, Redraw, carried
 
 
 def hypothesis_space(random: Random) -> tuple[str, int, int]:

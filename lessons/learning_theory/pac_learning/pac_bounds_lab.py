@@ -5,15 +5,28 @@ from numpy.typing import ArrayLike
 
 from algorithms.theory.bounds import agnostic_gap
 from algorithms.theory.generalisation import Choice, choose_by_training_error
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Rule
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Integer, Number
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    Axis,
+    Calc,
+    Curve,
+    Integer,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
 HYPOTHESES = Integer("hypotheses", 100, "|H|; each makes its mistakes independently of the others", 1, 500)
 BEST = Number("best", 0.45, "True errors are spread evenly from this up to 0.5", 0, 0.5)
 DELTA = Number("delta", 0.05, "The chance that a bound may fail", 0.001, 0.5)
-RUNS = Integer("runs", 100, "Independent training sets", 1, 200)
+RUNS = Integer("runs", 100, "Independent training sets", 1, 200, role="runs")
 BATCH, STEPS = 10, 50
 
 
@@ -92,7 +105,7 @@ def start(setup: Setup) -> Run[Choice]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "pac-bounds",
     "PAC bounds",
     [HYPOTHESES, BEST, DELTA, RUNS],

@@ -9,10 +9,28 @@ from numpy.random import Generator
 from algorithms.arrays import Mask, Matrix, Vector
 from algorithms.theory.bounds import chance_of_a_bad_survivor, consistent_error, consistent_samples
 from algorithms.theory.version_space import eliminate, rectangles
-from lessons.kit.charts import Axis, Colour, Curve, Mark, Plot, Points, Rule, Shade
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import RUNS, Choice, Integer, Number
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    RUNS,
+    Axis,
+    Calc,
+    Choice,
+    Colour,
+    Curve,
+    Integer,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Shade,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
 SIDE = Integer("side", 10, "The board has side × side equally likely cells", 5, 14)
 TARGET = Choice(
@@ -138,7 +156,7 @@ def start(setup: Setup) -> Run[Seen]:
     return Run(first, steps, limit, show, result, track, subject=f"a hidden {setup[TARGET]}")
 
 
-LAB = Lab(
+LAB = old_lab(
     "version-space",
     "The version space",
     [SIDE, TARGET, EPSILON, DELTA, SAMPLES, RUNS],

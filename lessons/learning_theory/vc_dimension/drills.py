@@ -8,10 +8,20 @@ import numpy as np
 
 from algorithms.theory.bounds import vc_gap
 from algorithms.theory.shattering import labellings
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.editing import write_points
-from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
-from lessons.kit.rounding import Carry, carried
+from lessons.kit import (
+    Carry,
+    Choose,
+    Compute,
+    Drill,
+    LabLink,
+    Mistake,
+    Option,
+    Question,
+    Redraw,
+    carried,
+    table,
+    write_points,
+)
 from lessons.learning_theory.vc_dimension.shattering_lab import FAMILIES, NAMES, OBSTACLES
 
 SPACES = {  # a description, and the sizes of set to ask about

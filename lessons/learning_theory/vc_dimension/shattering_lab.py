@@ -9,12 +9,31 @@ from numpy.random import Generator
 
 from algorithms.arrays import Mask, Matrix, Vector
 from algorithms.theory.shattering import Family, Labelling, intervals, labellings, line, rectangle
-from lessons.kit.charts import Axis, Contour, Curve, Label, Listing, Mark, Plot, Points, Regions, segments
-from lessons.kit.editing import POINTS, EditPoints, read_points
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Choice
-from lessons.kit.working import Calc, Pick, count, num
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Calc,
+    Choice,
+    Contour,
+    Curve,
+    EditPoints,
+    InputError,
+    Label,
+    Listing,
+    Mark,
+    Moment,
+    Pick,
+    Plot,
+    Points,
+    Preset,
+    Regions,
+    Setup,
+    count,
+    num,
+    read_points,
+    segments,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
 FAMILIES: dict[str, Family] = {
     "line": line,
@@ -157,7 +176,7 @@ def start(setup: Setup) -> Run[Labelling]:
     return Run(first, steps, total + 1, show, result, subject=subject, editable=EditPoints(X, x, y))
 
 
-LAB = Lab(
+LAB = old_lab(
     "shattering",
     "Shattering",
     [FAMILY, LAYOUT, OWN],

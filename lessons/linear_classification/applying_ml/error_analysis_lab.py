@@ -7,11 +7,23 @@ import numpy as np
 from algorithms.arrays import Indices
 from algorithms.classification.error_analysis import Trial, logistic_weights, trials
 from algorithms.problems.messages import disguise, repair, tokenise
-from lessons.kit.charts import Axis, Listing, Plot, Tally
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Number
-from lessons.kit.working import Calc, Predict, count
+from lessons.kit import (
+    Axis,
+    Calc,
+    Choice,
+    InputError,
+    Listing,
+    Moment,
+    Number,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    Tally,
+    Versus,
+    count,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_classification.spam_filter import Mail, chosen_mail
 
 DISGUISED = Number(
@@ -134,12 +146,14 @@ def start(setup: Setup) -> Run[Trial]:
         },
         track=track,
         subject=mail.name,
-        unused={"spelling": "no word has a look-alike digit"} if repaired and read == texts else {},
+        unused={"spelling": "no word has a look-alike digit"}
+        if setup.data and repaired and read == texts
+        else {},
         notes=(*mail.notes, note) if setup.data else mail.notes,
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "error-analysis",
     "Error analysis",
     [DISGUISED, SPELLING, LAMBDA],

@@ -8,9 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Vector
 from algorithms.classification.naive_bayes import Model, weigh
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.rounding import Carry, carried
+from lessons.kit import Carry, Compute, Drill, LabLink, Mistake, Question, Redraw, carried, table
 from lessons.linear_classification.bayes_drill_parts import (
     LABELS,
     WORDS,

@@ -7,9 +7,8 @@ import numpy as np
 
 from algorithms.classification.naive_bayes import Evidence, fit, smoothed, weigh
 from algorithms.problems.messages import words_of
-from lessons.kit.charts import Axis, Listing, Plot, Rule
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.working import Calc, Predict
+from lessons.kit import Axis, Calc, Listing, Moment, Plot, Predict, Preset, Rule, Setup
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_classification.spam_filter import (
     MESSAGE,
     SMOOTHING,
@@ -98,7 +97,7 @@ def start(setup: Setup) -> Run[Pair]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "event-models",
     "Event models",
     [replace(MESSAGE, default="Drugs! Buy drugs now!"), SMOOTHING],

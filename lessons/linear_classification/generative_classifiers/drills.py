@@ -7,9 +7,7 @@ import numpy as np
 from algorithms.classification.gaussian_discriminant import (
     bayes_rule,
 )
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
-from lessons.kit.working import tex
+from lessons.kit import Choose, Compute, Drill, Mistake, Option, Question, Redraw, table, tex
 
 
 def bayes_drill(random: Random) -> Question:

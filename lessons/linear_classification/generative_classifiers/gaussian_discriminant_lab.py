@@ -13,11 +13,26 @@ from algorithms.classification.gaussian_discriminant import (
     linear_weights,
     posteriors,
 )
-from lessons.kit.charts import Chart, Curve, Listing, Mark, Plot, Points, Regions, Tally
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    LABELLED_POINTS,
+    Calc,
+    Chart,
+    Choice,
+    Curve,
+    Listing,
+    Mark,
+    Moment,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Regions,
+    Setup,
+    Tally,
+    Versus,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, labelled_table
 from lessons.views.fit import MOST_DRAWN
 from lessons.views.gaussian_outline import outline
@@ -136,7 +151,7 @@ def start(setup: Setup) -> Run[Moments]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "gaussian-discriminant",
     "Gaussian discriminant analysis",
     [DATASET, COVARIANCE, SAMPLES, LABELLED_POINTS],

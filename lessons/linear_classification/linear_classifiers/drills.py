@@ -5,9 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.classification.discriminants import signed_distance
-from lessons.kit.drill import Drill, Redraw
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, Mistake, Question, Redraw, tex
 from lessons.linear_classification.drill_parts import boundary_point, score_sum, which_class
 
 

@@ -6,11 +6,23 @@ import numpy as np
 
 from algorithms.arrays import Vector
 from algorithms.classification.discriminants import Projection, fisher_direction, project, turn_to_fisher
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Rule
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Choice
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Calc,
+    Choice,
+    Curve,
+    Mark,
+    Moment,
+    Plot,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views import boundary
 from lessons.views.boundary import SAMPLES, BoundaryView, labelled_table
 
@@ -88,7 +100,7 @@ def start(setup: Setup) -> Run[Projection]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "fisher-discriminant",
     "Fisher's discriminant",
     [DATASET, START, SAMPLES, LABELLED_POINTS],

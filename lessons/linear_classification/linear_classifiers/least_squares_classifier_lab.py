@@ -11,11 +11,24 @@ from algorithms.classification.discriminants import (
     one_of_k,
     refit_as_rows_drift,
 )
-from lessons.kit.charts import Axis, Contour, Mark, Plot, Points, Rule
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Integer
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Calc,
+    Contour,
+    Integer,
+    Mark,
+    Moment,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, error_plot, labelled_table
 from lessons.views.fit import MOST_DRAWN
 from lessons.views.linear import INTERCEPT, Linear
@@ -119,7 +132,7 @@ def start(setup: Setup) -> Run[Refit]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "least-squares-classifier",
     "Least squares as a classifier",
     [DATASET, OUTLIERS, SAMPLES, INTERCEPT, LABELLED_POINTS],

@@ -8,10 +8,22 @@ import numpy as np
 from algorithms.arrays import Vector
 from algorithms.classification.logistic_regression import logistic_descent, sigmoid
 from algorithms.problems.scaling import with_intercept
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
-from lessons.kit.rounding import Carry, carried
-from lessons.kit.working import factor, tex
+from lessons.kit import (
+    Carry,
+    Choose,
+    Compute,
+    Drill,
+    LabLink,
+    Mistake,
+    Option,
+    Question,
+    Redraw,
+    carried,
+    csv,
+    factor,
+    table,
+    tex,
+)
 from lessons.linear_classification.drill_parts import boundary_point, score_sum
 
 SIGMOIDS = "Use " + ", ".join(rf"$\sigma({a}) = {sigmoid(np.array(a)):.2f}$" for a in (1, 2, 3)) + "."

@@ -16,11 +16,26 @@ from algorithms.classification.logistic_regression import (
     sigmoid,
 )
 from algorithms.errors import Unsolvable
-from lessons.kit.charts import Axis, Contour, Curve, Mark, Plot, Points, Rule
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Numbers
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Calc,
+    Contour,
+    Curve,
+    Mark,
+    Moment,
+    Numbers,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Versus,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_classification.design import ALPHA, LAMBDA, NO_MAXIMUM, SCALING, SOLVER, STEPS, Design
 from lessons.views.boundary import DATASET, MOST_FEATURES, SAMPLES, BoundaryView, error_plot, labelled_table
 from lessons.views.fit import MOST_DRAWN
@@ -151,7 +166,7 @@ def start(setup: Setup) -> Run[Update]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "logistic-regression",
     "Logistic regression",
     [

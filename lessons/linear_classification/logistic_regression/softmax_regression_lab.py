@@ -16,10 +16,22 @@ from algorithms.classification.softmax_regression import (
     softmax_newton,
 )
 from algorithms.errors import Unsolvable
-from lessons.kit.charts import Axis, Chart, Plot, Tally
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.working import Calc, Predict, count, num, numbered
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Calc,
+    Chart,
+    Moment,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    Tally,
+    count,
+    num,
+    numbered,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_classification.design import ALPHA, LAMBDA, NO_MAXIMUM, SCALING, SOLVER, STEPS, Design
 from lessons.views.boundary import (
     ANY_DATASET,
@@ -133,7 +145,7 @@ def start(setup: Setup) -> Run[Update]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "softmax-regression",
     "Softmax regression",
     [

@@ -5,10 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.classification.naive_bayes import smoothed, weigh
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.rounding import carried
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, LabLink, Mistake, Question, Redraw, carried, table, tex
 from lessons.linear_classification.bayes_drill_parts import (
     LABELS,
     WORDS,

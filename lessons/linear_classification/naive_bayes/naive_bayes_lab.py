@@ -8,11 +8,25 @@ import numpy as np
 from algorithms.classification.naive_bayes import Evidence, fit, posterior, smoothed, weigh
 from algorithms.problems.messages import words_of
 from lessons.data.corpus import is_corpus
-from lessons.kit.charts import Axis, Chart, Listing, Plot, Points, Rule, Tally
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    Axis,
+    Calc,
+    Chart,
+    Choice,
+    InputError,
+    Listing,
+    Moment,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Tally,
+    Versus,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_classification.naive_bayes.table_run import NUMBERS, QUERY, start_on_table
 from lessons.linear_classification.spam_filter import (
     MESSAGE,
@@ -150,7 +164,7 @@ def start_on_messages(setup: Setup) -> Run[Evidence]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "naive-bayes",
     "Naive Bayes",
     [MESSAGE, SMOOTHING, MODEL, QUERY, NUMBERS],

@@ -11,8 +11,7 @@ from lessons.data.meaning import MOST_LEVELS
 from lessons.data.numerals import readings
 from lessons.data.table import Table
 from lessons.data.words import key, listed, quoted
-from lessons.kit.errors import InputError, unknown
-from lessons.kit.working import count
+from lessons.kit import InputError, count, unknown
 
 NOT_KNOWN = ("", "?")
 

@@ -11,10 +11,8 @@ from algorithms.classification.feature_bayes import (
     weigh_features,
 )
 from algorithms.classification.naive_bayes import ln, posterior, smoothed
-from lessons.kit.charts import Chart, Listing, Tally
-from lessons.kit.lab import Moment, Run, Setup, View
-from lessons.kit.params import Choice, Text
-from lessons.kit.working import Calc, Predict, num, numbered
+from lessons.kit import Calc, Chart, Choice, Listing, Moment, Predict, Setup, Tally, Text, num, numbered
+from lessons.kit.legacy import Run, View
 from lessons.linear_classification.naive_bayes.query import (
     as_query,
     read_query,
@@ -25,7 +23,12 @@ from lessons.linear_classification.spam_filter import SMOOTHING, decision, short
 from lessons.views.boundary import labelled_table
 
 QUERY = Text(
-    "query", "", "With a table, the row to classify; by default its first", "sky=sun,wind=calm", longest=5000
+    "query",
+    "",
+    "With a table, the row to classify; by default its first",
+    "sky=sun,wind=calm",
+    longest=5000,
+    role="particular",
 )
 NUMBERS = Choice(
     "numbers",

@@ -5,9 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.classification.nearest_neighbours import distances, knn_classify, knn_regress, nearest
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
-from lessons.kit.working import tex
+from lessons.kit import Choose, Compute, Drill, LabLink, Mistake, Option, Question, Redraw, csv, table, tex
 
 
 def knn_vote(random: Random) -> Question:

@@ -19,18 +19,44 @@ from algorithms.problems.scaling import Scaling
 from lessons.data.numerals import is_number
 from lessons.data.table import RowLimit, Table, chosen_table
 from lessons.data.words import listed, quoted
-from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points, Rule
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Integer, Numbers
-from lessons.kit.working import Calc, Predict, num, numbered
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Calc,
+    Chart,
+    Choice,
+    Curve,
+    InputError,
+    Integer,
+    Listing,
+    Mark,
+    Moment,
+    Numbers,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Versus,
+    num,
+    numbered,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, labelled_table
 from lessons.views.fit import FitView, auto_mpg
 
 DATASET = replace(ANY_DATASET, default="moons")
 K = Integer("k", 15, "The last k; each step adds one neighbour", 1, 200, with_file="5")
-QUERY = Numbers("query", (), "The point to predict; by default the mean of the rows", "1,0.5", -1e12, 1e12)
+QUERY = Numbers(
+    "query",
+    (),
+    "The point to predict; by default the mean of the rows",
+    "1,0.5",
+    -1e12,
+    1e12,
+    role="particular",
+)
 METRIC = Choice("metric", "euclidean", "How distance is measured", tuple(POWERS))
 SCALING = Choice("scaling", "none", "Use the features as they are, or standardise them", ("none", "standard"))
 TASK = Choice(
@@ -221,7 +247,7 @@ def start(setup: Setup) -> Run[Neighbour]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "knn",
     "K nearest neighbours",
     [DATASET, K, QUERY, METRIC, SCALING, TASK, SAMPLES, LABELLED_POINTS],

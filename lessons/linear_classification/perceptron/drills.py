@@ -8,9 +8,7 @@ import numpy as np
 from algorithms.arrays import Vector
 from algorithms.classification.perceptron import perceptron
 from algorithms.problems.scaling import with_intercept
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
-from lessons.kit.working import tex
+from lessons.kit import Choose, Compute, Drill, LabLink, Mistake, Option, Question, Redraw, csv, table, tex
 from lessons.linear_classification.drill_parts import score_sum, which_class
 
 

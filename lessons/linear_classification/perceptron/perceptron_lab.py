@@ -9,11 +9,27 @@ from algorithms.classification.discriminants import degrees_between
 from algorithms.classification.mistake_bound import mistake_bound
 from algorithms.classification.perceptron import Visit, perceptron
 from lessons.data.table import Table
-from lessons.kit.charts import Axis, Contour, Mark, Plot, Rule
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Integer, Number, Numbers
-from lessons.kit.working import Calc, Predict, count, num, numbered
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Calc,
+    Contour,
+    Integer,
+    Mark,
+    Moment,
+    Number,
+    Numbers,
+    Plot,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Versus,
+    count,
+    num,
+    numbered,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.boundary import DATASET, MOST_FEATURES, SAMPLES, BoundaryView, error_plot, labelled_table
 from lessons.views.fit import MOST_DRAWN
 from lessons.views.linear import INTERCEPT, Linear
@@ -140,7 +156,7 @@ def start(setup: Setup) -> Run[Visit]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "perceptron",
     "The perceptron",
     [DATASET, ALPHA, W0, PASSES, SAMPLES, INTERCEPT, LABELLED_POINTS],

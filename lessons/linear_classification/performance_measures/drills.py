@@ -4,10 +4,7 @@ from random import Random
 from typing import Any
 
 from algorithms.classification.performance import Confusion
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
-from lessons.kit.rounding import Carry, carried
-from lessons.kit.working import tex
+from lessons.kit import Carry, Choose, Compute, Drill, Mistake, Option, Question, Redraw, carried, table, tex
 
 SWAPPED = "swapped precision and recall"
 

@@ -9,11 +9,28 @@ from algorithms.classification.performance import Confusion, Cut, threshold_swee
 from algorithms.problems.scaling import Scaling, with_intercept
 from algorithms.selection.validation import deal
 from lessons.data.table import Table
-from lessons.kit.charts import Axis, Chart, Curve, Grid, Label, Mark, Plot, Points, Rule
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Integer, Number
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    Axis,
+    Calc,
+    Chart,
+    Curve,
+    Grid,
+    InputError,
+    Integer,
+    Label,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.boundary import MOST_FEATURES, labelled_table
 from lessons.views.fit import MOST_DRAWN
 
@@ -158,7 +175,7 @@ def start(setup: Setup) -> Run[Cut]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "threshold-sweep",
     "Sweeping the threshold",
     [SAMPLES, POSITIVES, SEPARATION],

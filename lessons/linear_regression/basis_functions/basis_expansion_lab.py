@@ -6,11 +6,24 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.regression.basis import gaussian, polynomial, sigmoid
 from algorithms.regression.least_squares import Fit, compress, fit, growing_fits
 from algorithms.regression.powers import Powers
-from lessons.kit.charts import Axis, Curve, Plot
-from lessons.kit.editing import POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Choice, Integer, Number
-from lessons.kit.working import Calc, Predict, count, num, subscript
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Calc,
+    Choice,
+    Curve,
+    Integer,
+    Moment,
+    Number,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    count,
+    num,
+    subscript,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_regression.design import require_one_feature, wave_table
 from lessons.views.fit import FitView, own_table
 from lessons.views.linear import INTERCEPT, Linear
@@ -126,7 +139,7 @@ def start(setup: Setup) -> Run[Fit]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "basis-expansion",
     "Basis functions",
     [BASIS, BUMPS, WIDTH, DEGREE, SAMPLES, INTERCEPT, POINTS],

@@ -6,9 +6,7 @@ import numpy as np
 
 from algorithms.problems.scaling import with_intercept
 from algorithms.regression.basis import polynomial
-from lessons.kit.drill import Drill
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, Mistake, Question, tex
 
 
 def design_matrix(random: Random) -> Question:

@@ -6,11 +6,26 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.regression.basis import gaussian
 from algorithms.regression.bayesian import Belief, round_prior, sequential, update
 from algorithms.regression.least_squares import compress, factorise
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Rule
-from lessons.kit.editing import POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Choice, Integer, Number
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Calc,
+    Choice,
+    Curve,
+    Integer,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_regression.belief import hill, noise_level, seen_so_far, weight_axes
 from lessons.linear_regression.design import (
     TRUE_LINE,
@@ -141,7 +156,7 @@ def start(setup: Setup) -> Run[Belief]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "bayesian-regression",
     "Bayesian linear regression",
     [TAU, SIGMA, BASIS, TRUTH, SAMPLES, INTERCEPT, POINTS],

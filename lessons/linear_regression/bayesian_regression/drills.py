@@ -5,9 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.regression.bayesian import Belief, update
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.working import factor, tex
+from lessons.kit import Compute, Drill, Mistake, Question, Redraw, factor, table, tex
 
 
 def posterior_update(random: Random) -> Question:

@@ -9,9 +9,7 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.problems.scaling import with_intercept
 from algorithms.regression.gradient_descent import EVERY_ROW, Update, gradient_descent
 from algorithms.regression.schedules import robbins_monro
-from lessons.kit.drill import Drill, csv, table
-from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
-from lessons.kit.working import factor, tex
+from lessons.kit import Choose, Compute, Drill, LabLink, Mistake, Option, Question, csv, factor, table, tex
 
 
 def gradient_step(random: Random) -> Question:

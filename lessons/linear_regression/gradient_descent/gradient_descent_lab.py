@@ -9,11 +9,26 @@ import numpy as np
 from algorithms.arrays import Matrix, Vector
 from algorithms.regression.gradient_descent import EVERY_ROW, Update, decaying, epochs, gradient_descent
 from algorithms.regression.whitening import too_narrow, whitening
-from lessons.kit.charts import Axis, Plot, Rule
-from lessons.kit.editing import POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import RUNS, Choice, Integer, Number, Numbers
-from lessons.kit.working import Calc, Predict, num, numbered
+from lessons.kit import (
+    POINTS,
+    RUNS,
+    Axis,
+    Calc,
+    Choice,
+    Integer,
+    Moment,
+    Number,
+    Numbers,
+    Plot,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Versus,
+    num,
+    numbered,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_regression.bowl import Bowl
 from lessons.views.fit import FitView, auto_mpg, own_table
 from lessons.views.linear import INTERCEPT, Linear
@@ -152,7 +167,7 @@ def start(setup: Setup) -> Run[Update]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "gradient-descent",
     "Gradient descent",
     [

@@ -7,10 +7,20 @@ import numpy as np
 
 from algorithms.regression.basis import polynomial
 from algorithms.regression.least_squares import least_squares
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.rounding import Carry, carried, solving
-from lessons.kit.working import tex
+from lessons.kit import (
+    Carry,
+    Compute,
+    Drill,
+    LabLink,
+    Mistake,
+    Question,
+    Redraw,
+    carried,
+    csv,
+    solving,
+    table,
+    tex,
+)
 
 
 def normal_equations(random: Random) -> Question:

@@ -10,11 +10,29 @@ from algorithms.regression.least_squares import compress, factorise, least_squar
 from algorithms.regression.powers import Powers
 from algorithms.regression.projection import Projection, independent_columns, projections
 from lessons.data.table import Table
-from lessons.kit.charts import Axis, Chart, Curve, Grid, Label, Mark, Plot, Points, Shade, segments
-from lessons.kit.editing import POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Choice, Integer
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Calc,
+    Chart,
+    Choice,
+    Curve,
+    Grid,
+    Integer,
+    Label,
+    Mark,
+    Moment,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Setup,
+    Shade,
+    count,
+    num,
+    segments,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_regression.design import power_names, require_few_columns
 from lessons.views.fit import FitView, own_table
 from lessons.views.linear import INTERCEPT, Linear
@@ -156,7 +174,7 @@ def start(setup: Setup) -> Run[Projection]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "projection",
     "Least squares as a projection",
     [DEGREE, TWIN, INTERCEPT, POINTS],

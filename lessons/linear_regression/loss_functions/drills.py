@@ -5,9 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.regression.minkowski import best_constant
-from lessons.kit.drill import Drill, Redraw
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, LabLink, Mistake, Question, Redraw, tex
 
 
 def constant(random: Random) -> Question:

@@ -7,11 +7,26 @@ import numpy as np
 from algorithms.arrays import Vector
 from algorithms.regression.minkowski import Best, best_constant, best_constants, expected_loss
 from lessons.data.table import chosen_table
-from lessons.kit.charts import Axis, Bars, Curve, Label, Mark, Plot, Points, Rule
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Number, Numbers
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    Axis,
+    Bars,
+    Calc,
+    Curve,
+    InputError,
+    Label,
+    Mark,
+    Moment,
+    Number,
+    Numbers,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
 Q = Number("q", 2, "The first exponent; each step lowers it", 0.1, 5)
 TARGETS = Numbers("targets", (), "Your own targets, in place of the delivery times", "1,1,2,4,12")
@@ -121,7 +136,7 @@ def start(setup: Setup) -> Run[Best]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "minkowski-loss",
     "The Minkowski loss",
     [Q, TARGETS],

@@ -6,9 +6,7 @@ import numpy as np
 
 from algorithms.problems.scaling import with_intercept
 from algorithms.regression.likelihood import maximum_likelihood, noise_variances
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, LabLink, Mistake, Question, Redraw, csv, table, tex
 
 
 def noise_estimate(random: Random) -> Question:

@@ -9,11 +9,26 @@ from algorithms.arrays import Matrix
 from algorithms.regression.least_squares import factorise
 from algorithms.regression.likelihood import Estimate, log_likelihood, maximum_likelihood, noise_variances
 from lessons.data.table import Table
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Rule
-from lessons.kit.editing import POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Integer, Number
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Calc,
+    Curve,
+    Integer,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Versus,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_regression.belief import hill, noise_level, seen_so_far, weight_axes
 from lessons.linear_regression.design import TRUE_LINE, arrivals, line_table, require_few_columns
 from lessons.views.fit import FitView, own_table
@@ -115,7 +130,7 @@ def start(setup: Setup) -> Run[Estimate]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "likelihood",
     "Maximum likelihood",
     [SIGMA, SAMPLES, OUTLIERS, INTERCEPT, POINTS],

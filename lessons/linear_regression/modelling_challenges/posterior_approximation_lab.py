@@ -5,10 +5,25 @@ import math
 import numpy as np
 
 from algorithms.regression.approximation import Draw, laplace, metropolis, on_grid
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Rule
-from lessons.kit.lab import Lab, Moment, Preset, Result, Run, Setup, View
-from lessons.kit.params import Choice, Integer, Number
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    Axis,
+    Calc,
+    Choice,
+    Curve,
+    Integer,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Result,
+    Rule,
+    Setup,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
 BINS = 30
 RULE = r"a = \min(1, p(w')/p(w))"
@@ -118,7 +133,7 @@ def start(setup: Setup) -> Run[Draw]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "posterior-approximation",
     "Approximating a posterior",
     [POSTERIOR, STRIDE, W0, STEPS],

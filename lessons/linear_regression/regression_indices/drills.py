@@ -5,10 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.regression.summary import score, two_sided
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
-from lessons.kit.rounding import carried
-from lessons.kit.working import tex
+from lessons.kit import Choose, Compute, Drill, Mistake, Option, Question, Redraw, carried, table, tex
 
 
 def fit_indices(random: Random) -> Question:

@@ -11,11 +11,23 @@ from algorithms.regression.projection import independent_columns
 from algorithms.regression.summary import Summary, score, summaries, two_sided
 from lessons.data.bundled import bundled
 from lessons.data.table import Table
-from lessons.kit.charts import Axis, Chart, Listing, Plot
-from lessons.kit.editing import POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Result, Run, Setup, View
-from lessons.kit.params import Choice, Integer
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Calc,
+    Chart,
+    Choice,
+    Integer,
+    Listing,
+    Moment,
+    Plot,
+    Predict,
+    Preset,
+    Result,
+    Setup,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_regression.design import power_names, require_few_columns
 from lessons.views.fit import FitView, own_table
 from lessons.views.linear import INTERCEPT, Linear
@@ -156,7 +168,7 @@ def start(setup: Setup) -> Run[Summary]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "regression-summary",
     "A regression summary",
     [COLUMNS, DEGREE, JUNK, SAMPLES, INTERCEPT, POINTS],

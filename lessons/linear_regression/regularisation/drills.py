@@ -7,10 +7,7 @@ import numpy as np
 from algorithms.regression.basis import polynomial
 from algorithms.regression.lasso import soft_threshold, sweep
 from algorithms.regression.ridge import ridge, sparing_intercept
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.rounding import carried, solving
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, LabLink, Mistake, Question, Redraw, carried, csv, solving, table, tex
 
 
 def ridge_solution(random: Random) -> Question:

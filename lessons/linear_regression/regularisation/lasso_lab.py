@@ -3,9 +3,8 @@
 import numpy as np
 
 from algorithms.regression.lasso import PLAIN_SWEEPS, Sweep, lasso_path, leap, soft_threshold, sweep
-from lessons.kit.editing import POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.working import Calc, Predict, num, subscript
+from lessons.kit import POINTS, Calc, Moment, Predict, Preset, Setup, Versus, num, subscript
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_regression.penalty import LAMBDA, PROBLEM, SCALING, Penalised
 from lessons.linear_regression.regularisation.shared import OPENING, TERMS
 from lessons.views.linear import INTERCEPT
@@ -46,7 +45,7 @@ def start_lasso(setup: Setup) -> Run[Sweep]:
     return problem.run(first, lasso_path, top, explain, lambda step: step.settled)
 
 
-LAB = Lab(
+LAB = old_lab(
     "lasso",
     "Lasso",
     [LAMBDA, PROBLEM, SCALING, INTERCEPT, POINTS],

@@ -3,9 +3,8 @@
 import numpy as np
 
 from algorithms.regression.ridge import Shrunk, ridge, ridge_path
-from lessons.kit.editing import POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.working import Calc, Predict, num, subscript
+from lessons.kit import POINTS, Calc, Moment, Predict, Preset, Setup, num, subscript
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_regression.penalty import LAMBDA, PROBLEM, SCALING, Penalised
 from lessons.linear_regression.regularisation.shared import OPENING, TERMS
 from lessons.views.linear import INTERCEPT
@@ -34,7 +33,7 @@ def start_ridge(setup: Setup) -> Run[Shrunk]:
     return problem.run(first, ridge_path, 10 * float(np.linalg.norm(problem.X, 2)) ** 2, explain)
 
 
-LAB = Lab(
+LAB = old_lab(
     "ridge",
     "Ridge regression",
     [LAMBDA, PROBLEM, SCALING, INTERCEPT, POINTS],

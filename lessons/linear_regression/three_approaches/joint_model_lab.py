@@ -6,17 +6,34 @@ import numpy as np
 
 from algorithms.regression.joint_gaussian import Joint, condition, fit_joint, generate
 from lessons.data.table import Table
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Rule
-from lessons.kit.editing import POINTS
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Choice, Integer, Numbers
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Calc,
+    Choice,
+    Curve,
+    InputError,
+    Integer,
+    Mark,
+    Moment,
+    Numbers,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.fit import MOST_DRAWN, FitView, auto_mpg, own_table
 from lessons.views.gaussian_outline import outline
 
-DATASET = Choice("dataset", "cars", "The pairs (x, t) to model", ("cars", "arch"))
-QUERY = Numbers("query", (), "The x at which to slice the joint density", "4", -1e12, 1e12, 1)
+DATASET = Choice("dataset", "cars", "The pairs (x, t) to model", ("cars", "arch"), role="problem")
+QUERY = Numbers(
+    "query", (), "The x at which to slice the joint density", "4", -1e12, 1e12, 1, role="particular"
+)
 GENERATE = Integer("generate", 40, "How many new pairs to draw from the model", 1, 500)
 SLOPE = r"w_1 = \operatorname{cov}(x, t) / \operatorname{var}(x)"
 MEAN = r"E[t \mid x] = \mu_t + w_1 (x - \mu_x)"
@@ -109,7 +126,7 @@ def start(setup: Setup) -> Run[Joint]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "joint-model",
     "A joint model",
     [DATASET, QUERY, GENERATE, POINTS],

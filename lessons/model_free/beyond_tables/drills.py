@@ -6,10 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.reinforcement.beliefs import update_belief
-from lessons.kit.drill import Drill, table
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.rounding import Carry, carried
-from lessons.kit.working import tex
+from lessons.kit import Carry, Compute, Drill, Mistake, Question, carried, table, tex
 
 
 def belief_update(random: Random) -> Question:

@@ -6,10 +6,23 @@ import numpy as np
 
 from algorithms.problems.corridor import random_moves, true_q
 from algorithms.reinforcement.fitted_q import Refit, fitted_q_iteration, neighbours, polynomial
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Integer
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    Axis,
+    Calc,
+    Choice,
+    Curve,
+    Integer,
+    Mark,
+    Moment,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Setup,
+    Versus,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.worlds import GAMMA
 
 DISCOUNT = replace(GAMMA, default=0.8)
@@ -85,7 +98,7 @@ def start(setup: Setup) -> Run[Refit]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "fitted-q-iteration",
     "Fitted Q-iteration",
     [DISCOUNT, SAMPLES, REGRESSOR, K, DEGREE],

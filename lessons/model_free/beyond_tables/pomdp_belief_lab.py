@@ -3,11 +3,24 @@
 import numpy as np
 
 from algorithms.reinforcement.beliefs import Belief, ring, track_belief, update_belief
-from lessons.kit.charts import Axis, Bars, Label, Mark, Plot
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import RUNS, Number, Text
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    RUNS,
+    Axis,
+    Bars,
+    Calc,
+    InputError,
+    Label,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    Text,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
 
 def check_corridor(text: str) -> None:
@@ -67,7 +80,7 @@ def start(setup: Setup) -> Run[Belief]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "pomdp-belief",
     "Beliefs in a POMDP",
     [CORRIDOR, ACCURACY, SLIP, RUNS],

@@ -3,10 +3,26 @@
 import numpy as np
 
 from algorithms.planning.minimax import Round, maximin, minimax_iteration, penalty_duel
-from lessons.kit.charts import Axis, Curve, Grid, Mark, Plot, Points, Tally
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Integer, Number
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    Axis,
+    Calc,
+    Choice,
+    Curve,
+    Grid,
+    Integer,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Setup,
+    Tally,
+    Versus,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.worlds import GAMMA
 
 LEFT = Number("left", 0.4, "The chance of scoring on the left when the keeper dives left", 0, 1)
@@ -75,7 +91,7 @@ def start(setup: Setup) -> Run[Round]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "stochastic-game",
     "A stochastic game",
     [GAMMA, LEFT, RIGHT, LEAD, PLAY],

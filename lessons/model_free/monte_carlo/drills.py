@@ -3,9 +3,7 @@
 from random import Random
 
 from algorithms.reinforcement.monte_carlo import mc_prediction, returns
-from lessons.kit.drill import Drill, Redraw
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, Mistake, Question, Redraw, tex
 from lessons.model_free import by_hand
 
 

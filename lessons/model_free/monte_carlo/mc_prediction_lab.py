@@ -1,9 +1,8 @@
 """The Monte Carlo prediction lab."""
 
 from algorithms.reinforcement.monte_carlo import Evaluated, mc_prediction, returns, visits
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import RUNS
-from lessons.kit.working import count, num
+from lessons.kit import RUNS, Moment, Preset, Setup, Versus, count, num
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_free.experience import (
     EPISODES,
     GAMMA,
@@ -49,7 +48,7 @@ def start(setup: Setup) -> Run[Evaluated]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "mc-prediction",
     "Monte Carlo prediction",
     [PROBLEM, VISITS, MEAN_OR_ALPHA, GAMMA, EPISODES, INITIAL, RUNS],

@@ -6,10 +6,7 @@ import numpy as np
 
 from algorithms.reinforcement.epsilon_greedy import action_chances
 from algorithms.reinforcement.importance_sampling import importance_sampling
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.rounding import carried
-from lessons.kit.working import factor, tex
+from lessons.kit import Compute, Drill, Mistake, Question, Redraw, carried, factor, table, tex
 from lessons.model_free import by_hand
 
 

@@ -11,11 +11,25 @@ from algorithms.errors import Unsolvable
 from algorithms.planning.policy_evaluation import exact_values
 from algorithms.reinforcement.importance_sampling import UNCOVERED, Reweighted, importance_sampling
 from algorithms.reinforcement.monte_carlo import returns
-from lessons.kit.charts import Axis, Chart, Listing, Mark, Plot, Rule
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import RUNS, Numbers
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    RUNS,
+    Axis,
+    Calc,
+    Chart,
+    InputError,
+    Listing,
+    Mark,
+    Moment,
+    Numbers,
+    Plot,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_free import by_hand
 from lessons.model_free.experience import (
     EPISODES,
@@ -131,7 +145,7 @@ def start(setup: Setup) -> Run[Reweighted]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "importance-sampling",
     "Importance sampling",
     [WALK, POLICY, BEHAVIOUR, GAMMA, EPISODES, RUNS],

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 
 from algorithms.reinforcement.epsilon_greedy import epsilon_greedy
 from algorithms.reinforcement.monte_carlo import Improved, mc_control, returns, visits
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.working import count, num
+from lessons.kit import Moment, Preset, Setup, Versus, count, num
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD, Control
 from lessons.model_free.experience import (
     GAMMA,
@@ -71,7 +71,7 @@ def start(setup: Setup) -> Run[Improved]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "mc-control",
     "Monte Carlo control",
     [

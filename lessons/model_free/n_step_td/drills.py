@@ -6,9 +6,7 @@ import numpy as np
 
 from algorithms.problems.experience import Recording
 from algorithms.reinforcement.temporal_difference import Credit, n_step_return, n_step_td, td_lambda
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.working import factor, tex
+from lessons.kit import Compute, Drill, Mistake, Question, Redraw, factor, table, tex
 from lessons.model_free import by_hand
 
 

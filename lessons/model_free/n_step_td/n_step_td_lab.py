@@ -4,10 +4,20 @@ from itertools import chain
 
 from algorithms.problems.experience import TERMINAL
 from algorithms.reinforcement.temporal_difference import Backup, n_step_return, n_step_td
-from lessons.kit.charts import Points
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import RUNS, Integer
-from lessons.kit.working import Calc, Predict, count, numbered
+from lessons.kit import (
+    RUNS,
+    Calc,
+    Integer,
+    Moment,
+    Points,
+    Predict,
+    Preset,
+    Setup,
+    Versus,
+    count,
+    numbered,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_free.error_study import CURVES, Learner, Trial, against_alpha
 from lessons.model_free.experience import ALPHA, EPISODES, GAMMA, stride
 from lessons.model_free.n_step_td.shared import LONG_WALK
@@ -80,7 +90,7 @@ def start_n_step(setup: Setup) -> Run[Backup] | Run[Trial]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "n-step-td",
     "n-step TD",
     [PROBLEM, N, ALPHA, GAMMA, EPISODES, INITIAL, RUNS, CURVES],

@@ -6,10 +6,22 @@ import numpy as np
 
 from algorithms.problems.experience import Transition
 from algorithms.reinforcement.temporal_difference import Credit, td_lambda
-from lessons.kit.charts import Axis, Bars, Chart, Plot
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import RUNS, Choice
-from lessons.kit.working import Calc, Predict, count
+from lessons.kit import (
+    RUNS,
+    Axis,
+    Bars,
+    Calc,
+    Chart,
+    Choice,
+    Moment,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    Versus,
+    count,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_free.error_study import CURVES, Learner, Trial, against_alpha
 from lessons.model_free.experience import ALPHA, DIVERGED, EPISODES, GAMMA, LAMBDA, TRACES, stride
 from lessons.model_free.n_step_td.shared import LONG_WALK
@@ -86,7 +98,7 @@ def start_lambda(setup: Setup) -> Run[Credit] | Run[Trial]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "td-lambda",
     "TD(λ)",
     [PROBLEM, LAMBDA, ALPHA, GAMMA, TRACES, UPDATES, EPISODES, INITIAL, RUNS, CURVES],

@@ -2,7 +2,8 @@
 
 from algorithms.reinforcement.epsilon_greedy import epsilon_greedy
 from algorithms.reinforcement.td_control import Update, q_learning
-from lessons.kit.lab import Lab, Preset, Run, Setup, Versus
+from lessons.kit import Preset, Setup, Versus
+from lessons.kit.legacy import Run, old_lab
 from lessons.model_free.action_updates import ALPHA, Q_LEARNING, stepping
 from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD, Control
 from lessons.model_free.experience import GAMMA
@@ -15,7 +16,7 @@ def start(setup: Setup) -> Run[Update]:
     return stepping(task, Q_LEARNING, lambda env, behave: q_learning(env, behave, task.Q, alpha, gamma))
 
 
-LAB = Lab(
+LAB = old_lab(
     "q-learning",
     "Q-learning",
     [WORLD, ALPHA, EPSILON, GAMMA, DECAY, MANY_EPISODES, SLIP, MAP, MEAN_RUNS, ACTIONS],

@@ -8,7 +8,8 @@ import numpy as np
 from algorithms.problems.experience import Environment
 from algorithms.reinforcement.epsilon_greedy import Behaviour, epsilon_greedy
 from algorithms.reinforcement.td_control import Update, sarsa, sarsa_lambda
-from lessons.kit.lab import Lab, Preset, Run, Setup, Versus
+from lessons.kit import Preset, Setup, Versus
+from lessons.kit.legacy import Run, old_lab
 from lessons.model_free import experience
 from lessons.model_free.action_updates import ALPHA, SARSA, stepping
 from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD, Control
@@ -31,7 +32,7 @@ def start(setup: Setup) -> Run[Update]:
     return stepping(task, SARSA, steps)
 
 
-LAB = Lab(
+LAB = old_lab(
     "sarsa",
     "SARSA",
     [WORLD, ALPHA, EPSILON, GAMMA, DECAY, LAMBDA, TRACES, MANY_EPISODES, SLIP, MAP, MEAN_RUNS, ACTIONS],

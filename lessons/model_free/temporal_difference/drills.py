@@ -4,9 +4,7 @@ from random import Random
 
 from algorithms.reinforcement.monte_carlo import mc_prediction
 from algorithms.reinforcement.temporal_difference import Backup, td0
-from lessons.kit.drill import Drill, Redraw
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.working import factor, tex
+from lessons.kit import Compute, Drill, Mistake, Question, Redraw, factor, tex
 from lessons.model_free import by_hand
 from lessons.model_free.temporal_difference.td_prediction_lab import RULE
 

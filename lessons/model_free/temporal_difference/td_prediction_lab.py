@@ -8,11 +8,21 @@ import numpy as np
 from algorithms.problems.experience import TERMINAL
 from algorithms.reinforcement.monte_carlo import mc_prediction
 from algorithms.reinforcement.temporal_difference import Backup, Sweep, batch_td, td0
-from lessons.kit.charts import Axis, Plot
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import RUNS, Choice
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    RUNS,
+    Axis,
+    Calc,
+    Choice,
+    InputError,
+    Moment,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    Versus,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_free.error_study import CURVES, Learner, Trial, by_episode
 from lessons.model_free.experience import ALPHA, EPISODES, GAMMA, stride
 from lessons.model_free.prediction import INITIAL, PROBLEM, Evaluation, Simulated, evaluation
@@ -132,7 +142,7 @@ def start(setup: Setup) -> Run[Backup] | Run[Sweep] | Run[Trial]:
     )  # N errors, each with step 1/N, are one whole step to their mean
 
 
-LAB = Lab(
+LAB = old_lab(
     "td-prediction",
     "TD(0) prediction",
     [PROBLEM, ALPHA, GAMMA, MODE, EPISODES, INITIAL, replace(RUNS, when={"mode": "online"}), CURVES],

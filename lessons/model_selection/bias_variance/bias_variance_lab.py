@@ -13,10 +13,24 @@ from algorithms.selection.bias_variance import (
     polynomial_learner,
     trade_off,
 )
-from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot, Points, Rule, Tally
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Choice, Integer
-from lessons.kit.working import Predict, count
+from lessons.kit import (
+    Axis,
+    Chart,
+    Choice,
+    Curve,
+    Integer,
+    Mark,
+    Moment,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Tally,
+    count,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_selection.bias_variance.shared import ASK, DEGREE, NOISE, RULE, added_up, cloud
 
 MODEL = Choice("model", "polynomial", "What is fitted", ("polynomial", "k-NN"))
@@ -88,7 +102,7 @@ def start_refitting(setup: Setup) -> Run[Refit]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "bias-variance",
     "Bias and variance",
     [MODEL, DEGREE, K, SAMPLES, NOISE, INPUTS],

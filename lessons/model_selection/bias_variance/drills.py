@@ -6,9 +6,7 @@ import numpy as np
 
 from algorithms.classification.nearest_neighbours import nearest
 from algorithms.selection.bias_variance import neighbours_terms
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
-from lessons.kit.working import factor, tex
+from lessons.kit import Choose, Compute, Drill, Mistake, Option, Question, Redraw, factor, table, tex
 
 
 def bias_variance_terms(random: Random) -> Question:

@@ -11,9 +11,8 @@ from algorithms.selection.bias_variance import (
     learning_curve,
     polynomial_learner,
 )
-from lessons.kit.charts import Axis, Chart, Mark, Plot, Rule
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import Axis, Calc, Chart, Mark, Moment, Plot, Predict, Preset, Rule, Setup, num
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_selection.bias_variance.shared import ASK, DEGREE, NOISE, added_up, cloud
 
 SIZES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 25, 30, 40, 50, 60, 80, 100, 140, 200)
@@ -65,7 +64,7 @@ def start_growing(setup: Setup) -> Run[Errors]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "learning-curves",
     "Learning curves",
     [DEGREE, NOISE],

@@ -8,9 +8,7 @@ from algorithms.selection.bias_variance import (
     GRID,
     Terms,
 )
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Shade
-from lessons.kit.params import Integer, Number
-from lessons.kit.working import Calc
+from lessons.kit import Axis, Calc, Curve, Integer, Mark, Number, Plot, Points, Shade
 
 DEGREE = Integer("degree", 5, "The degree of the polynomial", 0, 9)
 NOISE = Number("noise", 0.4, "The standard deviation σ of the noise", 0, 1)

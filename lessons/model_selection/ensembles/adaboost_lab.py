@@ -6,12 +6,25 @@ import numpy as np
 
 from algorithms.selection.adaboost import Round, adaboost, best_stump, reweight, weighted_vote
 from lessons.data.table import RowLimit
-from lessons.kit.charts import Axis, Bars, Mark, Plot, Rule
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Integer, Number
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Bars,
+    Calc,
+    InputError,
+    Integer,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_selection.limits import require_small
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_table
 
@@ -110,7 +123,7 @@ def start(setup: Setup) -> Run[Round]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "adaboost",
     "AdaBoost",
     [replace(DATASET, default="moons"), SAMPLES, ROUNDS, FLIP, LABELLED_POINTS],

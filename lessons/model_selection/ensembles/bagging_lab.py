@@ -11,11 +11,20 @@ from algorithms.arrays import Indices, Matrix
 from algorithms.classification.decision_tree import predict
 from algorithms.selection.bagging import Bag, bagging, out_of_bag_errors
 from lessons.data.table import RowLimit
-from lessons.kit.charts import Axis, Plot, Regions
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Integer
-from lessons.kit.working import Calc, Predict, count
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Calc,
+    Integer,
+    Moment,
+    Plot,
+    Predict,
+    Preset,
+    Regions,
+    Setup,
+    count,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_selection.limits import require_small
 from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, labelled_table
 
@@ -98,7 +107,7 @@ def start(setup: Setup) -> Run[Tallied]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "bagging",
     "Bagging",
     [replace(ANY_DATASET, default="rings"), replace(SAMPLES, default=60), DEPTH, TREES, LABELLED_POINTS],

@@ -7,10 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Matrix
 from algorithms.selection.adaboost import adaboost
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.rounding import Carry, carried
-from lessons.kit.working import tex
+from lessons.kit import Carry, Compute, Drill, LabLink, Mistake, Question, Redraw, carried, csv, table, tex
 
 
 def boosting_round(random: Random) -> Question:

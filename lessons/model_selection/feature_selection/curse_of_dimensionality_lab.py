@@ -3,10 +3,22 @@
 import numpy as np
 
 from algorithms.selection.dimensions import Dimension, add_dimensions, edge
-from lessons.kit.charts import Axis, Bars, Plot
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Integer, Number
-from lessons.kit.working import Calc, Predict, count
+from lessons.kit import (
+    Axis,
+    Bars,
+    Calc,
+    Choice,
+    Integer,
+    Moment,
+    Number,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    Versus,
+    count,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
 SAMPLES = Integer("samples", 300, "How many points there are", 10, 5000)
 SHARE = Number("share", 0.1, "The share r of the volume that a neighbourhood must hold", 0.001, 0.9)
@@ -64,7 +76,7 @@ def start(setup: Setup) -> Run[Dimension]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "curse-of-dimensionality",
     "The curse of dimensionality",
     [SAMPLES, SHARE, SHAPE],

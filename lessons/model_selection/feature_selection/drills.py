@@ -10,8 +10,7 @@ from algorithms.selection.subsets import (
     exhaustive,
     forward,
 )
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
+from lessons.kit import Choose, Compute, Drill, Mistake, Option, Question, Redraw, table
 
 
 def greedy_selection(random: Random) -> Question:

@@ -20,16 +20,31 @@ from algorithms.selection.subsets import (
 from algorithms.selection.validation import leave_one_out
 from lessons.data.bundled import bundled
 from lessons.data.table import Table
-from lessons.kit.charts import Axis, Chart, Listing, Mark, Plot, Points
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice
-from lessons.kit.working import Calc, Pick, count, num, subscript
+from lessons.kit import (
+    Axis,
+    Calc,
+    Chart,
+    Choice,
+    InputError,
+    Listing,
+    Mark,
+    Moment,
+    Pick,
+    Plot,
+    Points,
+    Preset,
+    Setup,
+    Versus,
+    count,
+    num,
+    subscript,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_selection.limits import require_small
 from lessons.views.fit import own_table
 
 METHOD = Choice("method", "forward", "The search", ("forward", "backward", "exhaustive", "filter"))
-DATASET = Choice("dataset", "sparse", "The data", ("sparse", "pair", "twins", "cars"))
+DATASET = Choice("dataset", "sparse", "The data", ("sparse", "pair", "twins", "cars"), role="problem")
 MOST_CELLS, MOST_FEATURES, MOST_EXHAUSTIVE = 5_000_000, 20, 12
 RULE = r"\text{change} = E_{\text{new}} - E_{\text{old}}"
 Path = tuple[Move, ...]
@@ -163,7 +178,7 @@ def start(setup: Setup) -> Run[Path]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "feature-selection",
     "Feature selection",
     [METHOD, DATASET],

@@ -12,10 +12,21 @@ from algorithms.selection.no_free_lunch import (
     off_sample_trials,
     roughness,
 )
-from lessons.kit.charts import Axis, Chart, Listing, Plot
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Choice, Integer
-from lessons.kit.working import Calc, Predict, count
+from lessons.kit import (
+    Axis,
+    Calc,
+    Chart,
+    Choice,
+    Integer,
+    Listing,
+    Moment,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    count,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
 TARGETS = Choice("targets", "all", "The targets that the world may hold", ("all", "smooth", "rough"))
 SEEN = Integer("seen", 4, "How many of the 8 inputs are in the training sample", 1, 7)
@@ -89,7 +100,7 @@ def start(setup: Setup) -> Run[Trial]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "no-free-lunch",
     "No Free Lunch",
     [TARGETS, SEEN],

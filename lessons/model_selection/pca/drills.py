@@ -5,9 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.selection.pca import explained, pca, project, reconstruct
-from lessons.kit.drill import Drill, Redraw, csv
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.working import factor, tex
+from lessons.kit import Compute, Drill, LabLink, Mistake, Question, Redraw, csv, factor, tex
 
 
 def explained_variance(random: Random) -> Question:

@@ -8,14 +8,38 @@ from algorithms.problems.scaling import Scaling
 from algorithms.selection.pca import Components, pca, project, reconstruct
 from lessons.data.bundled import bundled
 from lessons.data.table import Table, chosen_table
-from lessons.kit.charts import Axis, Bars, Chart, Curve, Label, Mark, Plot, Points, Shade, Tally, segments
-from lessons.kit.editing import MOST_POINTS, POINTS, EditPoints, read_points
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Choice
-from lessons.kit.working import Calc, Predict, count, num, subscript
+from lessons.kit import (
+    MOST_POINTS,
+    POINTS,
+    Axis,
+    Bars,
+    Calc,
+    Chart,
+    Choice,
+    Curve,
+    EditPoints,
+    InputError,
+    Label,
+    Mark,
+    Moment,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Setup,
+    Shade,
+    Tally,
+    count,
+    num,
+    read_points,
+    segments,
+    subscript,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
-DATASET = Choice("dataset", "cloud", "The data", ("cloud", "stripes", "rings", "iris", "wine", "digits"))
+DATASET = Choice(
+    "dataset", "cloud", "The data", ("cloud", "stripes", "rings", "iris", "wine", "digits"), role="problem"
+)
 SCALING = Choice("scaling", "none", "Only centre the features, or standardise them", ("none", "standard"))
 MOST_FEATURES = 300
 RULE = r"\text{share} = \lambda_k / \sum_i \lambda_i"
@@ -164,7 +188,7 @@ def start(setup: Setup) -> Run[Components]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "pca",
     "Principal components",
     [DATASET, SCALING, POINTS],

@@ -20,17 +20,38 @@ from algorithms.selection.validation import (
 )
 from lessons.data.bundled import bundled
 from lessons.data.table import RowLimit, Table
-from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points, Rule
-from lessons.kit.editing import POINTS
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Integer
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Calc,
+    Chart,
+    Choice,
+    Curve,
+    InputError,
+    Integer,
+    Listing,
+    Mark,
+    Moment,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Versus,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_selection.limits import require_small
 from lessons.views.fit import FitView, own_table
 
 DATASET = Choice(
-    "dataset", "wave", "The data, and with it what is chosen", ("wave", "cars", "ridge", "noise")
+    "dataset",
+    "wave",
+    "The data, and with it what is chosen",
+    ("wave", "cars", "ridge", "noise"),
+    role="problem",
 )
 K = Integer("k", 5, "Folds; as many as there are rows, or more, is leave-one-out", 2, 5000)
 SELECT = Choice(
@@ -194,7 +215,7 @@ def start(setup: Setup) -> Run[Fold]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "cross-validation",
     "Cross-validation",
     [DATASET, K, SELECT, POINTS],

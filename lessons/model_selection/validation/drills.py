@@ -8,9 +8,7 @@ from algorithms.arrays import Vector
 from algorithms.selection.candidates import polynomials
 from algorithms.selection.criteria import criteria
 from algorithms.selection.validation import cross_validate
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Choose, Compute, Mistake, Option, Question
-from lessons.kit.working import tex
+from lessons.kit import Choose, Compute, Drill, Mistake, Option, Question, Redraw, table, tex
 
 
 def fold_errors(random: Random) -> Question:

@@ -9,12 +9,26 @@ from algorithms.arrays import Matrix
 from algorithms.problems.scaling import Scaling, with_intercept
 from algorithms.regression.basis import polynomial
 from algorithms.selection.criteria import Scored, Scores, criteria, nested_models
-from lessons.kit.charts import Axis, Chart, Curve, Listing, Mark, Plot, Points
-from lessons.kit.editing import POINTS
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Integer, Number
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Calc,
+    Chart,
+    Curve,
+    InputError,
+    Integer,
+    Listing,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Setup,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.linear_regression.design import wave_table
 from lessons.views.fit import FitView, own_table
 
@@ -100,7 +114,7 @@ def start(setup: Setup) -> Run[Scored]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "information-criteria",
     "Information criteria",
     [SAMPLES, NOISE, POINTS],

@@ -5,10 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.bandits.exp3 import chances, reweigh
-from lessons.kit.drill import Drill
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.rounding import carried
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, Mistake, Question, carried, tex
 
 
 def exp3_update(random: Random) -> Question:

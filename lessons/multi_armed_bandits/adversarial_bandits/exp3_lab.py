@@ -8,11 +8,25 @@ from algorithms.arrays import Matrix
 from algorithms.bandits.exp3 import Pull, chances, exp3, reweigh
 from algorithms.bandits.exploration import softmax
 from algorithms.bandits.regret import exp3_bound
-from lessons.kit.charts import Axis, Bars, Mark, Plot, Points, Rule
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Number
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    Axis,
+    Bars,
+    Calc,
+    Choice,
+    InputError,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Versus,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, MEANS, PULLS, Arms, chosen_arms, rivals_of
 
 BOUNDED = replace(
@@ -96,7 +110,7 @@ def start(setup: Setup) -> Run[Pull]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "exp3",
     "EXP3",
     [BOUNDED, MEANS, BETA, ETA, PULLS, MANY_RUNS],

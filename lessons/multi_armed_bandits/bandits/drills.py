@@ -7,9 +7,7 @@ import numpy as np
 from algorithms.bandits.by_hand import follow
 from algorithms.bandits.regret import gaps_of, pseudo_regret
 from algorithms.problems.bandit import scripted
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, Mistake, Question, Redraw, table, tex
 
 
 def regret(random: Random) -> Question:

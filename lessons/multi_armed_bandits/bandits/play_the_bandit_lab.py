@@ -13,11 +13,29 @@ from algorithms.bandits.regret import gaps_of, pseudo_regret
 from algorithms.bandits.thompson import BetaBelief, thompson
 from algorithms.bandits.ucb1 import ucb1
 from algorithms.problems.bandit import Round, scripted, tally
-from lessons.kit.charts import Axis, Bars, Label, Listing, Mark, Plot, Points, Tally
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Moves, Preset, Run, Setup, View
-from lessons.kit.params import Integer, Text
-from lessons.kit.working import Calc, Predict, count, num, numbered
+from lessons.kit import (
+    Axis,
+    Bars,
+    Calc,
+    InputError,
+    Integer,
+    Label,
+    Listing,
+    Mark,
+    Moment,
+    Moves,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Setup,
+    Tally,
+    Text,
+    count,
+    num,
+    numbered,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
 
 def read_moves(text: str) -> list[int]:
@@ -117,7 +135,7 @@ def start(setup: Setup) -> Run[Round]:
     return Run(first, lambda rng: follow(scripted(wins), N, moves), T, show, result, subject="hidden arms")
 
 
-LAB = Lab(
+LAB = old_lab(
     "play-the-bandit",
     "Play the bandit",
     [MOVES, ARMS, PULLS],

@@ -9,10 +9,7 @@ from algorithms.bandits.exploration import (
     epsilon_odds,
     softmax,
 )
-from lessons.kit.drill import Drill, csv
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.rounding import Carry, carried
-from lessons.kit.working import tex
+from lessons.kit import Carry, Compute, Drill, LabLink, Mistake, Question, carried, csv, tex
 
 
 def softmax_odds(random: Random) -> Question:

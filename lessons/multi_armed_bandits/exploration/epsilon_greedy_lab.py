@@ -7,10 +7,8 @@ from algorithms.bandits.exploration import (
     estimates,
     greedy,
 )
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Number
-from lessons.kit.working import Calc, num
+from lessons.kit import Calc, Choice, InputError, Moment, Number, Preset, Setup, Versus, num
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, MEANS, PULLS, chosen_arms, rivals_of
 from lessons.multi_armed_bandits.exploration.shared import DECAY, Q0, before_play, charts, fading, update
 
@@ -61,7 +59,7 @@ def start_epsilon_greedy(setup: Setup) -> Run[Pull]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "epsilon-greedy",
     "ε-greedy",
     [BANDIT, MEANS, EPSILON, EXPLORE, DECAY, Q0, PULLS, MANY_RUNS],

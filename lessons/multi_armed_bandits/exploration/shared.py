@@ -10,10 +10,7 @@ from algorithms.bandits.exploration import (
     Schedule,
     estimates,
 )
-from lessons.kit.charts import Axis, Bars, Chart, Mark, Plot, Points, Tally
-from lessons.kit.lab import Moment
-from lessons.kit.params import Number
-from lessons.kit.working import Calc, Predict
+from lessons.kit import Axis, Bars, Calc, Chart, Mark, Moment, Number, Plot, Points, Predict, Tally
 from lessons.multi_armed_bandits.arms import Arms
 
 DECAY = Number("decay", 0, "In round t the setting is divided by 1 + decay·(t − 1); 0 keeps it fixed", 0, 1)

@@ -7,9 +7,8 @@ from algorithms.bandits.exploration import (
     draw,
     softmax,
 )
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Number
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import Calc, Moment, Number, Predict, Preset, Setup, Versus, num
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, MEANS, PULLS, chosen_arms, rivals_of
 from lessons.multi_armed_bandits.exploration.shared import DECAY, Q0, before_play, charts, fading, update
 
@@ -56,7 +55,7 @@ def start_softmax(setup: Setup) -> Run[Pull]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "softmax-exploration",
     "Softmax exploration",
     [BANDIT, MEANS, TAU, DECAY, Q0, PULLS, MANY_RUNS],

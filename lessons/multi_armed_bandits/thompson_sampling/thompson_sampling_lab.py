@@ -3,11 +3,24 @@
 import numpy as np
 
 from algorithms.bandits.thompson import Belief, BetaBelief, GaussianBelief, Pull, thompson
-from lessons.kit.charts import Axis, Curve, Label, Mark, Plot, Rule
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Numbers
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    Axis,
+    Calc,
+    Curve,
+    InputError,
+    Label,
+    Mark,
+    Moment,
+    Numbers,
+    Plot,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Versus,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, MEANS, PULLS, Arms, chosen_arms, rivals_of
 
 PRIOR = Numbers(
@@ -111,7 +124,7 @@ def start(setup: Setup) -> Run[Pull]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "thompson-sampling",
     "Thompson sampling",
     [BANDIT, MEANS, PRIOR, PULLS, MANY_RUNS],

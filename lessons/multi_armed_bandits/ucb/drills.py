@@ -7,10 +7,20 @@ import numpy as np
 
 from algorithms.bandits.regret import bernoulli_divergence, lai_robbins, ucb1_bound
 from algorithms.bandits.ucb1 import confidence, ucb1
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question
-from lessons.kit.rounding import carried
-from lessons.kit.working import tex
+from lessons.kit import (
+    Choose,
+    Compute,
+    Drill,
+    LabLink,
+    Mistake,
+    Option,
+    Question,
+    Redraw,
+    carried,
+    csv,
+    table,
+    tex,
+)
 
 
 def next_arm(random: Random) -> Question:

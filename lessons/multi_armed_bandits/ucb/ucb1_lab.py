@@ -6,11 +6,27 @@ import numpy as np
 
 from algorithms.bandits.regret import lai_robbins, ucb1_bound
 from algorithms.bandits.ucb1 import Pull, confidence, ucb1
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Whiskers
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Number
-from lessons.kit.working import Calc, Pick, count, num, tex
+from lessons.kit import (
+    Axis,
+    Calc,
+    Choice,
+    Curve,
+    InputError,
+    Mark,
+    Moment,
+    Number,
+    Pick,
+    Plot,
+    Points,
+    Preset,
+    Setup,
+    Versus,
+    Whiskers,
+    count,
+    num,
+    tex,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, MEANS, PULLS, chosen_arms, rivals_of
 
 C = Number("c", 2, "The bonus is √(c ln t / N); UCB1 has c = 2, and 0 is greedy", 0, 20)
@@ -94,7 +110,7 @@ def start(setup: Setup) -> Run[Pull]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "ucb1",
     "UCB1",
     [BANDIT, MEANS, C, PULLS, MANY_RUNS, BOUNDS],

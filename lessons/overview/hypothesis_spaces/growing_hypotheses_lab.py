@@ -7,10 +7,23 @@ import numpy as np
 
 from algorithms.problems.waves import noisy_wave, wave
 from algorithms.regression.growing_hypotheses import EVERYWHERE, Hypothesis, features, growing_hypotheses
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Rule
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Integer, Number
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    Axis,
+    Calc,
+    Curve,
+    Integer,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 
 SAMPLES = Integer("samples", 12, "How many noisy samples of f there are, evenly spaced", 2, 2000)
 NOISE = Number("noise", 0.3, "The standard deviation σ of the noise", 0, 1)
@@ -87,7 +100,7 @@ def start(setup: Setup) -> Run[Hypothesis]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "growing-hypotheses",
     "Growing the hypothesis space",
     [SAMPLES, NOISE, DEGREE],

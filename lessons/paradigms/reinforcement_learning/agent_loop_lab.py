@@ -10,11 +10,23 @@ from algorithms.planning.bellman import action_values, best_actions, evenly
 from algorithms.planning.value_iteration import optimal_values
 from algorithms.problems.experience import LONGEST, TERMINAL, Dynamics, Simulator, sampling, scalar_random
 from algorithms.reinforcement.agent_loop import Turn, agent_loop
-from lessons.kit.charts import Chart, Grid, Listing
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Moves, Preset, Run, Setup, View
-from lessons.kit.params import Choice, Text
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    Calc,
+    Chart,
+    Choice,
+    Grid,
+    InputError,
+    Listing,
+    Moment,
+    Moves,
+    Predict,
+    Preset,
+    Setup,
+    Text,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.worlds import GAMMA, MAP, SLIP, WORLD, grid_world
 
 KEYS = "jikl"  # in the order of a grid's actions: left, up, down, right
@@ -104,7 +116,7 @@ def start(setup: Setup) -> Run[Turn]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "agent-loop",
     "The agent and its environment",
     [AGENT, WORLD, GAMMA, SLIP, MOVES, MAP],

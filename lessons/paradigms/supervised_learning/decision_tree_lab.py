@@ -18,11 +18,23 @@ from algorithms.classification.decision_tree import (
     predict,
 )
 from lessons.data.table import RowLimit, Table
-from lessons.kit.charts import Axis, Curve, Listing, Plot, segments
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Integer
-from lessons.kit.working import Calc, Predict, count, num
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Calc,
+    Curve,
+    Integer,
+    Listing,
+    Moment,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    count,
+    num,
+    segments,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.boundary import ANY_DATASET, MADE_UP, SAMPLES, BoundaryView, labelled_table
 
 DATASET = replace(ANY_DATASET, default="penguins")
@@ -163,7 +175,7 @@ def start(setup: Setup) -> Run[Split]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "decision-tree",
     "Decision tree",
     [DATASET, DEPTH, SAMPLES, LABELLED_POINTS],

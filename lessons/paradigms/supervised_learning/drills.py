@@ -10,9 +10,7 @@ from algorithms.classification.decision_tree import (
     entropy,
     information_gain,
 )
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.rounding import Carry, carried
+from lessons.kit import Carry, Compute, Drill, LabLink, Mistake, Question, Redraw, carried, csv, table
 
 
 def _entropy_by_hand(carry: Carry, counts: Vector) -> Any:

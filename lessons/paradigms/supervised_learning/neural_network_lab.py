@@ -14,11 +14,24 @@ from algorithms.classification.neural_network import (
 )
 from algorithms.problems.scaling import Scaling
 from lessons.data.table import RowLimit
-from lessons.kit.charts import Axis, Plot, Tally
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Choice, Integer, Number
-from lessons.kit.working import Calc, Predict, count, num, subscript
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Calc,
+    Choice,
+    Integer,
+    Moment,
+    Number,
+    Plot,
+    Predict,
+    Preset,
+    Setup,
+    Tally,
+    count,
+    num,
+    subscript,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_table
 
 HIDDEN = Integer("hidden", 6, "Units in the hidden layer", 1, 16)
@@ -97,7 +110,7 @@ def start(setup: Setup) -> Run[Epoch]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "neural-network",
     "Neural network",
     [

@@ -9,9 +9,7 @@ from algorithms.unsupervised.k_means import (
     k_means,
     squared_distances,
 )
-from lessons.kit.drill import Drill, Redraw, csv, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, LabLink, Mistake, Question, Redraw, csv, table, tex
 
 
 def _round(random: Random) -> Question:

@@ -13,12 +13,31 @@ from algorithms.unsupervised.k_means import (
     spread_start,
     squared_distances,
 )
-from lessons.kit.charts import Axis, Curve, Mark, Plot, Points, Regions, segments
-from lessons.kit.editing import POINTS
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Choice, Integer, Numbers
-from lessons.kit.working import Calc, Pick, Predict, count, num, subscript
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Calc,
+    Choice,
+    Curve,
+    InputError,
+    Integer,
+    Mark,
+    Moment,
+    Numbers,
+    Pick,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Regions,
+    Setup,
+    Versus,
+    count,
+    num,
+    segments,
+    subscript,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.paradigms.unlabelled import DATASET, Plane, flat, unlabelled_table
 
 K = Integer("k", 3, "The number of clusters", 1, 12)
@@ -143,7 +162,7 @@ def start(setup: Setup) -> Run[Clustering]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "k-means",
     "K-means",
     [K, START, CENTRES, DATASET, POINTS],

@@ -8,11 +8,29 @@ import numpy as np
 from algorithms.arrays import Matrix
 from algorithms.unsupervised.k_means import squared_distances
 from algorithms.unsupervised.self_organising_map import Pull, lattice, neighbourhood, self_organise
-from lessons.kit.charts import Axis, Bars, Chart, Curve, Grid, Mark, Plot, Points, segments
-from lessons.kit.editing import POINTS
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.params import Integer, Number
-from lessons.kit.working import Calc, Predict, count, num, subscript
+from lessons.kit import (
+    POINTS,
+    Axis,
+    Bars,
+    Calc,
+    Chart,
+    Curve,
+    Grid,
+    Integer,
+    Mark,
+    Moment,
+    Number,
+    Plot,
+    Points,
+    Predict,
+    Preset,
+    Setup,
+    count,
+    num,
+    segments,
+    subscript,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.paradigms.unlabelled import DATASET, Plane, flat, unlabelled_table
 
 ROWS = Integer("rows", 1, "Rows of units; one row is a chain", 1, 8)
@@ -93,7 +111,7 @@ def start(setup: Setup) -> Run[Pull]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "self-organising-map",
     "Self-organising map",
     [ROWS, COLUMNS, ALPHA, SIGMA, STEPS, replace(DATASET, default="wave"), POINTS],

@@ -7,11 +7,22 @@ import numpy as np
 from algorithms.kernels.functions import linear
 from algorithms.kernels.margins import functional
 from algorithms.kernels.svm import train
-from lessons.kit.band import Band
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Choose, Compute, LabLink, Mistake, Option, Question, Satisfy
-from lessons.kit.rounding import carried
-from lessons.kit.working import factor, tex
+from lessons.kit import (
+    Band,
+    Choose,
+    Compute,
+    Drill,
+    LabLink,
+    Mistake,
+    Option,
+    Question,
+    Redraw,
+    Satisfy,
+    carried,
+    factor,
+    table,
+    tex,
+)
 from lessons.support_vector_machines.wording import GRID, as_points, labelled, score_sum, signed, which_class
 
 

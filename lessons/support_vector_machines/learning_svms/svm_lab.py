@@ -3,14 +3,14 @@
 from math import inf
 
 from algorithms.kernels.smo import intercept, settle, smo
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.lab import Lab, Preset
+from lessons.kit import LABELLED_POINTS, Preset
+from lessons.kit.legacy import old_lab
 from lessons.support_vector_machines.problem import SCALING
 from lessons.support_vector_machines.training import training_run
 from lessons.views.boundary import DATASET, SAMPLES
 from lessons.views.kernels import DEGREE, KERNEL, SIGMA
 
-LAB = Lab(
+LAB = old_lab(
     "svm",
     "Hard-margin SVM",
     [DATASET, SAMPLES, KERNEL, DEGREE, SIGMA, SCALING, LABELLED_POINTS],

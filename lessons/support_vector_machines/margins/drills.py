@@ -5,9 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.kernels.margins import functional, geometric
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Compute, LabLink, Mistake, Question
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, LabLink, Mistake, Question, Redraw, table, tex
 from lessons.support_vector_machines.wording import GRID, as_points, signed
 
 

@@ -5,12 +5,25 @@ import numpy as np
 from algorithms.arrays import Matrix, Vector
 from algorithms.kernels.margins import Line, best_angle, direction, functional, geometric, widen
 from lessons.data.table import RowLimit
-from lessons.kit.charts import Axis, Curve, Plot, Rule, segments
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, Versus, View
-from lessons.kit.params import Number, Numbers
-from lessons.kit.working import Calc, Predict, num
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Calc,
+    Curve,
+    InputError,
+    Moment,
+    Number,
+    Numbers,
+    Plot,
+    Predict,
+    Preset,
+    Rule,
+    Setup,
+    Versus,
+    num,
+    segments,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.support_vector_machines.problem import signed_table, street
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView
 
@@ -118,7 +131,7 @@ def start(setup: Setup) -> Run[Line]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "margins",
     "Functional and geometric margins",
     [DATASET, SAMPLES, W0, FACTOR, LABELLED_POINTS],

@@ -6,10 +6,7 @@ import numpy as np
 
 from algorithms.kernels.margins import functional
 from algorithms.kernels.svm import slacks
-from lessons.kit.band import Band
-from lessons.kit.drill import Drill, Redraw, table
-from lessons.kit.questions import Choose, Compute, Mistake, Option, Question, Satisfy
-from lessons.kit.working import tex
+from lessons.kit import Band, Choose, Compute, Drill, Mistake, Option, Question, Redraw, Satisfy, table, tex
 from lessons.support_vector_machines.wording import GRID, signed
 
 

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from algorithms.kernels.smo import intercept, settle, smo
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.lab import Lab, Preset, Versus
+from lessons.kit import LABELLED_POINTS, Preset, Versus
+from lessons.kit.legacy import old_lab
 from lessons.support_vector_machines.problem import COST, SCALING
 from lessons.support_vector_machines.training import training_run
 from lessons.views.boundary import DATASET, SAMPLES
 from lessons.views.kernels import DEGREE, KERNEL, SIGMA
 
-LAB = Lab(
+LAB = old_lab(
     "soft-margin",
     "Soft-margin SVM",
     [COST, replace(DATASET, default="overlap"), SAMPLES, KERNEL, DEGREE, SIGMA, SCALING, LABELLED_POINTS],

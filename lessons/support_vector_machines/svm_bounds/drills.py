@@ -3,9 +3,7 @@
 from random import Random
 
 from algorithms.kernels.svm import margin_capacity
-from lessons.kit.drill import Drill
-from lessons.kit.questions import Compute, Mistake, Question
-from lessons.kit.working import tex
+from lessons.kit import Compute, Drill, Mistake, Question, tex
 
 
 def support_bound(random: Random) -> Question:

@@ -6,11 +6,22 @@ import numpy as np
 
 from algorithms.kernels.svm import LeftOut, leave_one_out, train
 from lessons.data.table import RowLimit
-from lessons.kit.charts import Axis, Curve, Plot, Rule
-from lessons.kit.editing import LABELLED_POINTS
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Lab, Moment, Preset, Run, Setup, View
-from lessons.kit.working import Calc, Pick, count, num
+from lessons.kit import (
+    LABELLED_POINTS,
+    Axis,
+    Calc,
+    Curve,
+    InputError,
+    Moment,
+    Pick,
+    Plot,
+    Preset,
+    Rule,
+    Setup,
+    count,
+    num,
+)
+from lessons.kit.legacy import Run, View, old_lab
 from lessons.support_vector_machines.problem import COST, SCALING, Problem
 from lessons.views.boundary import DATASET, SAMPLES
 from lessons.views.kernels import DEGREE, KERNEL, SIGMA
@@ -82,7 +93,7 @@ def start(setup: Setup) -> Run[LeftOut]:
     )
 
 
-LAB = Lab(
+LAB = old_lab(
     "svm-leave-one-out",
     "Leave-one-out for an SVM",
     [

@@ -11,7 +11,7 @@ from textual.geometry import Size
 from textual.screen import Screen
 from textual.timer import Timer
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tutor.course.contents import find_lesson
 from tutor.pasting import as_entries
 from tutor.render.lines import Line, block, indent, span, spread, width_of

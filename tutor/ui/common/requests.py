@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from lessons.kit.questions import LabLink
+    from lessons.questions import LabLink
     from tutor.course.contents import Lesson
     from tutor.playback.session import Session
 

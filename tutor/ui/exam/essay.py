@@ -6,7 +6,7 @@ from functools import partial
 from textual import events
 from textual.app import ComposeResult
 
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from tutor.course.written import Essay
 from tutor.exam.essays import SELF_MARKED, draft_of, file_draft, last_answer, record_points, save_draft
 from tutor.pasting import as_prose

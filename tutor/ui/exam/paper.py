@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
-from lessons.kit.questions import Choose, Order
+from lessons.questions import Choose, Order
 from tutor.exam.exercise import Exercise
 from tutor.exam.paper import Paper
 from tutor.exam.printing import save_markdown

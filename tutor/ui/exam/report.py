@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from lessons.kit.questions import Question
+from lessons.questions import Question
 from tutor.course.contents import all_lessons
 from tutor.course.written import Essay
 from tutor.exam.paper import Paper

@@ -6,8 +6,8 @@ from pathlib import Path
 from lessons.data.classes import MOST_CLASSES
 from lessons.data.meaning import as_categories
 from lessons.data.sheet import Sheet, read_sheet
+from lessons.errors import InputError
 from lessons.kit.charts import Listing
-from lessons.kit.errors import InputError
 from lessons.kit.usage import Usage
 from tutor.playback.recipe import Recipe
 from tutor.playback.session import Session

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from lessons.kit.lab import Versus
 from lessons.kit.params import Choice, Integer, Number, Param
+from lessons.kit.presets import Versus
 from tutor.course.modules import find_lab
 from tutor.playback.session import Session
 from tutor.render.lab.frame import shown_value
@@ -31,7 +31,7 @@ class ComparePage(ClicksMenu, TypingPage):
                 for option in (option for option in param.options if option != value):
                     action = partial(self._compare, Versus({param.name: option}))
                     rows.append(text_row(f"{param.name} = {option}", f"now {value}", action))
-            elif param.name not in ("points", "map", "runs"):
+            elif param.role not in ("drawn", "runs"):
                 rows.append(
                     text_row(f"{param.name} = …", f"now {value[:20] or '–'}", partial(self._ask, param))
                 )

@@ -3,10 +3,11 @@
 import os
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from lessons.data.corpus import is_corpus, read_corpus
 from lessons.data.sheet import SUFFIXES, read_sheet
-from lessons.kit.errors import InputError
+from lessons.errors import InputError
 from lessons.kit.lab import Lab
 from tutor.playback.session import Session
 from tutor.render.charts.chart import draw_chart
@@ -26,7 +27,7 @@ COLUMNS = {
 PREVIEW_BYTES, MOST_ENTRIES = 300_000, 300
 
 
-def _offers_choices(lab: Lab, path: Path) -> bool:
+def _offers_choices(lab: type[Lab[Any]], path: Path) -> bool:
     """A table has columns to choose, and a corpus of many labels needs a positive one."""
     if lab.file == "table" or (lab.also_tables and not is_corpus(path)):
         return True

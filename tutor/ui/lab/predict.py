@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from lessons.kit.errors import InputError
-from lessons.kit.questions import Choose, Compute
+from lessons.errors import InputError
+from lessons.questions import Choose, Compute
 from tutor.course.contents import lab_lessons
 from tutor.playback.session import Session
 from tutor.progress.store import Attempt
@@ -27,7 +27,7 @@ def _next_question(session: Session) -> tuple[Choose | Compute, str]:
         if player.reach(n) != n:
             break
         view = player.view(n)
-        if part := as_part(view.predict):
+        if part := as_part(next(iter(player.questions(n)), None)):
             session.head_for(n - 1)
             session.work()
             formulas = (entry if isinstance(entry, str) else entry.symbols for entry in view.working)

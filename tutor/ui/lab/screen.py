@@ -7,8 +7,8 @@ from functools import partial
 from textual import events
 from textual.timer import Timer
 
-from lessons.kit.errors import InputError
-from lessons.kit.lab import Preset
+from lessons.errors import InputError
+from lessons.kit.presets import Preset
 from tutor.course.contents import lab_lessons
 from tutor.playback.drawn_problems import last_drawn
 from tutor.playback.player import END

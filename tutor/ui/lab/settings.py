@@ -51,9 +51,8 @@ class SettingsPage(SessionPage):
         if self.param is SEED:
             self._restart(replace(recipe, seed=SEED.parse(text)))
             return
-        if name in ("dataset", "world"):  # a chosen problem takes the place of one drawn by hand
-            kept = {key: value for key, value in recipe.settings.items() if key not in ("points", "map")}
-            recipe = replace(recipe, settings=kept)
+        if self.param.role == "problem":  # a chosen problem takes the place of one drawn by hand
+            recipe = recipe.unset(recipe.named("drawn"))
         self._restart(recipe.set({name: text}))
 
     def _nudge(self, direction: int) -> None:

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
-from lessons.kit.errors import InputError
-from lessons.kit.questions import Choose, Order, Part
+from lessons.errors import InputError
+from lessons.questions import Choose, Order, Part
 from tutor.quiz.arithmetic import Unreadable
 from tutor.quiz.marking import LETTERS, choices, mark, read_picks, write_picks
 from tutor.render.lines import Line

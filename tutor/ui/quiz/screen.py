@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from lessons.kit.questions import Question
+from lessons.questions import Question
 from tutor.course.contents import all_lessons
 from tutor.quiz.sitting import Sitting
 from tutor.render.lines import Line, meter, shorten, span, text_of

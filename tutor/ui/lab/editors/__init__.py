@@ -1,7 +1,7 @@
 """Screens for changing a lab's problem by hand."""
 
+from lessons.errors import InputError
 from lessons.kit.editing import EditArms, EditGrid, EditPoints
-from lessons.kit.errors import InputError
 from tutor.playback.session import Session
 from tutor.ui.common.page import Page
 from tutor.ui.lab.editors.arms import ArmsEditor

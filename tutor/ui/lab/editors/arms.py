@@ -12,7 +12,7 @@ NOTCHES = 20
 
 
 class ArmsEditor(Editor[list[float]]):
-    setting = "means"
+    setting = EditArms.setting
 
     def __init__(self, session: Session, problem: EditArms) -> None:
         super().__init__(session, list(problem.means))

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Generic, TypeVar
 
+from lessons.errors import InputError
 from lessons.kit.charts import Chart
-from lessons.kit.errors import InputError
 from tutor.playback.drawn_problems import keep_drawn
 from tutor.playback.session import Session
 from tutor.render.charts.chart import draw_chart

@@ -15,7 +15,7 @@ KINDS = {".": "floor", "#": "wall", "G": "goal", "X": "pit", "S": "start"}
 
 
 class GridEditor(Editor[list[str]]):
-    setting = "map"
+    setting = EditGrid.setting
 
     def __init__(self, session: Session, problem: EditGrid) -> None:
         super().__init__(session, list(problem.rows))

@@ -6,9 +6,9 @@ import numpy as np
 from textual import events
 
 from algorithms.arrays import Matrix
+from lessons.errors import InputError
 from lessons.kit.charts import GLYPHS, Mark, Plot, Points, Rule
 from lessons.kit.editing import EditPoints, write_points
-from lessons.kit.errors import InputError
 from lessons.kit.working import count, num
 from tutor.playback.session import Session
 from tutor.render.charts.plot import Area
@@ -19,7 +19,7 @@ REACH = 2.5  # columns within which a point counts as under the cursor
 
 
 class PointsEditor(Editor[Matrix]):
-    setting = "points"
+    setting = EditPoints.setting
 
     def __init__(self, session: Session, problem: EditPoints) -> None:
         super().__init__(session, problem.points)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any
 
-from lessons.kit.band import Band
+from lessons.band import Band
 
 Values = tuple[float, ...]
 
