@@ -12,7 +12,7 @@ from algorithms.arrays import Mask, Matrix
 from algorithms.planning.bellman import best_actions
 from algorithms.problems.blackjack import blackjack, deal
 from algorithms.problems.experience import Dynamics, Ending, Environment, Replay, Simulator, scalar_random
-from algorithms.reinforcement.epsilon_greedy import Behaviour, epsilon_greedy
+from algorithms.reinforcement.epsilon_greedy import Behaviour, exploring
 from algorithms.reinforcement.tables import Table
 from lessons.kit import (
     RUNS,
@@ -134,7 +134,7 @@ class Control:
             replay = Replay(self.record.episodes)
             return replay, replay.action
         random = scalar_random(rng)
-        behave = epsilon_greedy(self.setting(EPSILON), self.setting(DECAY), random)
+        behave = exploring(self.setting(EPSILON), self.setting(DECAY), random)
         return Simulator(self._dynamics, self.length, random), behave
 
     def pair(self, s: int, a: int) -> str:

@@ -14,7 +14,7 @@ from algorithms.planning.policy_evaluation import exact_values
 from algorithms.planning.value_iteration import optimal_values
 from algorithms.problems.experience import TERMINAL, Dynamics, Recording, Replay, Simulator
 from algorithms.problems.grid_world import WORLDS, GridWorld
-from algorithms.reinforcement.epsilon_greedy import action_chances, epsilon_greedy
+from algorithms.reinforcement.epsilon_greedy import action_chances, exploring
 from algorithms.reinforcement.monte_carlo import mc_control
 from algorithms.reinforcement.td_control import q_learning, sarsa, sarsa_lambda
 
@@ -27,7 +27,7 @@ def acting(world, episodes, epsilon, seed=0):
     """The first three arguments of a learner."""
     random, cells = Random(seed), world.cells.size
     env = Simulator(Dynamics(world.mdp(), np.eye(cells)[world.start]), episodes, random)
-    return env, epsilon_greedy(epsilon, 0, random), [(0.0,) * 4] * cells
+    return env, exploring(epsilon, 0, random), [(0.0,) * 4] * cells
 
 
 def replaying(data, Q=((0.0, 0.0),) * 3):
@@ -40,13 +40,13 @@ def final(steps):
 
 
 def test_tied_actions_are_all_taken():
-    behave = epsilon_greedy(0, 0, Random(0))
+    behave = exploring(0, 0, Random(0))
     assert {behave((0, 0, 0, 0), 1) for _ in range(100)} == {0, 1, 2, 3}
 
 
 @pytest.mark.parametrize("values", [(1, 3, 2, 0), (3, 3, 2, 0)])
 def test_actions_are_drawn_with_their_stated_chances(values):
-    behave = epsilon_greedy(0.8, 0.5, Random(0))
+    behave = exploring(0.8, 0.5, Random(0))
     drawn = Counter(behave(values, 4) for _ in range(20_000))
     assert [drawn[a] / 20_000 for a in range(4)] == pytest.approx(action_chances(values, 0.4), abs=0.01)
 
