@@ -18,19 +18,33 @@ class Earned(NamedTuple):
     discounted: Vector
 
 
+def add_reward(v: Vector, r: Vector, k: int, gamma: float) -> Vector:
+    """The return v of the first k rewards, with the next one added."""
+    return v + gamma**k * r
+
+
 def running_returns(rewards: Iterable[Vector], gamma: float) -> Iterator[Earned]:
     """The first reward counts in full, and each later one γ times less."""
-    total = discounted = np.zeros(1)
-    for k, reward in enumerate(rewards):
-        weight = gamma**k
-        total = total + reward
-        discounted = discounted + weight * reward
-        yield Earned(reward, weight, total, total / (k + 1), discounted)
+    total = v = np.zeros(1)
+    for k, r in enumerate(rewards):
+        total = total + r
+        v = add_reward(v, r, k, gamma)
+        yield Earned(r, gamma**k, total, total / (k + 1), v)
+
+
+def return_before(r: float, v_next: float, gamma: float) -> float:
+    """The return one step earlier, from the reward of that step."""
+    return r + gamma * v_next
 
 
 def discounted_return(rewards: Iterable[float], gamma: float, then: float = 0) -> float:
-    """Backwards, by v ← r + γv. After these rewards, `then` is paid at every step for ever."""
-    v = then / (1 - gamma) if then else 0.0
-    for reward in reversed(list(rewards)):
-        v = reward + gamma * v
+    """r₁ + γr₂ + … + γⁿ·then, where `then` is the return that follows."""
+    v = float(then)
+    for r in reversed(list(rewards)):
+        v = return_before(r, v, gamma)
     return v
+
+
+def endless_return(r: float, gamma: float) -> float:
+    """The return of the reward r at every step for ever, with γ < 1."""
+    return r / (1 - gamma)

@@ -129,6 +129,7 @@ def test_a_distribution_follows_the_powers_of_the_chain(seed):
 def test_returns_are_polynomials_in_gamma_and_bounded(rewards, gamma):
     wanted = np.polyval(rewards[::-1], gamma)
     assert discounted_return(rewards, gamma) == pytest.approx(wanted, abs=1e-9)
+    assert discounted_return(rewards[:-1], gamma, then=rewards[-1]) == pytest.approx(wanted, abs=1e-9)
     assert last(running_returns(np.array(rewards)[:, None], gamma)).discounted == pytest.approx(
         wanted, abs=1e-9
     )

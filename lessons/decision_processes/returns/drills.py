@@ -2,15 +2,15 @@
 
 from random import Random
 
-from algorithms.planning.returns import discounted_return
+from algorithms.planning.returns import discounted_return, endless_return
 from lessons.kit import Compute, Drill, LabLink, Mistake, Question, factor, tex
 
 
 def return_value(random: Random) -> Question:
     gamma, then = random.choice([0.5, 0.8, 0.9]), random.randint(1, 4)
     rewards = [random.randint(-3, 8) for _ in range(3)]
-    v, endless = discounted_return(rewards, gamma), discounted_return(rewards, gamma, then)
-    tail = discounted_return([], gamma, then)
+    tail = endless_return(then, gamma)
+    v, endless = discounted_return(rewards, gamma), discounted_return(rewards, gamma, tail)
     return Question(
         rf"An agent receives $r_1, r_2, r_3 = {', '.join(map(str, rewards))}$. The discount is $\gamma = {gamma}$, "
         "and the first reward counts in full.",
