@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Array, Indices, Matrix, Vector
+from algorithms.classification.thresholds import cuts
 
 
 class Test(NamedTuple):
@@ -62,15 +63,11 @@ def best_test(X: Matrix, votes: Matrix) -> Test | None:
     """Try each feature, at each threshold between two of its values."""
     tests = []
     for j in range(X.shape[1]):
-        order = np.argsort(X[:, j])
-        x, below = X[order, j], np.cumsum(votes[order], axis=0)
-        cuts = np.flatnonzero(x[:-1] < x[1:])
-        if len(cuts):
-            gains = information_gain(below[cuts], below[-1] - below[cuts])
-            low, high = x[cuts[gains.argmax()] :][:2]
-            # Halfway between neighbouring floats can round up to `high`.
-            middle = min((low + high) / 2, np.nextafter(high, low))
-            tests.append(Test(float(gains.max()), j, float(middle)))
+        cut = cuts(X[:, j])
+        if len(cut.thresholds):
+            yes = cut.below(votes)
+            gains = information_gain(yes, np.maximum(votes.sum(axis=0) - yes, 0))
+            tests.append(Test(float(gains.max()), j, float(cut.thresholds[gains.argmax()])))
     return max(tests, key=lambda test: test.gain, default=None)
 
 
