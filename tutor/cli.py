@@ -271,7 +271,10 @@ def restore(name: str | None) -> None:
     """Put back the newest backup, or the one named."""
     from tutor.progress.backups import restore as put_back
 
-    print(f"Restored {put_back(name=name).stem}. The store that it replaced is kept beside it.")
+    backup, kept_aside = put_back(name=name)
+    print(f"Restored {backup.stem}.")
+    if kept_aside:
+        print(f"The store that it replaced is kept beside it, as {kept_aside.name}.")
 
 
 @progress.command()

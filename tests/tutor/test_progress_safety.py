@@ -7,8 +7,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from lessons.errors import InputError
+from tutor.cli import mltutor
 from tutor.progress import database, storage
 from tutor.progress.backups import KEPT_PER_OCCASION, list_backups, restore
 from tutor.progress.store import Attempt, Store
@@ -210,7 +212,7 @@ def test_migration_backs_up_first_and_is_all_or_nothing(home, file, monkeypatch)
     for path, version in ((file, len(released) + 1), (list_backups(home)[0], len(released))):
         with database.transaction(path) as connection:
             assert database.version(connection) == version
-    assert restore(home).stem.endswith("migration")
+    assert restore(home).backup.stem.endswith("migration")
     assert attempts() == 3
 
 
@@ -242,6 +244,13 @@ def test_restore_keeps_each_damaged_store(home, file):
         restore(home)
     assert [path.read_bytes() for path in sorted(home.glob("kept-aside-*"))] == [b"one", b"two"]
     assert attempts() == 3
+
+
+def test_restore_speaks_of_a_replaced_store_only_when_there_was_one(home, file):
+    assert "kept-aside-1.sqlite3" in CliRunner().invoke(mltutor, ["progress", "restore"]).output
+    file.unlink()
+    said = CliRunner().invoke(mltutor, ["progress", "restore"]).output
+    assert said.startswith("Restored") and "kept" not in said
 
 
 def test_restore_without_a_backup_changes_nothing(home):

@@ -142,4 +142,4 @@ def review(store: Store) -> None:
             say(essay.rubric[point])
             if (reply := listen("Did you have that point? (y/n) ")) is None:
                 return
-            record_points(store, essay, [point], [point] * reply.strip().lower().startswith("y"))
+            record_points(store, essay, [point], [point] if reply.strip().lower().startswith("y") else [])

@@ -104,7 +104,8 @@ def run_as_text(recipe: Recipe, steps: int | None, plain: bool) -> None:
     for name, end, timeline in zip(player.names(), (outcome, outcome.rival), player.timelines):
         if end:
             how = ENDINGS.get(timeline.ending(end.end) or "", "Stopped")
-            say(f"\n{f'{name}: ' * bool(player.rival)}{how} after {count(end.end.n, 'step')}.")
+            whose = f"{name}: " if player.rival else ""
+            say(f"\n{whose}{how} after {count(end.end.n, 'step')}.")
             for key, value in jsonable(end.result).items():
                 text = _written(value)
                 say(f"{key} = {text if len(text) <= 1500 else text[:1500] + '… (--json gives all of it)'}")

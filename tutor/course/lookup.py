@@ -56,7 +56,12 @@ def search(query: str, most: int = 40) -> list[Hit]:
     words = [f" {word}" for word in _folded(query[:100]).split()]
     phrase = "".join(words)
     scored = [
-        (not all(word in title for word in words), -text.count(phrase) * (hit.kind == "page"), order, hit)
+        (
+            not all(word in title for word in words),
+            -text.count(phrase) if hit.kind == "page" else 0,
+            order,
+            hit,
+        )
         for order, (hit, title, text) in enumerate(_index())
         if words and all(word in text for word in words)
     ]
@@ -74,7 +79,8 @@ def _by_chapter(pattern: re.Pattern[str], lead: str = "") -> str:
             if found:
                 body = lead + ("\n" if lead else "\n\n").join(found)
                 sections.append(f"[{lesson.section} {lesson.title}](lesson:{lesson.id})\n\n{body}\n\n")
-        text += f"## {chapter.number} {chapter.title}\n\n{''.join(sections)}" * bool(sections)
+        if sections:
+            text += f"## {chapter.number} {chapter.title}\n\n{''.join(sections)}"
     return text
 
 

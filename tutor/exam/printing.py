@@ -22,7 +22,10 @@ def _part(part: Part) -> str:
 
 def _labelled(exercise: Exercise) -> list[tuple[str, Question]]:
     several = len(exercise.questions) > 1
-    return [(f"**{number}.** " * several, question) for number, question in enumerate(exercise.questions, 1)]
+    return [
+        (f"**{number}.** " if several else "", question)
+        for number, question in enumerate(exercise.questions, 1)
+    ]
 
 
 def prompt_of(exercise: Exercise) -> str:

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from lessons.errors import InputError, unknown
 from tutor.progress import database
@@ -110,8 +111,13 @@ def put_back(home: Path, source: sqlite3.Connection) -> Path | None:
     return aside
 
 
-def restore(home: Path | None = None, name: str | None = None) -> Path:
-    """Puts back the newest sound backup, or the one named, and returns it. The store is kept aside."""
+class Restored(NamedTuple):
+    backup: Path
+    kept_aside: Path | None  # the store that it replaced, if there was one
+
+
+def restore(home: Path | None = None, name: str | None = None) -> Restored:
+    """Puts back the newest sound backup, or the one named."""
     home = home or default_home()
     try:
         if _claims_to_be_newer(home / STORE_NAME):
@@ -125,10 +131,9 @@ def restore(home: Path | None = None, name: str | None = None) -> Path:
         if not _is_usable(backup):
             raise InputError(f"The backup {backup.name} cannot be read, so nothing was changed.")
         with closing(database.in_memory(backup)) as source:
-            put_back(home, source)
+            return Restored(backup, put_back(home, source))
     except (OSError, sqlite3.Error) as error:
         raise InputError(f"Progress in {home} could not be restored: {reason(error)}.") from None
-    return backup
 
 
 def _claims_to_be_newer(store: Path) -> bool:

@@ -44,4 +44,6 @@ def operand(value: object, digits: int, entries: int = SHOWN_ENTRIES) -> str:
     if not array.ndim:
         return num(array, digits)
     shown = [num(entry, digits) for entry in array.ravel()[:entries]]
-    return "(" + ", ".join(shown + ["…"] * (array.size > entries)) + ")"
+    if array.size > entries:
+        shown.append("…")
+    return f"({', '.join(shown)})"

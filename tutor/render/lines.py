@@ -10,6 +10,7 @@ from rich.style import Style
 from tutor.render.palette import Palette
 
 Line = list[Segment]
+SEAM = Segment("", Style())  # takes no room, and keeps a selection from running into the next block
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -33,7 +34,9 @@ def text_of(lines: Iterable[Line]) -> str:
 
 
 def shorten(text: str, width: int) -> str:
-    return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…" * (width > 0)
+    if cell_len(text) <= width:
+        return text
+    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
 
 
 def fit(line: Line, width: int, palette: Palette) -> Line:
@@ -47,8 +50,8 @@ def block(lines: Sequence[Line], width: int, height: int, palette: Palette) -> l
 
 
 def beside(*blocks: Sequence[Line]) -> list[Line]:
-    """Blocks of equal height, joined left to right."""
-    return [[segment for part in parts for segment in part] for parts in zip(*blocks)]
+    """Blocks of equal height, joined left to right with a seam after each."""
+    return [[segment for part in parts for segment in (*part, SEAM)] for parts in zip(*blocks)]
 
 
 def indent(lines: Iterable[Line], first: Line, rest: Line | None = None) -> list[Line]:

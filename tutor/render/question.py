@@ -95,7 +95,7 @@ def marked_answer(
         word += "" if right else f" The answer is {', '.join(write_picks(right_picks(part)).split())}."
         for index, option in enumerate(part.options):
             if option.right or index in picks or (part.literal and not flat):
-                sign, colour = ("✓", "good") if option.right else ("✗" * (index in picks), "bad")
+                sign, colour = ("✓", "good") if option.right else ("✗" if index in picks else "", "bad")
                 lines += option_lines(part, index, sign, colour, width, palette, flat)
     else:
         word += f" Yours read as {verdict.read_as}." if verdict else ""

@@ -34,7 +34,9 @@ async def deliver(event: Key | Paste, page: Page) -> None:
 
 async def _press(key: Key, page: Page) -> None:
     editor = page.editor
-    if key.key == "ctrl+q" or (key.key == "ctrl+c" and not (editor and editor.selected_text)):
+    if key.key == "ctrl+c" and page.selections:
+        page.clear_selection()  # it was copied when it was made, and this habit must not end the app
+    elif key.key == "ctrl+q" or (key.key == "ctrl+c" and not (editor and editor.selected_text)):
         page.tutor.exit()
     elif editor is None:
         page.handle(key)

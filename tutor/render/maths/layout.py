@@ -80,7 +80,7 @@ def _nucleus(item: Item) -> Box:
             over, under = row_box(top, stacked=True), row_box(bottom, stacked=True)
             # The main rule overhangs any rule inside it, so that it is plain which divides which.
             nested = any(isinstance(part.nucleus, Fraction) for part in linear(top + bottom, stacked=True))
-            rule = text_box(("─" if ruled else " ") * (max(over.width, under.width) + 2 * nested))
+            rule = text_box(("─" if ruled else " ") * (max(over.width, under.width) + (2 if nested else 0)))
             return pile([over, rule, under], len(over.rows))
         case Root(body, degree):
             inside = row_box(body, stacked=True)
@@ -165,7 +165,8 @@ def _with_scripts(base: Box, item: Item, stacked: bool) -> tuple[Box, bool]:
     if not item.sub and not item.sup:
         return base, False
     if stacked and item.limits:
-        over, under = [_small(item.sup)] * bool(item.sup), [_small(item.sub)] * bool(item.sub)
+        over = [_small(item.sup)] if item.sup else []
+        under = [_small(item.sub)] if item.sub else []
         return pile([*over, base, *under], base.above + len(over)), False
     low, high = _script(item.sub, SUBSCRIPTS), _script(item.sup, SUPERSCRIPTS)
     if len(base.rows) > 1:

@@ -194,5 +194,6 @@ def _table(table: Table) -> Row:
                 bare = worded or (simple and table.form == "matrix")
                 if not bare and written[-1].kind is not Kind.PUNCTUATION:
                     written.append(Item(",", Kind.PUNCTUATION))
-            written += spaced(cell or (Item("·"),) * (table.form == "matrix"), 1 if index else 0)
+            blank = (Item("·"),) if table.form == "matrix" else ()
+            written += spaced(cell or blank, 1 if index else 0)
     return tuple(written)

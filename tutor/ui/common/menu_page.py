@@ -6,8 +6,9 @@ from functools import partial
 from tutor.render.lines import Line, span
 from tutor.render.palette import Palette
 from tutor.render.wrap import sentence
-from tutor.ui.common.page import Key, Page
-from tutor.ui.common.scrolling import ClicksMenu, Menu, Row
+from tutor.ui.common.list_page import ListPage
+from tutor.ui.common.menu import Row
+from tutor.ui.common.page import Key
 
 Entry = tuple[str, str, Callable[[], object]]  # a name, a sentence about it, and what choosing it does
 
@@ -19,31 +20,22 @@ def entry_row(name: str, about: str, action: Callable[[], object]) -> Row:
             *(sentence(about, width, palette, "muted") if about else []),
         ]
 
-    return Row(draw, action)
+    return Row(draw, action, height=None)
 
 
-class MenuPage(ClicksMenu, Page):
+class MenuPage(ListPage):
     """Closes when an entry is chosen, and then does what it says."""
 
     def __init__(self, heading: str, entries: Sequence[Entry]) -> None:
         super().__init__()
         self.heading = heading
-        self.menu = Menu(
-            [entry_row(name, about, partial(self._choose, then)) for name, about, then in entries]
-        )
+        self.menu.fill([entry_row(name, about, partial(self._choose, then)) for name, about, then in entries])
 
     def _choose(self, action: Callable[[], object]) -> None:
         self.tutor.back(action)
 
     def paint(self, width: int, height: int) -> list[Line]:
-        return [
-            self.title_bar(self.heading, width),
-            [],
-            *self.menu.lines(min(width, 100), height - 2, self.palette),
-        ]
+        return [self.title_bar(self.heading, width)]
 
     def keys(self) -> list[Key]:
         return self.menu.keys("choose")
-
-    def scrolled(self, rows: int) -> None:
-        self.menu.move(rows // 2)

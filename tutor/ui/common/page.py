@@ -41,7 +41,8 @@ class Page(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._body, self._footer = Surface(self._paint_body, "body"), Surface(self._paint_footer, "footer")
+        self._body = Surface(self._paint_body, "body")
+        self._footer = Surface(self._paint_footer, "footer", selectable=False)
         self._message = "", "warning"
         self._covered = False
         self._idle: Timer | None = None
@@ -163,6 +164,8 @@ class Page(Screen[None]):
 
     def perform(self, action: Callable[[], object]) -> None:
         self._message = "", "warning"
+        if self.selections:  # the text under it is about to change
+            self.clear_selection()
         with self.guarded():
             action()
         self.redraw()
@@ -181,6 +184,19 @@ class Page(Screen[None]):
             self.perform(key.action if key else lambda: None)
         elif event.screen_y < self._body.size.height and "@click" not in event.style.meta:
             self.perform(lambda: self.clicked(event.screen_x, event.screen_y, event.button))
+
+    def on_text_selected(self) -> None:
+        """Text is copied as soon as the button is released, so that copying needs no Ctrl chord."""
+        if not (text := self.get_selected_text()):
+            return
+        from tutor.ui.common.clipboard import copy
+
+        if copy(self.tutor, text):
+            self.say("Copied.", "text")
+        else:
+            self.say(
+                "Your terminal was asked to copy this. If nothing pastes, hold shift and select.", "text"
+            )
 
     def on_mouse_scroll_down(self) -> None:
         self.perform(lambda: self.scrolled(2))
@@ -201,7 +217,7 @@ class Page(Screen[None]):
             lambda: self.tutor.open(OpenLab(name) if kind == "lab" else OpenLesson(find_lesson(name)))
         )
 
-    def _size_notice(self, width: int) -> list[Line]:
+    def size_notice(self, width: int) -> list[Line]:
         """Shown until the next key in a window that is merely tight, and for good in a smaller one."""
         size = self.app.size
         enough = LEAST_SIZE if size == self.tutor.size_accepted else FULL_SIZE
@@ -213,30 +229,32 @@ class Page(Screen[None]):
             text if width > len(text) + 1 else f"Window too small: use {wanted}.", width, "warning"
         )
 
-    def _paint_body(self, width: int, height: int) -> list[Line]:
-        notice = self._size_notice(width)[:height]
-        room = height - len(notice)
-        content = self._paint_content(width, room) if room else []
-        return content + block(notice, width, len(notice), self.palette)
+    def message_lines(self, width: int) -> list[Line]:
+        text, colour = self._message
+        if not text:
+            return []
+        raised = self.palette._replace(background=self.palette.panel)
+        lines = indent(sentence(text, max(width - 2, 1), raised, colour), [span(" ", raised.ink())])
+        return block(lines, width, len(lines), raised)
 
-    def _paint_content(self, width: int, height: int) -> list[Line]:
+    def painted(self, width: int, height: int) -> list[Line]:
+        """What `paint` gives, at exactly this size."""
         lines: list[Line] = []
         with self.guarded():
             lines = self.paint(width, height)
         if warning := self.tutor.store.take_warning():
             self._message = warning, "bad"
-        lines = block(lines, width, height, self.palette)
-        text, colour = self._message
-        if text:
-            raised = self.palette._replace(background=self.palette.panel)
-            note = indent(sentence(text, max(width - 2, 1), raised, colour), [span(" ", raised.ink())])[
-                :height
-            ]
-            lines[height - len(note) :] = block(note, width, len(note), raised)
-        return lines
+        return block(lines, width, height, self.palette)
+
+    def _paint_body(self, width: int, height: int) -> list[Line]:
+        notice = self.size_notice(width)[:height]
+        room = height - len(notice)
+        content = self.painted(width, room) if room else []
+        message = self.message_lines(width)[:room]
+        return [*content[: room - len(message)], *message, *block(notice, width, len(notice), self.palette)]
 
     def _paint_footer(self, width: int, height: int) -> list[Line]:
-        self._body.render_line(0)  # the keys on offer depend on how the body is laid out
+        self._body.painted()  # the keys on offer depend on how the body is laid out
         bar = self.palette._replace(background=self.palette.panel)
         shown = [key for key in self.all_keys() if key.short]
         if len(shown) > 8 and _row_width(shown) > width:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from textual.app import ComposeResult
+
 from tutor.render.lines import Line, indent, span
 from tutor.render.palette import Palette
 from tutor.render.wrap import sentence
@@ -12,14 +14,18 @@ from tutor.ui.common.scrolling import Scroll
 class TextPage(Page):
     def __init__(self, heading: str, draw: Callable[[int, Palette], list[Line]]) -> None:
         super().__init__()
-        self.heading, self.draw, self.scroll = heading, draw, Scroll()
+        self.heading, self.draw, self.scroll = heading, draw, Scroll(self)
         self._drawn: tuple[object, list[Line]] = None, []
+
+    def between(self) -> ComposeResult:
+        yield from super().between()
+        yield self.scroll.bar
 
     def paint(self, width: int, height: int) -> list[Line]:
         if self._drawn[0] != (width, self.palette):
             lines = self.draw(max(min(width - 4, 112), 1), self.palette)
             self._drawn = (width, self.palette), indent(lines, [span("  ", self.palette.ink())])
-        shown = self.scroll.window(self._drawn[1], width, height - 2, self.palette)
+        shown = self.scroll.window(self._drawn[1], height - 2)
         return [self.title_bar(self.heading, width), [], *shown]
 
     def keys(self) -> list[Key]:

@@ -3,14 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
+from textual.containers import Horizontal
+from textual.widget import Widget
+
 from tutor.course.bookmark import finished, last_place
 from tutor.course.contents import Chapter, Lesson, all_lessons, chapters
 from tutor.exam.plan import todays_plan
 from tutor.progress.summary import LessonProgress
-from tutor.render.lines import Line, beside, block, meter, span, spread
+from tutor.render.lines import Line, block, meter, span, spread
 from tutor.render.palette import Palette
 from tutor.render.wrap import sentence
-from tutor.ui.common.page import Key, Page
+from tutor.ui.common.list_page import ListPage
+from tutor.ui.common.menu import Row, text_row
+from tutor.ui.common.page import Key
 from tutor.ui.common.requests import (
     ChooseDrill,
     ChooseLab,
@@ -23,22 +28,34 @@ from tutor.ui.common.requests import (
     OpenSearch,
     Request,
 )
-from tutor.ui.common.scrolling import ClicksMenu, Menu, Row, text_row
+from tutor.ui.common.surface import Surface
 
-ASIDE = 38
+ROOM_FOR_ASIDE = 100  # columns
 
 
-class Home(ClicksMenu, Page):
+class Home(ListPage):
     leaving = ""
+    widest = 84
 
     def __init__(self) -> None:
         super().__init__()
-        self.menu = Menu()
         self._targets: dict[int, Lesson | Chapter] = {}
         self._stale = True
+        self._aside = Surface(self._paint_aside, "aside")
 
-    def on_screen_resume(self) -> None:
+    def middle(self) -> Widget:
+        return Horizontal(self.menu, self._aside)
+
+    def on_screen_suspend(self) -> None:
         self._stale = True
+
+    def redraw(self) -> None:
+        if self.is_active:
+            with self.guarded():
+                self._load_if_stale()
+        self._aside.display = self.app.size.width >= ROOM_FOR_ASIDE
+        self._aside.redraw()
+        super().redraw()
 
     def reload(self) -> None:
         """Once the questions are loaded, it may turn out that some of those due are gone."""
@@ -82,9 +99,13 @@ class Home(ClicksMenu, Page):
         for lesson in (all_lessons()[name] for name in plan.revisit):
             text = f"{'✓' if lesson.id in today else '·'} Quiz {lesson.section} {lesson.title}"
             rows.append(text_row(text, "most marks to gain", partial(tutor.open, OpenQuiz(lesson.id))))
-        return rows + [text_row("· Sit a mock paper", "", partial(tutor.open, OpenPaper()))] * plan.paper
+        if plan.paper:
+            rows.append(text_row("· Sit a mock paper", "", partial(tutor.open, OpenPaper())))
+        return rows
 
-    def _load(self) -> None:
+    def _load_if_stale(self) -> None:
+        if not self._stale:
+            return
         tutor, self._stale = self.tutor, False
         self._summary, self._read = tutor.summary(), finished(tutor.store)
         place = last_place(tutor.store)
@@ -92,7 +113,7 @@ class Home(ClicksMenu, Page):
         verb = "Resume" if place else "Start here"
         resume = partial(tutor.open, OpenLesson(lesson, page))
         rows = [
-            text_row(f"{verb}: {lesson.section} {lesson.title}", f"page {page + 1}" * bool(place), resume)
+            text_row(f"{verb}: {lesson.section} {lesson.title}", f"page {page + 1}" if place else "", resume)
         ]
         self._targets = {0: lesson}
         if self._summary.due:
@@ -105,7 +126,7 @@ class Home(ClicksMenu, Page):
             for lesson in chapter.lessons:
                 self._targets[len(rows)] = lesson
                 rows.append(Row(partial(self._lesson_row, lesson), partial(tutor.open, OpenLesson(lesson))))
-        self.menu.replace(rows)
+        self.menu.fill(rows)
 
     def _progress(self, lesson: Lesson) -> LessonProgress:
         return self._summary.lessons.get(lesson.id, LessonProgress())
@@ -134,14 +155,14 @@ class Home(ClicksMenu, Page):
         ]
         return [spread(left, right if width >= 44 else [], width, palette)]
 
-    def _aside(self) -> list[Line]:
+    def _paint_aside(self, width: int, height: int) -> list[Line]:
         palette, target = self.palette, self._targets.get(self.menu.index)
         lines: list[Line] = []
 
         def section(title: str, key: str, entries: list[str]) -> None:
             lines.append([span(f"  {title}  ", palette.ink(bold=True)), span(key, palette.ink("accent"))])
             for entry in entries:
-                wrapped = sentence(entry, ASIDE - 3, palette, "muted")
+                wrapped = sentence(entry, width - 3, palette, "muted")
                 lines.extend([span("  ", palette.ink()), *line] for line in wrapped)
             lines.append([])
 
@@ -162,19 +183,14 @@ class Home(ClicksMenu, Page):
         section(
             "Exam practice", "x", ["Mock papers, essays, the formula sheet, and a plan for your exam date"]
         )
-        return lines
+        return block(lines, width, height, palette)
 
     def paint(self, width: int, height: int) -> list[Line]:
-        if self._stale:
-            self._load()
+        self._load_if_stale()
         summary = self._summary
         record = f"{len(self._read & set(all_lessons()))}/{len(all_lessons())} lessons read"
         record += f" · {summary.correct}/{summary.attempts} right" if summary.attempts else ""
-        across = min(width - ASIDE, 84) if width >= 100 else width
-        body = self.menu.lines(across, height - 2, self.palette)
-        if across < width:
-            body = beside(body, block(self._aside(), width - across, height - 2, self.palette))
-        return [self.title_bar("mltutor · machine learning, step by step", width, record), [], *body]
+        return [self.title_bar("mltutor · machine learning, step by step", width, record)]
 
     def _with_lesson(self, request: Callable[[Lesson], Request]) -> None:
         target = self._targets.get(self.menu.index) or self._targets[0]
@@ -183,11 +199,13 @@ class Home(ClicksMenu, Page):
     def _chapter(self, direction: int) -> None:
         starts = [row for row, target in self._targets.items() if isinstance(target, Chapter)]
         ahead = [row for row in starts[::direction] if (row - self.menu.index) * direction > 0]
-        self.menu.index = ahead[0] if ahead else self.menu.index if direction > 0 else 0
+        if ahead:
+            self.menu.go_to(ahead[0])
+        elif direction < 0:
+            self.menu.go_to(0)
 
     def keys(self) -> list[Key]:
-        if self._stale:
-            self._load()
+        self._load_if_stale()
         tutor = self.tutor
 
         def quiz() -> None:
@@ -208,7 +226,4 @@ class Home(ClicksMenu, Page):
         ]
 
     def leave(self) -> None:
-        self.menu.move(-len(self.menu.rows))
-
-    def scrolled(self, rows: int) -> None:
-        self.menu.move(rows)
+        self.menu.go_to(0)

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from textual.app import ComposeResult
+
 from tutor.course.bookmark import last_place, remember_place
 from tutor.course.contents import Lesson, all_lessons
 from tutor.course.pages import pages_of
@@ -25,8 +27,12 @@ def page_lines(lesson: Lesson, number: int, width: int, palette: Palette) -> lis
 class LessonPage(Page):
     def __init__(self, lesson: Lesson, page: int | None = None) -> None:
         super().__init__()
-        self.lesson, self.pages, self.scroll = lesson, pages_of(lesson), Scroll()
+        self.lesson, self.pages, self.scroll = lesson, pages_of(lesson), Scroll(self)
         self._wanted, self.page = page, 0
+
+    def between(self) -> ComposeResult:
+        yield from super().between()
+        yield self.scroll.bar
 
     def on_mount(self) -> None:
         place = last_place(self.tutor.store)
@@ -34,7 +40,8 @@ class LessonPage(Page):
         self._turn_to(resumed if self._wanted is None else self._wanted)
 
     def _turn_to(self, page: int) -> None:
-        self.page, self.scroll = max(min(page, len(self.pages) - 1), 0), Scroll()
+        self.page = max(min(page, len(self.pages) - 1), 0)
+        self.scroll.top = self.scroll.length = 0
         self.call_after_refresh(remember_place, self.tutor.store, self.lesson, self.page, self._on_last)
         self.when_idle(lambda: page_lines(self.lesson, self.page + 1, self.size.width, self.palette))
 
@@ -50,7 +57,7 @@ class LessonPage(Page):
         return [
             title,
             [],
-            *self.scroll.window(centred(lines, width, self.palette), width, height - 2, self.palette),
+            *self.scroll.window(centred(lines, width, self.palette), height - 2),
         ]
 
     def _forward(self) -> None:
@@ -90,10 +97,10 @@ class LessonPage(Page):
                 "d",
                 "d",
                 partial(tutor.open, ChooseDrill(lesson)),
-                "drill" * bool(lesson.drills),
+                "drill" if lesson.drills else "",
                 "Practise a drill",
             ),
-            Key("n", "n", self._next_lesson, "next lesson" * self._on_last, "The next lesson"),
+            Key("n", "n", self._next_lesson, "next lesson" if self._on_last else "", "The next lesson"),
             Key("c", "c", self._contents, "contents", "This lesson's pages"),
             Key("home", "home", lambda: self._turn_to(0), help="The first page"),
             Key("end", "end", lambda: self._turn_to(len(self.pages)), help="The last page"),

@@ -5,18 +5,15 @@ from functools import partial
 from tutor.course.lookup import Hit, search
 from tutor.render.lines import Line
 from tutor.ui.common.host import Host
+from tutor.ui.common.list_page import ListPage
+from tutor.ui.common.menu import text_row
 from tutor.ui.common.page import Key
 from tutor.ui.common.requests import OpenLab, OpenLesson, OpenQuiz
-from tutor.ui.common.scrolling import ClicksMenu, Menu, text_row
 from tutor.ui.common.typing_page import TypingPage
 from tutor.ui.course.sheets import SHEETS
 
 
-class SearchPage(ClicksMenu, TypingPage):
-    def __init__(self) -> None:
-        super().__init__()
-        self.menu = Menu()
-
+class SearchPage(ListPage, TypingPage):
     def on_mount(self) -> None:
         self.start_typing(placeholder="A lesson, a lab or a term")
         self.typed("")
@@ -36,7 +33,7 @@ class SearchPage(ClicksMenu, TypingPage):
             rows.append(
                 text_row(hit.title, place, partial(self.tutor.back, partial(self._go, self.tutor, hit)))
             )
-        self.menu = Menu(rows or [text_row("Nothing matches.")])
+        self.menu.fill(rows or [text_row("Nothing matches.")], from_top=True)
 
     @staticmethod
     def _go(tutor: Host, hit: Hit) -> None:
@@ -51,14 +48,7 @@ class SearchPage(ClicksMenu, TypingPage):
         self.menu.choose()
 
     def paint(self, width: int, height: int) -> list[Line]:
-        return [
-            self.title_bar("Search", width),
-            [],
-            *self.menu.lines(min(width, 100), height - 2, self.palette),
-        ]
+        return [self.title_bar("Search", width)]
 
     def keys(self) -> list[Key]:
         return [Key("enter", "enter", self.submit, "open"), *self.menu.keys(ends=False)[1:]]
-
-    def scrolled(self, rows: int) -> None:
-        self.menu.move(rows // 2)

@@ -82,7 +82,7 @@ class WritingPage(Page):
         prompt = indent(markdown(self.prompt, width - 2, self.palette), [span(" ", self.palette.ink())])
         return [
             self.title_bar(self.heading(), width, "saved as you type"),
-            *[[]] * (len(prompt) < 6),
+            *([[]] if len(prompt) < 6 else []),
             *prompt,
         ]
 
@@ -97,8 +97,12 @@ class RubricPage(Page):
         super().__init__()
         self.essay, self.text, self.points, self._done = essay, text, points, done
         self.ticked: set[int] = set()
-        self.scroll = Scroll()
+        self.scroll = Scroll(self)
         self._rows: list[int | None] = []
+
+    def between(self) -> ComposeResult:
+        yield from super().between()
+        yield self.scroll.bar
 
     def _tick(self, point: int) -> None:
         self.ticked ^= {point}
@@ -133,11 +137,11 @@ class RubricPage(Page):
         answers = indent(self._answers(width), [span(" ", palette.ink())])
         rule, above = [span("─" * width, palette.ink("faint"))], height - 2 - len(rubric)
         if above < 5:  # no room to keep the rubric in view, so it scrolls too
-            shown = self.scroll.window([*rubric, rule, *answers], width, height - 1, palette)
+            shown = self.scroll.window([*rubric, rule, *answers], height - 1)
             self._rows = [None, *owners[self.scroll.top :]]
             return [title, *shown]
         self._rows = [*[None] * (above + 2), *owners]
-        return [title, *self.scroll.window(answers, width, above, palette), rule, *rubric]
+        return [title, *self.scroll.window(answers, above), rule, *rubric]
 
     def _save(self, none: bool = False) -> None:
         if not self.ticked and not none:
@@ -176,9 +180,9 @@ def practise(
 
     def compare() -> None:
         text, earlier = draft_of(store, essay), last_answer(store, essay)
-        tutor.open(
-            RubricPage(essay, text + f"\n\nLast time you wrote:\n{earlier}" * bool(earlier), asked, marked)
-        )
+        if earlier:
+            text += f"\n\nLast time you wrote:\n{earlier}"
+        tutor.open(RubricPage(essay, text, asked, marked))
 
     prompt = essay.prompt
     if points:

@@ -13,10 +13,11 @@ from tutor.quiz.marking import mark, read_picks, write_picks
 from tutor.render.lines import Line, span
 from tutor.render.markdown import markdown
 from tutor.render.question import given_answer
+from tutor.ui.common.list_page import ListPage
 from tutor.ui.common.margins import text_width
+from tutor.ui.common.menu import text_row
 from tutor.ui.common.menu_page import MenuPage
 from tutor.ui.common.page import Key, Page
-from tutor.ui.common.scrolling import ClicksMenu, Menu, text_row
 from tutor.ui.common.text_page import NoticePage
 from tutor.ui.exam.essay import WritingPage
 from tutor.ui.exam.report import ReportPage
@@ -25,12 +26,14 @@ from tutor.ui.quiz.answering import AnsweringPage
 TICK = 5  # seconds
 
 
-class PaperPage(ClicksMenu, Page):
+class PaperPage(ListPage):
     leaving = "pause"
+    widest = 80
 
     def __init__(self, paper: Paper) -> None:
         super().__init__()
-        self.paper, self.menu, self._since = paper, Menu(), monotonic()
+        self.paper, self._since = paper, monotonic()
+        self._list()
 
     def on_mount(self) -> None:
         self.tutor.store.put("paper", self.paper.stored.key)
@@ -43,12 +46,14 @@ class PaperPage(ClicksMenu, Page):
     def save(self) -> None:
         now, stored = monotonic(), self.paper.stored
         if not stored.handed_in:
-            # A long gap is a suspended machine, not time spent on the paper.
-            stored.seconds += min(now - self._since, 4 * TICK) * stored.timed
+            if stored.timed:
+                # A long gap is a suspended machine, not time spent on the paper.
+                stored.seconds += min(now - self._since, 4 * TICK)
             self._since = now
             self.paper.save(self.tutor.store)
 
     def _tick(self) -> None:
+        answers = dict(self.paper.stored.answers)
         self.save()
         stored = self.paper.stored
         if self in self.app.screen_stack and (
@@ -60,6 +65,8 @@ class PaperPage(ClicksMenu, Page):
             self._hand_in()
             self.tutor.open(NoticePage(f"{notice} Everything you wrote is saved, and your marks are ready."))
         elif isinstance(self.app.screen, Page):
+            if self.paper.stored.answers != answers:  # another window has the paper open
+                self._list()
             self.app.screen.redraw()
 
     def _state(self, exercise: Exercise) -> str:
@@ -70,7 +77,10 @@ class PaperPage(ClicksMenu, Page):
         slots = [(question, part) for question in exercise.questions for part in range(len(question.parts))]
         return f"{sum(bool(self.paper.answer_to(*slot)) for slot in slots)}/{len(slots)} answered"
 
-    def paint(self, width: int, height: int) -> list[Line]:
+    def on_screen_resume(self) -> None:
+        self._list()
+
+    def _list(self) -> None:
         rows = [
             text_row(
                 f"{index + 1}  {each.title:<17}{each.marks} marks",
@@ -79,11 +89,12 @@ class PaperPage(ClicksMenu, Page):
             )
             for index, each in enumerate(self.paper.exercises)
         ]
-        self.menu.replace(
+        self.menu.fill(
             [*rows, text_row(""), text_row("Hand in", "nothing is marked until then", self._confirm)]
         )
-        title = self.title_bar(f"Mock paper {self.paper.stored.seed}", width, self.paper.clock)
-        return [title, [], *self.menu.lines(min(width, 80), height - 2, self.palette)]
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        return [self.title_bar(f"Mock paper {self.paper.stored.seed}", width, self.paper.clock)]
 
     def heading(self, index: int) -> str:
         exercise = self.paper.exercises[index]
@@ -91,7 +102,7 @@ class PaperPage(ClicksMenu, Page):
 
     def open(self, index: int) -> None:
         """An exercise; past either end, the front page."""
-        self.menu.index = max(index, 0) + (index == len(self.paper.exercises))
+        self.menu.go_to(index)
         if not 0 <= index < len(self.paper.exercises):
             return
         exercise, answers = self.paper.exercises[index], self.paper.stored.answers

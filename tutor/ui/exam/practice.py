@@ -11,8 +11,9 @@ from tutor.quiz.picking import of_kind
 from tutor.render.lines import Line, span
 from tutor.render.markdown import markdown
 from tutor.render.palette import Palette
-from tutor.ui.common.page import Key, Page
-from tutor.ui.common.scrolling import ClicksMenu, Menu, Row, text_row
+from tutor.ui.common.list_page import ListPage
+from tutor.ui.common.menu import Row, text_row
+from tutor.ui.common.page import Key
 from tutor.ui.common.typing_page import TypingPage
 from tutor.ui.course.sheets import SHEETS
 from tutor.ui.exam.essay import practise
@@ -29,10 +30,12 @@ SETS = [
 ]
 
 
-class PracticePage(ClicksMenu, TypingPage):
+class PracticePage(ListPage, TypingPage):
+    widest = 80
+
     def __init__(self, ask_for_date: bool = False) -> None:
         super().__init__()
-        self.menu, self._only_date = Menu(), ask_for_date
+        self._only_date = ask_for_date
 
     def on_mount(self) -> None:
         self._list()
@@ -63,7 +66,7 @@ class PracticePage(ClicksMenu, TypingPage):
             *(text_row(title, "", partial(tutor.open, sheet)) for title, sheet in SHEETS.items()),
         ]
         day = str(tutor.store.exam_date() or "set it, to get a daily plan")
-        self.menu.replace([*rows, text_row(""), text_row("Exam date", day, self._ask_for_date)])
+        self.menu.fill([*rows, text_row(""), text_row("Exam date", day, self._ask_for_date)])
 
     def _open(self, stored: StoredPaper) -> None:
         self.tutor.open(ReportPage(Paper(stored)) if stored.handed_in else PaperPage(Paper(stored)))
@@ -91,21 +94,13 @@ class PracticePage(ClicksMenu, TypingPage):
             super().leave()
 
     def paint(self, width: int, height: int) -> list[Line]:
-        return [
-            self.title_bar("Exam practice", width),
-            [],
-            *self.menu.lines(min(width, 80), height - 2, self.palette),
-        ]
+        return [self.title_bar("Exam practice", width)]
 
     def keys(self) -> list[Key]:
         return [Key("enter", "enter", self.submit, "set")] if self.typing else self.menu.keys()
 
 
-class EssaysPage(ClicksMenu, Page):
-    def __init__(self) -> None:
-        super().__init__()
-        self.menu = Menu()
-
+class EssaysPage(ListPage):
     def on_mount(self) -> None:
         self.on_screen_resume()
 
@@ -115,13 +110,16 @@ class EssaysPage(ClicksMenu, Page):
             points = [history.get(f"{essay.id}/{point + 1}") for point in range(len(essay.rubric))]
             marks = [point.last_score for point in points if point]
             state = f" · {sum(marks):g}/{len(points)}" if marks else ""
-            state += " · draft" * bool(
-                f"draft:{essay.id}" in drafts and self.tutor.store.get(f"draft:{essay.id}")
-            )
+            if f"draft:{essay.id}" in drafts and self.tutor.store.get(f"draft:{essay.id}"):
+                state += " · draft"
             lesson = all_lessons()[essay.lesson]
             label = f"{lesson.section} {lesson.title} · {essay.kind}{state}"
-            rows.append(Row(partial(self._row, label, essay.prompt), partial(practise, self.tutor, essay)))
-        self.menu.replace(rows)
+            rows.append(
+                Row(
+                    partial(self._row, label, essay.prompt), partial(practise, self.tutor, essay), height=None
+                )
+            )
+        self.menu.fill(rows)
 
     @staticmethod
     def _row(label: str, prompt: str, width: int, palette: Palette) -> list[Line]:
@@ -129,14 +127,7 @@ class EssaysPage(ClicksMenu, Page):
 
     def paint(self, width: int, height: int) -> list[Line]:
         note = [span(f" {SELF_MARKED}", self.palette.ink("muted"))]
-        return [
-            self.title_bar("Essays", width),
-            note,
-            *self.menu.lines(min(width, 100), height - 2, self.palette),
-        ]
+        return [self.title_bar("Essays", width), note]
 
     def keys(self) -> list[Key]:
         return self.menu.keys("write")
-
-    def scrolled(self, rows: int) -> None:
-        self.menu.move(rows // 2)

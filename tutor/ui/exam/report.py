@@ -9,9 +9,10 @@ from tutor.exam.paper import Paper
 from tutor.exam.stored_paper import Marked
 from tutor.render.lines import Line, meter, span, spread
 from tutor.render.palette import Palette
-from tutor.ui.common.page import Key, Page
+from tutor.ui.common.list_page import ListPage
+from tutor.ui.common.menu import Row, text_row
+from tutor.ui.common.page import Key
 from tutor.ui.common.requests import ChooseLab, OpenLab, OpenLesson, OpenQuiz
-from tutor.ui.common.scrolling import ClicksMenu, Menu, Row, text_row
 from tutor.ui.common.text_page import NoticePage
 from tutor.ui.exam.essay import RubricPage
 from tutor.ui.quiz.screen import QuizPage
@@ -37,10 +38,10 @@ class AnswerPage(QuizPage):
         return [Key("enter", "enter", self.leave, "done"), *self.answer_keys()]
 
 
-class ReportPage(ClicksMenu, Page):
+class ReportPage(ListPage):
     def __init__(self, paper: Paper) -> None:
         super().__init__()
-        self.paper, self.menu = paper, Menu()
+        self.paper = paper
         self._items: list[Question | Essay | None] = []  # of each row above the chapters
         self._list()
 
@@ -65,7 +66,7 @@ class ReportPage(ClicksMenu, Page):
         for topic, earned, worth in paper.by_chapter():
             draw = partial(_marks, f"{topic.chapter_number} {topic.chapter_title}", earned, worth)
             rows.append(Row(draw, partial(self._quiz, topic.chapter)))
-        self.menu.replace(rows)
+        self.menu.fill(rows)
 
     def _explain(self, text: str) -> None:
         self.tutor.open(NoticePage(text))
@@ -91,11 +92,7 @@ class ReportPage(ClicksMenu, Page):
         (marked, possible), (essays, worth) = self.paper.total(essays=False), self.paper.total(essays=True)
         title = f"Mock paper {self.paper.stored.seed}: {marked + essays:.3g} of {possible + worth:g}"
         split = f"marked {marked:.3g}/{possible:g} · self-marked {essays:.3g}/{worth:g}"
-        return [
-            self.title_bar(title, width, split),
-            [],
-            *self.menu.lines(min(width, 100), height - 2, self.palette),
-        ]
+        return [self.title_bar(title, width, split)]
 
     def keys(self) -> list[Key]:
         if self.menu.index >= len(self._items):
@@ -114,6 +111,3 @@ class ReportPage(ClicksMenu, Page):
                 "lab",
             ),
         ]
-
-    def scrolled(self, rows: int) -> None:
-        self.menu.move(rows // 2)

@@ -13,8 +13,9 @@ from tutor.playback.recipe import Recipe
 from tutor.playback.session import Session
 from tutor.render.charts.chart import draw_chart
 from tutor.render.lines import Line, shorten
-from tutor.ui.common.page import Key, Page
-from tutor.ui.common.scrolling import ClicksMenu, Menu, text_row
+from tutor.ui.common.list_page import ListPage
+from tutor.ui.common.menu import text_row
+from tutor.ui.common.page import Key
 
 PREVIEW_ROWS = 5
 
@@ -25,10 +26,12 @@ def preview(sheet: Sheet) -> Listing:
     return Listing(title, sheet.header[:12], rows)
 
 
-class ColumnsPage(ClicksMenu, Page):
+class ColumnsPage(ListPage):
+    widest = None
+
     def __init__(self, session: Session, path: Path) -> None:
         super().__init__()
-        self.session, self.sheet, self.menu = session, read_sheet(path), Menu()
+        self.session, self.sheet = session, read_sheet(path)
         recipe = session.recipe.with_file(path)
         # A name from the command line may be in another letter case than the header's.
         self._choose(
@@ -50,6 +53,7 @@ class ColumnsPage(ClicksMenu, Page):
             self.usage = recipe.usage()
         except InputError as error:
             self.trouble = str(error)
+        self._list()
 
     @property
     def _column(self) -> str:
@@ -112,26 +116,25 @@ class ColumnsPage(ClicksMenu, Page):
             return "◇ target", positive
         return ("□ feature", "") if name in usage.features else ("· left out", usage.left_out.get(name, ""))
 
-    def paint(self, width: int, height: int) -> list[Line]:
+    def _list(self) -> None:
         roles = {name: self._role(name) for name in self.sheet.header}
-        self.menu.replace(
+        self.menu.fill(
             [
                 text_row(f"{role:10}  {name}", detail, self._pick_feature)
                 for name, (role, detail) in roles.items()
             ]
         )
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        return [self.title_bar("Choose the columns", width)]
+
+    def below(self, width: int, height: int) -> list[Line]:
         advice = "If you pick features with space, only those are used."
         if self.usage and self.usage.rows < self.sheet.rows:
             advice = f"{self.usage.rows:,} of the {self.sheet.rows:,} rows have no blank in these columns. {advice}"
         note = self.note(self.trouble or advice, width, "bad" if self.trouble else "muted")
-        room = min(PREVIEW_ROWS + 3, height // 2, max(height - 2 - len(note) - len(roles), 5))
-        return [
-            self.title_bar("Choose the columns", width),
-            [],
-            *self.menu.lines(width, height - 2 - room - len(note), self.palette),
-            *note,
-            *draw_chart(preview(self.sheet), width, room, self.palette).lines,
-        ]
+        room = min(PREVIEW_ROWS + 3, height // 2 + 1, max(height - len(note) - len(self.sheet.header), 5))
+        return [*note, *draw_chart(preview(self.sheet), width, room, self.palette).lines]
 
     def keys(self) -> list[Key]:
         return [

@@ -10,17 +10,20 @@ from tutor.course.modules import find_lab
 from tutor.playback.session import Session
 from tutor.render.lab.frame import shown_value
 from tutor.render.lines import Line
+from tutor.ui.common.list_page import ListPage
+from tutor.ui.common.menu import text_row
 from tutor.ui.common.page import Key
-from tutor.ui.common.scrolling import ClicksMenu, Menu, text_row
 from tutor.ui.common.typing_page import TypingPage
 
 
-class ComparePage(ClicksMenu, TypingPage):
+class ComparePage(ListPage, TypingPage):
+    widest = 80
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, recipe = session, session.recipe
         self._param: Param[Any] | None = None
-        rows = [text_row("Stop comparing", "", partial(self._compare, None))] * (recipe.versus is not None)
+        rows = [text_row("Stop comparing", "", partial(self._compare, None))] if recipe.versus else []
         for name in recipe.lab.rivals:
             rows.append(
                 text_row(find_lab(name).title, "another algorithm", partial(self._compare, Versus(lab=name)))
@@ -35,7 +38,7 @@ class ComparePage(ClicksMenu, TypingPage):
                 rows.append(
                     text_row(f"{param.name} = …", f"now {value[:20] or '–'}", partial(self._ask, param))
                 )
-        self.menu = Menu(rows)
+        self.menu.fill(rows)
 
     def _compare(self, versus: Versus | None) -> None:
         n = self.session.n
@@ -60,12 +63,13 @@ class ComparePage(ClicksMenu, TypingPage):
             self._compare(Versus({self._param.name: text.strip() or self._suggestion(self._param)}))
 
     def paint(self, width: int, height: int) -> list[Line]:
-        about = []
-        if self.typing and self._param:
-            text = f"{self._param.name}: {self._param.help}. The second run takes {self._param.allowed()}."
-            about = self.note(text, width, "warning")
-        body = self.menu.lines(min(width, 80), height - 2 - len(about), self.palette)
-        return [self.title_bar("Compare, on the same problem and seed, with…", width), [], *body, *about]
+        return [self.title_bar("Compare, on the same problem and seed, with…", width)]
+
+    def below(self, width: int, height: int) -> list[Line]:
+        if not (self.typing and self._param):
+            return []
+        text = f"{self._param.name}: {self._param.help}. The second run takes {self._param.allowed()}."
+        return self.note(text, width, "warning")
 
     def leave(self) -> None:
         if self.typing:

@@ -11,9 +11,10 @@ from lessons.errors import InputError
 from lessons.kit.lab import Lab
 from tutor.playback.session import Session
 from tutor.render.charts.chart import draw_chart
-from tutor.render.lines import Line
+from tutor.render.lines import Line, block
+from tutor.ui.common.list_page import ListPage
+from tutor.ui.common.menu import text_row
 from tutor.ui.common.page import Key
-from tutor.ui.common.scrolling import ClicksMenu, Menu, text_row
 from tutor.ui.common.typing_page import TypingPage
 from tutor.ui.lab.columns import PREVIEW_ROWS, ColumnsPage, preview
 
@@ -34,14 +35,16 @@ def _offers_choices(lab: type[Lab[Any]], path: Path) -> bool:
     return lab.file == "corpus" and len(set(read_corpus(path).labels)) > 2
 
 
-class FilePage(ClicksMenu, TypingPage):
+class FilePage(ListPage, TypingPage):
     """The box holds a path; the list shows what in its folder matches the rest of it."""
+
+    widest = None
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         if session.recipe.lab.file is None:
             raise InputError("This lab makes its own problem and takes no file.")
-        self.session, self.menu = session, Menu()
+        self.session = session
         self._paths: list[Path] = []
 
     def on_mount(self) -> None:
@@ -58,14 +61,15 @@ class FilePage(ClicksMenu, TypingPage):
             found, folders = [], set()
         kept = [p for p in found if p in folders or p.name == start or p.suffix.lower() in SUFFIXES]
         kept.sort(key=lambda path: (path.name != start, path in folders, path.name.lower()))
-        self._paths = kept[:MOST_ENTRIES] + [Path(folder, "..")] * (start in ("", ".."))
+        self._paths = kept[:MOST_ENTRIES]
+        if start in ("", ".."):
+            self._paths.append(Path(folder, ".."))
+            folders.add(Path(folder, ".."))
         rows = [
-            text_row(
-                path.name + os.sep * (path in folders or path.name == ".."), "", partial(self._open, path)
-            )
+            text_row(path.name + os.sep if path in folders else path.name, "", partial(self._open, path))
             for path in self._paths
         ]
-        self.menu = Menu(rows or [text_row("No file matches.")])
+        self.menu.fill(rows or [text_row("No file matches.")], from_top=True)
 
     def _open(self, path: Path) -> None:
         if path.is_dir():
@@ -89,14 +93,13 @@ class FilePage(ClicksMenu, TypingPage):
             return self.note(str(error), width, "bad")
 
     def paint(self, width: int, height: int) -> list[Line]:
-        room = min(PREVIEW_ROWS + 3, height // 2)
         lab = self.session.recipe.lab
         wanted = COLUMNS[lab.file or "table"] + (", or a table" if lab.also_tables else "")
-        title = self.title_bar("Open a file", width, wanted)
-        return [title, [], *self.menu.lines(width, height - 2 - room, self.palette), *self._peek(width, room)]
+        return [self.title_bar("Open a file", width, wanted)]
+
+    def below(self, width: int, height: int) -> list[Line]:
+        room = min(PREVIEW_ROWS + 3, height // 2 + 1)
+        return block(self._peek(width, room), width, room, self.palette)
 
     def keys(self) -> list[Key]:
         return self.menu.keys(ends=False)
-
-    def scrolled(self, rows: int) -> None:
-        self.menu.move(rows // 2)

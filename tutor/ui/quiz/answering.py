@@ -3,6 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
+from textual.app import ComposeResult
+
 from lessons.errors import InputError
 from lessons.questions import Choose, Order, Part
 from tutor.quiz.arithmetic import Unreadable
@@ -19,12 +21,16 @@ from tutor.ui.common.typing_page import TypingPage
 class AnsweringPage(TypingPage):
     def __init__(self) -> None:
         super().__init__()
-        self.scroll = Scroll()
+        self.scroll = Scroll(self)
         self.part: Part | None = None
         self.follow = True  # keep the place where things are happening in view
         self._cursor = 0
         self.picks: list[int] = []
         self._rows: list[tuple[int, int]] = []  # where each option is
+
+    def between(self) -> ComposeResult:
+        yield from super().between()
+        yield self.scroll.bar
 
     def answered(self, text: str) -> None:
         """Takes an answer. May raise Unreadable."""
@@ -66,7 +72,7 @@ class AnsweringPage(TypingPage):
     def windowed(self, lines: list[Line], focus: tuple[int, int], width: int, height: int) -> list[Line]:
         if self.follow:
             self.scroll.reveal(*focus, height)
-        return self.scroll.window(centred(lines, width, self.palette), width, height, self.palette)
+        return self.scroll.window(centred(lines, width, self.palette), height)
 
     def _pick(self, part: Choose | Order, index: int) -> None:
         self._cursor, self.follow = index, True
@@ -105,7 +111,7 @@ class AnsweringPage(TypingPage):
     def answer_keys(self) -> list[Key]:
         part, page = self.part, self.scroll.height - 1
         keys = [
-            Key("down", "↓", partial(self.scrolled, 1), "more" * (not self.scroll.at_end), "Scroll"),
+            Key("down", "↓", partial(self.scrolled, 1), "" if self.scroll.at_end else "more", "Scroll"),
             Key("up", "", partial(self.scrolled, -1)),
             Key("pagedown", "pgdn", partial(self.scrolled, page), help="Scroll by a screen"),
             Key("pageup", "", partial(self.scrolled, -page)),

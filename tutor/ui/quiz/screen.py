@@ -115,7 +115,7 @@ class QuizPage(AnsweringPage):
             skip = Key(
                 "shift+tab", "shift+tab", self._give_up, "don't know", "Show the answer; it counts as wrong"
             )
-            return [*self.answer_keys(), *hint, skip, *[earlier] * (not self.typing)]
+            return [*self.answer_keys(), *hint, skip, *([] if self.typing else [earlier])]
         lesson = all_lessons()[question.lesson]
         lab = (
             partial(tutor.open, OpenLab(question.lab))
