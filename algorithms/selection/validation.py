@@ -20,17 +20,36 @@ class Fold(NamedTuple):
     training: Vector  # the same, on the training rows
 
 
+def fold_error(t: Vector, Y: Matrix) -> Vector:
+    """Eᵢ, the mean squared error. Y has a column for each candidate."""
+    return np.asarray(np.mean((t[:, None] - Y) ** 2, axis=0))
+
+
+def cv_error(E: Matrix) -> Vector:
+    """CV = (1/k) Σ Eᵢ. E has a row for each fold."""
+    k = len(E)
+    return np.asarray(E.sum(axis=0) / k)
+
+
+def loo_error(t: Vector, y: Vector, h: Vector) -> float:
+    """From one fit y on all the rows, and their leverages h."""
+    return float(np.mean(((t - y) / (1 - h)) ** 2))
+
+
 def cross_validate(train: Trainer, X: Matrix, t: Vector, folds: Sequence[Indices]) -> Iterator[Fold]:
     """Hold out each fold in turn. `train` never sees its rows."""
-    total, fitted = np.zeros(1), np.zeros(1)
-    for done, held in enumerate(folds, 1):
+    E = fitted = None
+    for held in folds:
         rest = np.delete(np.arange(len(t)), held)
         predict = train(X[rest], t[rest])
-        squared = (predict(X) - t[:, None]) ** 2
-        errors = squared[held].mean(axis=0)
-        total = total + errors
-        fitted = fitted + squared[rest].mean(axis=0)
-        yield Fold(held, predict, errors, total / done, fitted / done)
+        Y = predict(X)
+        E = with_row(E, fold_error(t[held], Y[held]))
+        fitted = with_row(fitted, fold_error(t[rest], Y[rest]))
+        yield Fold(held, predict, E[-1].copy(), cv_error(E), cv_error(fitted))
+
+
+def with_row(rows: Matrix | None, row: Vector) -> Matrix:
+    return row[None] if rows is None else np.vstack([rows, row])
 
 
 def deal(N: int, k: int) -> list[Indices]:
@@ -45,7 +64,7 @@ def leave_one_out(Phi: Matrix, t: Vector) -> float:
     if h.max() > 1 - 1e-10:
         # Some row alone settles a weight, so the others cannot predict it.
         return np.inf
-    return float(np.mean(((t - U @ (U.T @ t)) / (1 - h)) ** 2))
+    return loo_error(t, U @ (U.T @ t), h)
 
 
 def ridge_leave_one_out(X: Matrix, t: Vector, lambdas: Vector) -> Vector:
@@ -53,9 +72,9 @@ def ridge_leave_one_out(X: Matrix, t: Vector, lambdas: Vector) -> Vector:
     X, t = X - X.mean(axis=0), t - t.mean()
     V, inverse = ridge_inverses(X, lambdas)
     Z = X @ V
-    residuals = t[:, None] - Z @ (inverse * (t @ Z)[:, None])
-    h = 1 / len(t) + Z**2 @ inverse
-    return np.asarray(np.mean((residuals / (1 - h)) ** 2, axis=0))
+    fits = (inverse.T * (t @ Z)) @ Z.T  # a row for each λ
+    leverages = 1 / len(t) + inverse.T @ (Z**2).T
+    return np.array([loo_error(t, y, h) for y, h in zip(fits, leverages)])
 
 
 def ridge_inverses(X: Matrix, lambdas: Vector) -> tuple[Matrix, Matrix]:
