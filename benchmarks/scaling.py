@@ -21,7 +21,7 @@ from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe
 from tutor.playback.timeline import steps_of
-from tutor.render.charts.layout import arrange
+from tutor.render.charts.layout import draw_charts
 from tutor.render.palette import DARK
 
 SEED, USUAL = 4242, 200
@@ -134,7 +134,7 @@ def long_runs():
             for step in range(n - 8, n + 1):
                 player.reach(step)
                 begun = perf_counter()
-                arrange(player.view(step).charts, 100, 23, DARK)
+                draw_charts(player.view(step).charts, 100, 23, DARK)
                 each.append(perf_counter() - begun)
             times.append(f"{1000 * median(each):.1f}")
         print(f"| `{name}`, {last:,} steps | {held / 1e6:.1f} | {' | '.join(times)} |")

@@ -1,156 +1,21 @@
-"""Charts as plain data. All text in them is literal, so it may hold names from the learner's files.
+"""Charts as plain data. All text in them is literal, so it may hold names from the learner's files."""
 
-A colour is a series number (0 blue, 1 orange, 2 green, 3 pink, 4 yellow, 5 cyan, 6 red, 7 violet) or a
-role: 'text', 'muted', 'faint', 'accent', 'good', 'bad' or 'warning'. Marks may hold any floats: what is
-not finite or lies outside the axes is left out.
-"""
-
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from algorithms.arrays import Array, Mask, Matrix
+from lessons.kit.marks import Axis, Colour, Curve, Mark
 
-Colour = int | str
-Field = Callable[[Matrix], ArrayLike]  # from n points of the plane, n×2, to n values
-GLYPHS = "●▲■◆▼✚○✱"  # series n is drawn with GLYPHS[n], so that it differs by more than colour
-
-
-@dataclass(frozen=True)
-class Axis:
-    label: str
-    low: float
-    high: float
-    log: bool = False
-    whole: bool = False  # ticks only at whole numbers
-    names: Sequence[str] = ()  # tick labels for 0, 1, 2, …
-
-    @classmethod
-    def around(cls, label: str, *values: ArrayLike, margin: float = 0.06) -> "Axis":
-        """An axis that holds all these values. Compute it once a run, so that it holds still."""
-        every = np.concatenate([np.ravel(np.asarray(value, dtype=float)) for value in values])
-        every = every[np.isfinite(every)]
-        low, high = (float(every.min()), float(every.max())) if len(every) else (0.0, 1.0)
-        pad = margin * (high - low) if high > low else max(abs(low) / 10, 1)
-        return cls(label, low - pad, high + pad)
-
-    @classmethod
-    def of(cls, label: str, names: Sequence[str]) -> "Axis":
-        """An axis of named categories at 0, 1, 2, …"""
-        return cls(label, -0.6, len(names) - 0.4, names=names)
-
-    @classmethod
-    def steps(cls, reached: int, limit: int, label: str = "step") -> "Axis":
-        """A time axis that widens in a few jumps, so that early steps are visible and it seldom moves."""
-        high = 20
-        while high < reached:
-            high *= 5
-        return cls(label, 0, max(limit if limit < 2 * high else high, 1), whole=True)
-
-    def across(self, count: int = 120) -> Array:
-        """Evenly spaced values, to draw a function over."""
-        return (np.geomspace if self.log else np.linspace)(self.low, self.high, count, dtype=float)
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    """Connected points, broken wherever one is NaN, with an optional band from `low` to `high`."""
-
-    x: ArrayLike
-    y: ArrayLike
-    label: str = ""
-    colour: Colour = 0
-    dotted: bool = False
-    low: ArrayLike | None = None
-    high: ArrayLike | None = None
-    trace: str = ""  # set by Moment.curve; a comparison overlays the curves that share it
-
-
-@dataclass(frozen=True, eq=False)
-class Points:
-    x: ArrayLike
-    y: ArrayLike
-    label: str = ""
-    colour: Colour = 0
-    glyph: str = ""  # one character; by default the series' own
-
-
-@dataclass(frozen=True, eq=False)
-class Bars:
-    """Upright bars from zero (or the foot of the axis)."""
-
-    x: ArrayLike
-    y: ArrayLike
-    label: str = ""
-    colour: Colour = 0
-    width: float = 0.7
-
-
-@dataclass(frozen=True, eq=False)
-class Whiskers:
-    x: ArrayLike
-    low: ArrayLike
-    high: ArrayLike
-    label: str = ""
-    colour: Colour = 0
-
-
-@dataclass(frozen=True)
-class Rule:
-    """A dashed line across the plot, at this x or at this y."""
-
-    x: float | None = None
-    y: float | None = None
-    label: str = ""
-    colour: Colour = "muted"
-
-
-@dataclass(frozen=True)
-class Label:
-    """Text centred on a point."""
-
-    x: float
-    y: float
-    text: str
-    colour: Colour = "text"
-
-
-@dataclass(frozen=True, eq=False)
-class Contour:
-    """The curve on which a field equals `level`: a decision boundary, a margin, an ellipse."""
-
-    field: Field
-    level: float = 0
-    label: str = ""
-    colour: Colour = "text"
-    dotted: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Regions:
-    """Tints the background with the series colour of the class that the field gives; -1 leaves it bare."""
-
-    field: Field
-
-
-@dataclass(frozen=True, eq=False)
-class Shade:
-    """Tints the background in bands, from bare where the field is 0 to full where it is 1."""
-
-    field: Field
-    colour: Colour = 0
-    bands: int = 8
-
-
-Mark = Curve | Points | Bars | Whiskers | Rule | Label | Contour | Regions | Shade
+Words = str | Sequence[tuple[str, Colour]]  # a line of text, or its pieces with their colours
 
 
 @dataclass(frozen=True, eq=False)
 class Plot:
-    """Marks on two axes. Points and labels lie over curves; otherwise later marks lie over earlier ones."""
+    """Marks on two axes. Points and labels lie over lines; otherwise later marks lie over earlier ones."""
 
     title: str
     x: Axis
@@ -162,7 +27,7 @@ class Plot:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Coloured cells: a grid world, a matrix or an image. Numbers are printed when there is room."""
+    """Coloured cells: a grid world, a matrix or an image. A cell shows as much as it has room for."""
 
     title: str
     values: Matrix  # NaN for a cell with no number
@@ -175,7 +40,12 @@ class Grid:
     agent: tuple[int, int] | None = None
     rows: Sequence[str] = ()
     columns: Sequence[str] = ()
-    caption: str = ""
+    caption: Words = ""
+    actions: Array | None = None  # rows × columns × 4: the values of ←, ↑, ↓ and →, or NaN
+    notes: Mapping[tuple[int, int], str] = field(default_factory=dict)  # a cell's own words: 'cliff −10'
+    # Colours for the text of a cell, by (row, column), or of one action, by (row, column, action).
+    lit: Mapping[tuple[int, ...], Colour] = field(default_factory=dict)
+    trail: Sequence[tuple[int, int]] = ()  # the cells walked through, the latest last
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,11 +72,103 @@ class Tally:
     signed: bool = False  # keep zero in the middle even while no value is negative
 
 
-Chart = Plot | Grid | Listing | Tally
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One arm or fold: its name, a strip of marks, and words to the right."""
+
+    name: str
+    marks: Sequence[Mark]
+    y: tuple[float, float] = (-1, 1)  # the strip's range, so by default y = 0 is its middle
+    under: Sequence[Mark] = ()  # points and labels, with y = 0, on a line beneath the strip
+    notes: Sequence[Words] = ()  # a line each
+    bar: float | None = None  # from 0 to 1, drawn before the first note
+    colour: Colour = "text"  # of the name and the bar
 
 
-def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tuple[Array, Array]:
-    """The x and y of one Curve that draws many separate segments, such as residuals."""
-    ends = np.broadcast_arrays(*(np.atleast_1d(np.asarray(end, dtype=float)) for end in (x0, y0, x1, y1)))
-    gap = np.full(ends[0].shape, np.nan)
-    return np.column_stack([ends[0], ends[2], gap]).ravel(), np.column_stack([ends[1], ends[3], gap]).ravel()
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Strips that share an x axis, perhaps under a plot that shares it too. It keeps `marked` in view."""
+
+    title: str
+    x: Axis
+    rows: Sequence[Row]
+    marked: int | None = None
+    heading: str = ""  # over the notes
+    top: Plot | None = None
+    caption: Words = ""
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    colour: Colour = "text"
+    fill: Colour | None = None
+    strength: float = 0.4  # of the fill, from 0 to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Tape:
+    """Named rows of cells over time: a trajectory or, with a character a cell, a raster. It keeps `now` in view."""
+
+    title: str
+    names: Sequence[str]
+    cells: Sequence[Sequence[Cell]]
+    now: int | None = None
+    bracket: tuple[int, int, str] | None = None  # its first column, its last, and its label
+    first: int = 1  # the number of the first column
+    label: str = "step"  # what the columns count
+    caption: Words = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Panels:
+    """Small multiples, side by side or one under another. A panel may be Panels itself."""
+
+    charts: Sequence["Chart"]
+    shares: Sequence[float] = ()  # of the room; equal by default
+    down: bool = False
+    marked: int | None = None  # its title is lit
+    title: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Gauge:
+    """A number beside the picture. Its curve is a sparkline, and becomes a chart where there is room."""
+
+    title: str  # at most 18 characters
+    value: float | str | None
+    before: float | None = None  # shown as 'before → value'
+    curves: Sequence[Curve] = ()  # one, or in a comparison one for each run
+    counts: str = "step"  # what a curve's x is
+    log: bool = False
+    optional: bool = False  # left out of a small window, whose whole width the picture needs
+
+
+@dataclass(frozen=True, eq=False)
+class Shares:
+    """One bar beside the picture, split into named parts."""
+
+    title: str
+    parts: Sequence[tuple[str, float, Colour]]
+    reach: float  # the total at which the bar is full
+
+
+@dataclass(frozen=True, eq=False)
+class Notes:
+    """A few short lines beside the picture, such as what its sizes mean."""
+
+    title: str
+    lines: Sequence[Words]
+
+
+Instrument = Gauge | Shares | Notes  # these stand in a column of 18 characters beside the picture
+Chart = Plot | Grid | Listing | Tally | Rows | Tape | Panels | Instrument
+
+
+def leaves(chart: Chart) -> Iterator[Chart]:
+    """The chart itself or, in reading order, its panels."""
+    if isinstance(chart, Panels):
+        for panel in chart.charts:
+            yield from leaves(panel)
+    else:
+        yield chart

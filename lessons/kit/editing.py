@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.arrays import Matrix
 from lessons.errors import InputError
-from lessons.kit.charts import Axis
+from lessons.kit.marks import Axis
 from lessons.kit.params import Text
 
 MOST_POINTS = 1000

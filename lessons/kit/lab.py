@@ -8,13 +8,16 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from lessons.kit.asking import Pick, Predict
 from lessons.kit.charts import Chart
 from lessons.kit.editing import Editable
+from lessons.kit.knob import Knob
+from lessons.kit.marks import Colour
 from lessons.kit.moment import Moment
 from lessons.kit.params import Param
 from lessons.kit.presets import Preset, Result
 from lessons.kit.setup import Setup
-from lessons.kit.working import Calc, Pick, Predict
+from lessons.kit.working import Calc
 
 S = TypeVar("S")
 FileKind = Literal["table", "corpus", "mdp", "episodes", "pulls"]
@@ -32,6 +35,15 @@ class Moves:
     help: str
 
 
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """The second run of a comparison, at the same step."""
+
+    lab: "Lab[Any]"
+    moment: Moment[Any]
+    names: tuple[str, str]  # what tells the first run and the second apart, such as 'α = 0.1'
+
+
 class Lab(ABC, Generic[S]):
     """The class describes a lab, and an instance is that lab set up on one problem. S is the type of a step.
 
@@ -41,6 +53,7 @@ class Lab(ABC, Generic[S]):
     id: ClassVar[str]  # from the name of its file: `k_means_lab.py` holds the lab `k-means`
     title: ClassVar[str]
     params: ClassVar[Sequence[Param[Any]]]
+    knob: ClassVar[Knob | None] = None
     presets: ClassVar[Sequence[Preset]] = ()
     file: ClassVar[FileKind | None] = None
     also_tables: ClassVar[bool] = False  # it takes a table as well as its own kind of file
@@ -52,6 +65,8 @@ class Lab(ABC, Generic[S]):
     loops: Sequence[Callable[..., object]] = ()  # the generators that call them
     limit: int  # the most steps
     formulas: Sequence[str] = ()  # in LaTeX; they are the working of step 0
+    colours: Mapping[str, Colour] = {}  # terms of the formulas and the narration, as shown, that name a mark
+    spoken: Mapping[str, Callable[[Any], str]] = {}  # how the source view writes a variable: arm 0 as 'arm 1'
     subject: str = ""  # the name of the problem, for the header
     notes: Sequence[str] = ()  # what was done with the learner's file
     adjusted: Mapping[str, Any] = {}  # defaults that this problem replaced
@@ -74,7 +89,10 @@ class Lab(ABC, Generic[S]):
 
     @abstractmethod
     def picture(self, moment: Moment[S]) -> Sequence[Chart]:
-        """The charts of any step, step 0 included. The first is the main one, and is always in view."""
+        """The charts of any step, step 0 included.
+
+        The first is the picture. Gauges, Shares and Notes stand beside it, and `tab` brings in the others.
+        """
 
     @abstractmethod
     def opening(self) -> str:
@@ -103,6 +121,18 @@ class Lab(ABC, Generic[S]):
         by episode.
         """
         return {}
+
+    def changes(self, step: S) -> bool:
+        """Whether the step changes anything. → passes over those that do not."""
+        return True
+
+    def joint_picture(self, moment: Moment[S], rival: Rival) -> Chart | None:
+        """Both runs of a comparison in one chart. Without it they are overlaid, or else set side by side."""
+        return None
+
+    def difference(self, moment: Moment[S], rival: Rival) -> str:
+        """The narration of a comparison, step 0 included. Without it, the gauges of both runs are read out."""
+        return ""
 
     def diverged(self, step: S) -> bool:
         """Such a step is dropped, and the run stops."""

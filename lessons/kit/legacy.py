@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar, cast
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from lessons.kit.asking import Pick, Predict
 from lessons.kit.charts import Chart
 from lessons.kit.editing import Editable
 from lessons.kit.lab import FileKind, Lab, Moves, Questions, Tracked
@@ -14,7 +15,7 @@ from lessons.kit.moment import Moment
 from lessons.kit.params import Param
 from lessons.kit.presets import Preset, Result
 from lessons.kit.setup import Setup
-from lessons.kit.working import Calc, Pick, Predict
+from lessons.kit.working import Calc
 
 S = TypeVar("S")
 

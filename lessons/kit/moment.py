@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeVar
 
+import numpy as np
+
 from algorithms.arrays import Array
-from lessons.kit.charts import Colour, Curve
+from lessons.kit.charts import Gauge
+from lessons.kit.marks import Colour, Curve
 
 S = TypeVar("S")
 Stopped = Literal["finished", "limit", "diverged"]
@@ -42,3 +45,11 @@ class Moment(Generic[S]):
         x, y, spread = self.history.series(name, self.n)
         low, high = (None, None) if spread is None else (y - spread, y + spread)
         return Curve(self.values(against) if against else x, y, label, colour, low=low, high=high, trace=name)
+
+    def gauge(
+        self, name: str, title: str = "", counts: str = "step", log: bool = False, optional: bool = False
+    ) -> Gauge:
+        """A tracked value beside the picture: the last two readings, and all of them as a sparkline."""
+        curve = self.curve(name)
+        before, value = [None, None, *np.ravel(curve.y)[-2:].tolist()][-2:]
+        return Gauge(title or name, value, before, [curve], counts, log, optional)

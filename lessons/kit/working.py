@@ -1,7 +1,7 @@
-"""The working of a step: its formula in symbols and in numbers, and the question that predicts it."""
+"""The working of a step: its formula in symbols and in numbers."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -22,24 +22,7 @@ class Calc:
     result: ArrayLike
     values: Mapping[str, ArrayLike] = field(default_factory=dict)
     label: str = ""  # literal text to the left of the numbers, such as 'V(low)'
-
-
-@dataclass(frozen=True, eq=False)
-class Predict:
-    """Asks for the result of a Calc. In the literal prompt, @name stands for that value of the Calc."""
-
-    prompt: str
-    calc: Calc
-    before: ArrayLike | None = None  # the old value, which must not pass for the new one
-
-
-@dataclass(frozen=True)
-class Pick:
-    """Asks which option the step takes. Every tied option is listed as right."""
-
-    prompt: str
-    options: Sequence[str]
-    right: Collection[int]
+    colours: Mapping[str, int | str] = field(default_factory=dict)  # of values, by name, and of 'result'
 
 
 def num(value: ArrayLike, digits: int = 3) -> str:

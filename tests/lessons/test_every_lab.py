@@ -23,9 +23,9 @@ from tutor.playback.recipe import Recipe, read_versus
 from tutor.playback.tracing import Tracer
 from tutor.quiz.calculator import worked
 from tutor.quiz.marking import mark, model_answer
-from tutor.quiz.prediction import as_part
 from tutor.render.charts.chart import draw_chart
 from tutor.render.charts.summary import describe
+from tutor.render.lab.prediction import asked_about
 from tutor.render.lab.working import working_lines
 from tutor.render.lines import text_of, width_of
 from tutor.render.maths import plain
@@ -94,8 +94,7 @@ def test_formulas_add_up_predictions_are_fair_and_the_text_fits(lab):
         text = working_lines(view.working, 78, DARK) + sentence(view.narration, 78, DARK)
         assert view.narration and len(text) <= 6, text_of(text)
         assert not re.search(r"\bnan\b|np\.|\$|\\", text_of(text)), text_of(text)
-        ask = next(iter(player.questions(n)), None)
-        if part := as_part(ask):
+        for ask, part, *_ in asked_about(player, n):
             asked += 1
             assert not re.search(r"@\w", part.prompt)
             assert mark(part, model_answer(part)).right
@@ -140,8 +139,10 @@ def test_any_parameters_in_range_run_and_draw(lab):
 
 def test_the_source_is_the_algorithm_and_its_lines_are_traced(lab):
     player = Player(playable(lab))
-    assert all(function.__module__.startswith("algorithms.") for function in player.source)
-    tracer = Tracer(player.timelines[0], player.source)
+    assert all(
+        function.__module__.startswith("algorithms.") for function in [*player.run.rules, *player.run.loops]
+    )
+    tracer = Tracer(player.timelines[0])
     assert tracer.trace(1).lines
 
 

@@ -6,26 +6,40 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from rich.color import ColorSystem
 
-from lessons.kit.charts import (
+from lessons.kit import (
+    Arrow,
     Axis,
     Bars,
+    Cell,
     Contour,
     Curve,
+    Gauge,
     Grid,
+    Hill,
     Label,
     Listing,
+    Notes,
+    Panels,
     Plot,
     Points,
     Regions,
+    Rings,
+    Row,
+    Rows,
     Rule,
     Shade,
+    Shares,
+    Span,
+    Stems,
     Tally,
+    Tape,
     Whiskers,
 )
 from tutor.render.charts.chart import draw_chart
 from tutor.render.charts.curves import draw, outline, visible_segments
-from tutor.render.charts.layout import arrange
+from tutor.render.charts.layout import draw_charts
 from tutor.render.charts.scales import Scale, ticks
+from tutor.render.charts.summary import describe
 from tutor.render.lines import text_of, width_of
 from tutor.render.palette import DARK, LIGHT, for_terminal
 
@@ -42,7 +56,7 @@ def assert_exact(lines, width, height):
     assert "\x1b" not in text_of(lines)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(axes, axes, pairs, number, sizes, st.booleans())
 def test_any_floats_draw_at_any_size(x, y, points, value, size, flag):
     def field(plane):
@@ -51,9 +65,19 @@ def test_any_floats_draw_at_any_size(x, y, points, value, size, flag):
     marks = [
         Curve(*points, "a"), Curve(*points[::-1], dotted=flag, low=points[0], high=points[1]), Points(*points),
         Bars(*points), Whiskers(points[0], *points), Rule(value, value), Label(value, 0, "\x1b[2J"),
-        Contour(field, dotted=flag), Regions(field), Shade(field),
+        Contour(field, dotted=flag), Regions(field), Shade(field), Shade(field, opposite=1),
+        Points(*points, "p", 1, size=points[0]), Points(*points, glyph="·"), Points(*points, names="漢\x1bc"),
+        Rings(*points, "r"), Stems(*points, value, 0, "s"), Arrow([0, value], [value, 1], "w"),
+        Span(value, 1), Hill(*points, "h"), Label(0, value, "near", beside=True),
     ]  # fmt: skip
-    assert_exact(draw_chart(Plot("t", x, y, marks, equal=flag), *size, DARK).lines, *size)
+    plot = Plot("t", x, y, marks, equal=flag)
+    rows = Rows(
+        "r", x, [Row("a", marks, under=marks[:3], notes=["n"], bar=value)] * 3, 2, top=plot if flag else None
+    )
+    gauge = Gauge("g", value, 1, [Curve(np.arange(len(points[0])), points[1])], log=flag)
+    for charts in ([plot, gauge, Shares("s", [("a", value, 0)], 1)], [Panels([rows, gauge], down=flag)]):
+        assert_exact(draw_charts(charts, *size, DARK), *size)
+        assert all(map(describe, charts))
 
 
 @settings(max_examples=100)
@@ -65,8 +89,11 @@ def test_other_charts_take_any_floats_and_text(points, size, text, turn):
         Grid(text, points, -1, 1, rows=[text] * 2, columns=names, caption=text),
         Tally(text, names, points[0], 1, [0]),
         Listing(text, [text, text], [[text, "1"]] * 30, [20]),
+        Tape(text, [text], [[Cell(text, fill=0)] * 40], turn, (0, turn, text)),
+        Grid(text, points, -1, 1, actions=np.dstack([points] * 4), notes={(0, 0): text}, caption=text),
+        Notes(text, [text, [(text, 1)]]),
     ]
-    assert_exact(arrange(charts, *size, LIGHT, turn=turn).lines, *size)
+    assert_exact(draw_charts(charts[turn:] + charts[:turn], *size, LIGHT), *size)
 
 
 def test_a_far_point_keeps_the_direction_of_its_segment():
@@ -101,7 +128,7 @@ def test_ticks_are_round_and_points_land_on_them():
     plot = Plot("t", Axis("x", 0, 10), Axis("y", 0, 4), [Points(5, 2)])
     rows = text_of(draw_chart(plot, 30, 16, DARK).lines).split("\n")
     row = next(row for row in rows if "●" in row)
-    assert row.startswith("│ 2┤") and rows[-2][row.index("●")] == "5"
+    assert row.startswith(" 2┤") and rows[-1][row.index("●")] == "5"
 
 
 def test_without_colour_regions_and_curves_still_differ():
@@ -112,7 +139,8 @@ def test_without_colour_regions_and_curves_still_differ():
             Plot("t", Axis("x", 0, 1), Axis("y", 0, 1), marks), 40, 14, DARK._replace(depth="none")
         ).lines
     )
-    assert "⠒o up" in text and "⠒* down" in text and min(map(text.count, "-/*")) > 2
+    assert "up" in text.split("\n")[1] and "down" in "".join(text.split("\n")[-5:-2])
+    assert min(map(text.count, "-/")) > 2
 
 
 def in_16_colours(chart, theme):

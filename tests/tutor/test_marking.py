@@ -1,11 +1,12 @@
 import pytest
+from tutor.quiz.prediction import as_part
 
 from lessons.band import Band
-from lessons.kit.working import Calc, Predict
+from lessons.kit.asking import Predict
+from lessons.kit.working import Calc
 from lessons.questions import Choose, Compute, Option, Order, Satisfy
 from tutor.quiz.arithmetic import Unreadable
 from tutor.quiz.marking import instruction, mark, model_answer
-from tutor.quiz.prediction import as_part
 
 
 @pytest.mark.parametrize(

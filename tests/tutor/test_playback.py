@@ -22,6 +22,7 @@ def timeline(steps, limit=5000, runs=1, track=lambda step: {"value": step}):
         steps=steps,
         limit=limit,
         batched=False,
+        changes=lambda step: True,
         diverged=lambda step: False,
         track=lambda step: track(0.0 if step is None else step),
     )
@@ -95,7 +96,7 @@ def test_a_mistyped_setting_gets_the_nearest_name():
 
 def test_numbers_are_bracketed_and_given_enough_digits():
     calc = Calc("", "a^2 - b*a + -c", 0, {"a": -2, "b": -0.5, "c": 1})
-    assert numbers(calc, 3) == "(−2)² − (−0.5) · (−2) + −1"
+    assert "".join(text for text, _ in numbers(calc, 3)) == "(−2)² − (−0.5) · (−2) + −1"
     assert digits_needed(Calc("", "a - b", 0.00123, {"a": 1.00123, "b": 1})) == 6
 
 

@@ -31,7 +31,7 @@ async def test_play_runs_to_the_end_and_a_key_interrupts_a_long_run(lab):
         await user.pilot.press("end")
         assert session.busy and "working" in user.screen
         await user.press("x")
-        assert 0 < session.n < 100_000 and "paused" in user.screen
+        assert 0 < session.n < 100_000 and "working" not in user.screen
 
 
 async def test_divergence_is_explained(lab):
@@ -45,7 +45,10 @@ async def test_a_prediction_is_marked_and_counts(lab, name):
     async with lab(name) as user:
         await user.press("p")
         page, n = user.page, user.page.session.n
-        await (user.type if page.typing else user.press)(model_answer(page.part).replace("−", "-"))
+        while page.current:
+            await (user.type if page.typing else user.press)(
+                model_answer(page.current.part).replace("−", "-")
+            )
         assert "✓ Right" in user.screen and page.session.n == n + 1
         assert user.app.store.items()[name].correct == 1
 
@@ -60,14 +63,16 @@ async def test_an_unreadable_prediction_costs_nothing_and_its_letters_are_not_co
         assert "does change it" in user.screen
 
 
-@pytest.mark.parametrize(
-    ("name", "line"), [("gradient-descent", "w = w - rate * gradient"), ("ucb1", "reward = bandit(arm)")]
-)
-async def test_source_marks_the_lines_that_ran_with_their_values(lab, name, line):
+@pytest.mark.parametrize("name", FIRST_LABS)
+async def test_source_opens_on_the_rule_under_the_picture_with_its_values(lab, name):
     async with lab(name) as user:
-        await user.press("right", "s")
-        shown = user.screen.split("\n")[user.find(line)[1]]
-        assert shown.startswith("▸") and f"{line.split()[0]} = " in shown.partition(line)[2]
+        await user.press("right", "right", "right", "right", "right")
+        heading = user.screen.split("\n")[1]
+        await user.press("s")
+        rules = user.page.session.player.run.rules
+        assert any(f"def {rule.__name__}(" in user.screen for rule in rules)
+        assert user.screen.split("\n")[1][:15] == heading[:15]
+        assert user.page.session.trace.lines and user.page.session.trace.arguments
 
 
 async def test_settings_change_the_run_and_bad_ones_change_nothing(lab):
@@ -85,8 +90,8 @@ async def test_settings_change_the_run_and_bad_ones_change_nothing(lab):
 @pytest.mark.parametrize(
     ("name", "row", "typed", "legend"),
     [
-        ("gradient-descent", "alpha = …", "0.1", "alpha 0.1"),
-        ("policy-iteration", "gamma = …", "0.5", "gamma 0.5"),
+        ("gradient-descent", "alpha = …", "0.1", "= 0.1"),
+        ("policy-iteration", "gamma = …", "0.5", "= 0.5"),
     ],
 )
 async def test_compare_overlays_two_runs(lab, name, row, typed, legend):
@@ -94,7 +99,7 @@ async def test_compare_overlays_two_runs(lab, name, row, typed, legend):
         await user.press("right", "c")
         await user.click(*user.find(row))
         await user.type(typed)
-        assert f"⠂⠂ {legend}" in user.screen and "step 1" in user.screen
+        assert user.screen.count(legend) >= 2 and "step 1" in user.screen
 
 
 async def test_many_runs_draw_a_band(lab):

@@ -5,7 +5,7 @@ from typing import Any
 from lessons.kit.presets import Outcome
 from lessons.kit.usage import Usage
 from lessons.kit.working import count, num
-from tutor.console.output import columns, jsonable, print_json, print_lines
+from tutor.console.output import chart_palette, columns, jsonable, print_json, print_lines
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe
 from tutor.playback.timeline import Timeline
@@ -66,7 +66,7 @@ def _written(value: Any) -> str:
 
 def run_as_text(recipe: Recipe, steps: int | None, plain: bool) -> None:
     """Prints the working of every step asked for; of a run to its end, the first and the last few."""
-    from tutor.render.charts.layout import arrange
+    from tutor.render.charts.layout import draw_charts
     from tutor.render.charts.summary import describe
     from tutor.render.lab.working import working_lines
     from tutor.render.palette import DARK
@@ -99,7 +99,7 @@ def run_as_text(recipe: Recipe, steps: int | None, plain: bool) -> None:
     if plain:
         say("\n".join(line for chart in charts for line in describe(chart)))
     else:
-        print_lines(arrange(charts, width, 18, DARK, pair=player.rival is not None).lines, colour=True)
+        print_lines(draw_charts(charts, width, 18, chart_palette()), colour=True)
     outcome = player.outcome(last)
     for name, end, timeline in zip(player.names(), (outcome, outcome.rival), player.timelines):
         if end:

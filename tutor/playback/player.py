@@ -2,16 +2,17 @@
 
 import math
 from dataclasses import replace
+from time import perf_counter
 
 import numpy as np
 
 from algorithms.errors import Unsolvable
 from lessons.errors import InputError
-from lessons.kit.charts import Axis, Chart, Curve, Mark, Plot
 from lessons.kit.lab import Questions
 from lessons.kit.moment import Ending
 from lessons.kit.presets import Outcome
 from lessons.kit.usage import Usage
+from tutor.playback.comparison import compared
 from tutor.playback.recipe import Recipe
 from tutor.playback.timeline import Timeline
 from tutor.playback.unused import Watched, no_effect
@@ -48,7 +49,6 @@ class Player:
         self.recipe, self.rival = recipe, recipe.rival()
         timeline, unused = _start(recipe)
         self.timelines, self.run = [timeline], timeline.run
-        self.source = [*self.run.rules, *self.run.loops]
         if self.rival and recipe.versus:
             other, unused_there = _start(self.rival)
             self.timelines.append(other)
@@ -92,9 +92,21 @@ class Player:
                 return None
         return self.reach(END if n is None else n, deadline)
 
+    def reach_change(self, after: int, deadline: float = math.inf) -> int | None:
+        """Works towards the next step that changes something in either run, or else the last."""
+        while True:
+            found = [n for line in self.timelines if (n := line.changed.find(True, after + 1)) > 0]
+            if found or self.length is not None:
+                return self.reach(min(found, default=END), deadline)
+            if self.reach(self.computed, deadline) is None or perf_counter() > deadline:
+                return None
+
+    def change_before(self, n: int) -> int:
+        return max(0, *(line.changed.rfind(True, 0, n) for line in self.timelines))
+
     def view(self, n: int) -> View:
-        views = [view_of(timeline, n) for timeline in self.timelines]
-        return views[0] if len(views) == 1 else _overlay(views[0], views[1], self.names())
+        first, *rival = self.timelines
+        return compared(first, rival[0], n, self.names()) if rival else view_of(first, n)
 
     def questions(self, n: int) -> Questions:
         """What the first run asks about step n."""
@@ -108,8 +120,10 @@ class Player:
         if first.lab is not second.lab:
             return first.lab.id, second.lab.id
         differing = [param for param in first.lab.params if first.text(param) != second.text(param)]
+        symbols = {knob.param.name: knob.symbol} if (knob := first.lab.knob) and knob.symbol else {}
         names = [
-            ", ".join(f"{p.name} {each.text(p) or 'default'}" for p in differing) for each in (first, second)
+            ", ".join(f"{symbols.get(p.name, p.name)} = {each.text(p) or 'default'}" for p in differing)
+            for each in (first, second)
         ]
         return names[0][:24] or "A", names[1][:24] or "B"
 
@@ -121,32 +135,3 @@ class Player:
                 outcome = Outcome(end, timeline.run.result(end), outcome)
         assert outcome is not None
         return outcome
-
-
-def _traced(chart: Chart) -> dict[str, Curve]:
-    marks = chart.marks if isinstance(chart, Plot) else ()
-    return {mark.trace: mark for mark in marks if isinstance(mark, Curve) and mark.trace}
-
-
-def _both(first: Axis, second: Axis) -> Axis:
-    return replace(first, low=min(first.low, second.low), high=max(first.high, second.high))
-
-
-def _overlay(first: View, second: View, names: tuple[str, str]) -> View:
-    """Each run's main chart, then every plot in which both runs draw the same tracked value."""
-    theirs = {name: chart for chart in second.charts if isinstance(chart, Plot) for name in _traced(chart)}
-    overlays: list[Chart] = []
-    for chart in first.charts:
-        name = next((name for name in _traced(chart) if name in theirs), None)
-        if name and isinstance(chart, Plot):
-            other = theirs[name]
-            marks: list[Mark] = [mark for mark in chart.marks if mark not in _traced(chart).values()]
-            marks.append(replace(_traced(chart)[name], label=names[0], colour=0, dotted=False))
-            marks.append(replace(_traced(other)[name], label=names[1], colour=1, dotted=True))
-            overlays.append(replace(chart, x=_both(chart.x, other.x), y=_both(chart.y, other.y), marks=marks))
-    mains = [
-        replace(view.charts[0], title=f"{name}: {view.charts[0].title}")
-        for view, name in zip((first, second), names)
-    ]
-    narration = f"{names[0]}: {first.narration}\n{names[1]}: {second.narration}"
-    return View([*mains, *overlays], first.working, narration)

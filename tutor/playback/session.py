@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from lessons.errors import InputError
-from tutor.playback.player import Player
+from lessons.kit.params import Param
+from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe
 from tutor.playback.tracing import Trace, Tracer
+from tutor.playback.view import View
 
 PREVIEW = 400  # steps worked out ahead, if that is quick, to learn how long the run is
+PREVIEW_TIME = 0.006
 SLICE = 0.04  # seconds of work between two looks at the keyboard
 
 
@@ -24,7 +27,8 @@ class Place(NamedTuple):
 
 class Session:
     def __init__(self, recipe: Recipe) -> None:
-        self.turn, self.zoom, self.source = 0, False, False
+        self.turn, self.zoom = 0, False
+        self.source: Literal["", "rule", "loop"] = ""
         self.caption = ""  # what a preset says to watch for
         self.earlier: list[Place] = []
         self._undone: list[Place] = []
@@ -57,25 +61,62 @@ class Session:
 
     def _start(self, recipe: Recipe, earlier: Recipe | None = None) -> None:
         player = Player(recipe, earlier)
-        self.view = player.view(0)
-        player.reach(PREVIEW, perf_counter() + SLICE / 2)
+        player.reach(PREVIEW, perf_counter() + PREVIEW_TIME)
         # Fixed now, so that a step has the same header whenever it is shown.
         self.length = player.limit if player.length is None else player.length
         self.recipe, self.player, self.n, self.caption = player.recipe, player, 0, ""
-        self.trace: Trace | None = Trace(set(), {})
-        self._tracer = Tracer(player.timelines[0], player.source)
+        self.trace: Trace | None = Trace(set(), {}, {})
+        self._tracer = Tracer(player.timelines[0])
+        self._view: View | None = None
+        self.passed = 0  # steps that changed nothing, and were passed over on the way here
         self._goal: Callable[[float], int | None] | None = None
-        self._beyond = False
+        self._beyond = self._skipping = False
+        self._heading = 0  # the step asked for, until it is reached
+
+    @property
+    def view(self) -> View:
+        if self._view is None:
+            self._view = self.player.view(self.n)
+        return self._view
+
+    def shown_value(self, param: Param[Any]) -> str:
+        """A setting as the run uses it, which is not always its default."""
+        adjusted = self.player.run.adjusted
+        if param.name in adjusted and param.name not in self.recipe.settings:
+            return param.write(adjusted[param.name])
+        return self.recipe.text(param)
+
+    @property
+    def place(self) -> int:
+        """The step on show or, at the end of a run, the end of any run."""
+        return END if self.n and self.player.stopped(self.n) else self.n
+
+    def turn_knob(self, direction: int) -> None:
+        """Heads for the same step of the run with the knob's next value."""
+        if (knob := self.recipe.lab.knob) is None:
+            return
+        value, n = knob.param.parse(self.shown_value(knob.param)), self._heading or self.place
+        if (turned := knob.turned(value, direction)) != value:
+            self.restart(self.recipe.set({knob.param.name: knob.param.write(turned)}))
+        self.head_for(n)
 
     @property
     def busy(self) -> bool:
-        return self._goal is not None or (self.source and self.trace is None)
+        return self._goal is not None or (bool(self.source) and self.trace is None)
 
     def head_for(self, n: int) -> None:
-        self._goal, self._beyond = partial(self.player.reach, max(n, 0)), n > self.player.computed
+        self._aim(partial(self.player.reach, max(n, 0)), beyond=n > self.player.computed)
+        self._heading = n
+
+    def head_for_change(self) -> None:
+        self._aim(partial(self.player.reach_change, self.n), beyond=True)
+        self._skipping = True
 
     def head_for_milestone(self) -> None:
-        self._goal, self._beyond = partial(self.player.reach_milestone, self.n), False
+        self._aim(partial(self.player.reach_milestone, self.n), beyond=False)
+
+    def _aim(self, goal: Callable[[float], int | None], beyond: bool) -> None:
+        self._goal, self._beyond, self._skipping, self._heading = goal, beyond, False, 0
 
     def work(self) -> None:
         """One slice of whatever remains to be done."""
@@ -96,5 +137,7 @@ class Session:
         return goal is not None
 
     def _arrive(self, n: int) -> None:
+        self._heading = 0
         if n != self.n:
-            self.view, self.n, self.trace = self.player.view(n), n, None
+            self.passed = n - self.n - 1 if self._skipping else 0
+            self._view, self.n, self.trace = self.player.view(n), n, None

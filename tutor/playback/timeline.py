@@ -60,6 +60,7 @@ class Timeline:
         self.trouble = ""  # the algorithm's own words, if it gave up
         count = 1 if run.batched else runs
         self.history = History(count)
+        self.changed = bytearray([True])  # for each step, whether it changed anything
         self._front = Window()
         self._replay: tuple[Window, Iterator[Any]] | None = None
         self._ended: Stopped = "finished"
@@ -121,6 +122,7 @@ class Timeline:
                     shown = step
         if self._live:
             self._front.push(shown)
+            self.changed.append(len(self._live) > 1 or self.run.changes(shown))
         else:
             self.stopped = self._ended
         self.history.settle(self._front.last, self._live)

@@ -3,7 +3,7 @@
 import inspect
 import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from time import perf_counter
 from types import FrameType
 from typing import Any, NamedTuple
@@ -15,18 +15,26 @@ from lessons.kit.working import num
 from tutor.playback.timeline import Timeline, steps_of
 
 LOOK_BACK = 16  # steps traced before the one asked for, so that going back seldom replays
+RETURNED = "return"  # stands among the variables for what a function gave
 
 
 class Trace(NamedTuple):
     lines: set[tuple[str, int]]  # (function, line number)
     values: dict[str, dict[str, str]]  # by function, then by variable
+    arguments: dict[str, dict[str, str]]  # of each function's last call
 
 
 def _describe(value: object) -> str | None:
+    if (
+        isinstance(value, tuple | list)
+        and len(value) <= 12
+        and all(isinstance(x, int | float) for x in value)
+    ):
+        return num(np.array(value, dtype=float))
     if isinstance(value, bool | np.bool_ | int | np.integer):
         return str(value).replace("-", "−")
     if isinstance(value, float | np.floating):
-        return num(value, 4)
+        return num(value)
     if not isinstance(value, np.ndarray) or value.dtype.kind not in "biuf":
         return None
     squeezed = value.squeeze()
@@ -38,8 +46,8 @@ def _describe(value: object) -> str | None:
 class Tracer:
     """Follows a timeline on a replay of its own, so that ordinary stepping never pays for tracing."""
 
-    def __init__(self, timeline: Timeline, functions: Sequence[Callable[..., object]]) -> None:
-        self._timeline = timeline
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline, functions = timeline, [*timeline.run.rules, *timeline.run.loops]
         self._names = {inspect.unwrap(function).__code__: function.__qualname__ for function in functions}
         self._steps: Iterator[Any] = iter(())
         self._position = math.inf
@@ -48,7 +56,7 @@ class Tracer:
     def trace(self, n: int, deadline: float = math.inf) -> Trace | None:
         """What step n did, or None when out of time."""
         if n == 0:
-            return Trace(set(), {})
+            return Trace(set(), {}, {})
         if n not in self._traces and self._position >= n:
             self._steps, self._position = steps_of(self._timeline.run, self._timeline.seed), 0
             self._traces.clear()
@@ -73,13 +81,16 @@ class Tracer:
     def _traced_step(self) -> Trace:
         lines: set[tuple[str, int]] = set()
         variables: dict[str, dict[str, object]] = {}
+        arguments: dict[str, dict[str, object]] = {}
 
         def watch(frame: FrameType, event: str, argument: object) -> Any:
             name = self._names.get(frame.f_code)
             if name and event == "line":
                 lines.add((name, frame.f_lineno))
+            elif name and event == "call":
+                arguments[name] = dict(frame.f_locals)
             elif name and event == "return":
-                variables[name] = dict(frame.f_locals)
+                variables[name] = {**frame.f_locals, RETURNED: argument}
             return watch if name else None
 
         previous = sys.gettrace()
@@ -88,8 +99,14 @@ class Tracer:
             self._step()
         finally:
             sys.settrace(previous)
-        values = {
-            function: {name: text for name, value in local.items() if (text := _describe(value))}
-            for function, local in variables.items()
+        return Trace(lines, self._written(variables), self._written(arguments))
+
+    def _written(self, by_function: dict[str, dict[str, object]]) -> dict[str, dict[str, str]]:
+        """The values in the lab's own words, where it has some."""
+        spoken = self._timeline.run.spoken
+        return {
+            function: {
+                name: text for name, value in local.items() if (text := spoken.get(name, _describe)(value))
+            }
+            for function, local in by_function.items()
         }
-        return Trace(lines, values)

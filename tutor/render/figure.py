@@ -10,11 +10,11 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from lessons.errors import InputError
-from lessons.kit.charts import Chart, Plot
+from lessons.kit.charts import Chart, Panels, Plot
 from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe, read_versus
-from tutor.render.charts.layout import arrange
+from tutor.render.charts.layout import draw_charts
 from tutor.render.charts.summary import describe
 from tutor.render.lines import Line
 from tutor.render.palette import Palette
@@ -46,7 +46,7 @@ def figure_lines(content: str, width: int, palette: Palette, flat: bool = False)
     else:
         square = isinstance(charts[0], Plot) and charts[0].equal and not charts[0].bare
         widest = 110 if len(charts) > 1 else 4 * height if square else 76
-        lines = arrange(charts, min(width, widest), height, palette).lines
+        lines = draw_charts([Panels(charts)], min(width, widest), height, palette)
     muted = palette._replace(text=palette.muted)
     return lines + (prose(caption, width, muted, flat=flat) if caption else [])
 

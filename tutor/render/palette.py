@@ -2,10 +2,16 @@
 
 import math
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from rich.color import Color
 from rich.style import Style
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Colours = TypeVar("Colours", int, "NDArray[np.int64]")
 
 
 class Palette(NamedTuple):
@@ -27,6 +33,26 @@ class Palette(NamedTuple):
     def shows_tints(self) -> bool:
         """Whether a faint tint can be told from the background."""
         return self.depth in ("full", "256")
+
+    @property
+    def now(self) -> int:
+        return self.warning
+
+    @property
+    def target(self) -> int:
+        return self.good
+
+    @property
+    def guess(self) -> int:
+        return self.series[3]
+
+    @property
+    def rival(self) -> int:
+        return self.series[5]
+
+    @property
+    def ghost(self) -> int:
+        return self.muted
 
     def colour(self, name: int | str) -> int:
         """A series by its number, or a role such as 'muted' by its name."""
@@ -83,9 +109,12 @@ def style(foreground: int, background: int, bold: bool = False, coarse: bool = F
     return Style(color=colour(foreground), bgcolor=colour(background), bold=bold or None)
 
 
-def blend(base: int, tint: int, share: float) -> int:
-    """The colour that lies `share` of the way from `base` to `tint`."""
-    return sum(
-        round((base >> shift & 255) * (1 - share) + (tint >> shift & 255) * share) << shift
+def blend(base: Colours, tint: int, share: float) -> Colours:
+    """The colour that lies `share` of the way from `base` to `tint`. `base` may be an array of colours."""
+    part = round(256 * share)
+    red, green, blue = (
+        ((base >> shift & 255) * (256 - part) + (tint >> shift & 255) * part + 128) >> 8
         for shift in (16, 8, 0)
     )
+    mixed: Colours = red << 16 | green << 8 | blue
+    return mixed

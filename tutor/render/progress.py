@@ -1,6 +1,7 @@
 """The learner's progress as charts: mastery, the week ahead, weak lessons and repeated mistakes."""
 
-from lessons.kit.charts import Axis, Bars, Chart, Label, Listing, Mark, Plot, Tally
+from lessons.kit.charts import Chart, Listing, Plot, Tally
+from lessons.kit.marks import Axis, Bars, Label, Mark
 from tutor.course.contents import all_lessons, chapters
 from tutor.progress.summary import LessonProgress, Summary
 from tutor.render.charts.chart import draw_chart

@@ -1,5 +1,6 @@
-"""Paints a grid of coloured cells, with as much of each cell's text as there is room for."""
+"""Lays out a grid of coloured cells, as large as its room allows."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -8,28 +9,37 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 
 from lessons.kit.charts import Grid
-from lessons.kit.working import num
-from tutor.render.charts.canvas import BOLD, Canvas
+from tutor.render.charts.area import Extent
+from tutor.render.charts.canvas import Canvas
+from tutor.render.charts.cells import Box, CellWriter, action_size, cell_text
 from tutor.render.lines import shorten
 from tutor.render.palette import Palette, blend
 
 LEVELS = 24
-MOST_NUMBERS = 900
 
 
 class Cells(NamedTuple):
-    """Where the cells went, so that a click can be turned back into one."""
+    """A spot is (row, column), or (row, column, action)."""
 
     left: int
     top: int
-    width: int  # of one cell
-    height: int
+    box: Box
+    actions: dict[tuple[int, ...], Extent]
 
+    def locate(self, spot: Sequence[float]) -> Extent | None:
+        row, column, *action = (int(index) for index in spot)
+        if found := self.actions.get((row, column, *action)):
+            return found
+        box = self.box
+        line, left = self.top + row * box.down + box.height // 2, self.left + column * box.across
+        if not action:
+            return Extent(line, left + 1, max(box.width - 2, 1))
+        # Where actions have no numbers, they are at the cell's four edges.
+        line += (0, -(box.height // 2), (box.height - 1) // 2, 0)[action[0]]
+        return Extent(line, left + (1, box.width // 2, box.width // 2, box.width - 2)[action[0]])
 
-def cell_text(value: float, decimals: int) -> str:
-    if not abs(value) < 1e5:
-        return "" if np.isnan(value) else num(value, 2)
-    return f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−")
+    def cell_at(self, column: int, row: int) -> tuple[int, int]:
+        return (row - self.top) // self.box.down, (column - self.left) // self.box.across
 
 
 def _margins(grid: Grid) -> tuple[int, int]:
@@ -47,29 +57,48 @@ def grid_size(grid: Grid) -> tuple[int, int]:
 
 @cache
 def _tints(palette: Palette, strength: float) -> NDArray[np.int64]:
-    """Colours from the most negative level to the most positive, in two shades for a chequered board."""
-    bases = blend(palette.background, palette.panel, 0.55), palette.panel
+    """Colours from the most negative level to the most positive, in two shades."""
+    bases = palette.panel, blend(palette.background, palette.panel, 0.55)
     levels = range(-LEVELS, LEVELS + 1)
     return np.array(
         [[blend(base, palette.series[n < 0], strength * abs(n) / LEVELS) for n in levels] for base in bases]
     )
 
 
-def _colours(grid: Grid, palette: Palette, roomy: bool) -> NDArray[np.int64]:
+def _colours(grid: Grid, palette: Palette, written_on: bool, chequered: bool = False) -> NDArray[np.int64]:
     reach = max(abs(grid.low), abs(grid.high), 1e-300)
     share = grid.values / reach
     if grid.low > 0 or grid.high < 0:
         nearest = grid.low if grid.low > 0 else grid.high
         share = (grid.values - nearest) / max(grid.high - grid.low, 1e-300)
     level = np.round(np.clip(np.nan_to_num(share), -1, 1) * LEVELS).astype(int) + LEVELS
-    chequer = np.indices(level.shape).sum(axis=0) % 2 * roomy
+    shade = np.indices(level.shape).sum(axis=0) % 2 * chequered
     # In 16 colours a faint tint would round to the grey of a wall.
-    faint = 0.36 if palette.shows_tints else 0
-    colours: NDArray[np.int64] = _tints(palette, faint if roomy else 0.95)[chequer, level]
+    faint = 0.3 if palette.shows_tints else 0
+    colours: NDArray[np.int64] = _tints(palette, faint if written_on else 0.95)[shade, level]
     if grid.tags is not None:
-        for tag, colour, strength in (("#", "faint", 1), ("G", "good", 0.5), ("X", "bad", 0.5)):
+        for tag, colour, strength in (("#", "faint", 1), ("G", "good", 0.4), ("X", "bad", 0.4)):
             colours[grid.tags == tag] = blend(palette.background, palette.colour(colour), strength)
     return colours
+
+
+def _box(grid: Grid, across: int, down: int) -> Box:
+    """Cells stay near to square unless their text needs more, and are set apart once there is room."""
+    rows, columns = grid.values.shape
+    width, height = across // columns, (down + 1) // rows
+    if height < 3:
+        height = down // rows
+    needed = max(
+        [
+            (grid_size(grid)[0] - _margins(grid)[0]) // columns + 2,
+            *(cell_len(n) + 3 for n in grid.notes.values()),
+        ]
+    )
+    needed = max(needed, action_size(grid) + 3)
+    height = min(height, max(width // 2, 1 if grid.arrows is None else 2), 9)
+    width = min(width, max(needed, 3 * height))
+    apart = height >= 3 and width >= 6
+    return Box(width, height, width - apart, height - apart)
 
 
 def paint_grid(grid: Grid, canvas: Canvas) -> Cells | None:
@@ -79,86 +108,52 @@ def paint_grid(grid: Grid, canvas: Canvas) -> Cells | None:
     across, down = canvas.width - left, canvas.height - extra
     if min(across, down, rows, columns) < 1:
         return None
-    canvas.write(0, canvas.height - 1, shorten(grid.caption, canvas.width), palette.muted)
-    width, height = min(across // columns, 12), min(down // rows, 4)
-    if width < 2 or height < 1:
+    box = _box(grid, across, down)
+    if box.width < 2 or box.height < 1:
+        canvas.write_words(0, canvas.height - 1, grid.caption, "muted")
         _paint_picture(grid, canvas.part(0, 0, canvas.width, canvas.height - bool(grid.caption)))
         return None
-    height = min(height, max(width // 2, 1 if grid.arrows is None else 2))
-    texts = None
-    if grid.values.size <= MOST_NUMBERS:
-        texts = _numbers(grid, width)
-    if texts is None and grid.arrows is None:
-        width = min(width, 2 * height + 1)
-    left += (across - width * columns) // 2
-    top = bool(len(grid.columns)) + (down - height * rows) // 2
-    area = canvas.part(left, top, width * columns, height * rows)
-    colours = _colours(grid, palette, texts is not None or grid.arrows is not None or grid.tags is not None)
-    area.paper[:] = colours.repeat(height, axis=0).repeat(width, axis=1)
-    _write_cells(grid, area, texts, width, height)
+    writer = CellWriter(grid, box)
+    if writer.blank:
+        box = Box(*[min(box.across, 2 * box.down + 1), box.down] * 2)
+        writer = CellWriter(grid, box)
+    gap = box.down - box.height
+    height = box.down * rows - gap
+    left += (across - box.across * columns) // 2
+    top = bool(len(grid.columns)) + (down - height) // 2
+    area = canvas.part(left, top, box.across * columns, height)
+    written_on = not writer.blank or grid.tags is not None
+    colours = _colours(grid, palette, written_on, chequered=written_on and not gap)
+    area.paper[:] = colours.repeat(box.down, axis=0).repeat(box.across, axis=1)[:height]
+    if gap:
+        area.paper[box.height :: box.down] = area.paper[:, box.width :: box.across] = palette.background
+        if not palette.shows_tints:
+            area.glyphs[box.height :: box.down], area.glyphs[:, box.width :: box.across] = "─", "│"
+            area.glyphs[box.height :: box.down, box.width :: box.across], area.ink[:] = "┼", palette.faint
+    actions = writer.write(area)
+    _paint_names(grid, canvas, left, top, box)
+    canvas.write_words(0, top + height + (top + height + 1 < canvas.height), grid.caption, "muted")
+    return Cells(area.left, area.top, box, actions)
+
+
+def _paint_names(grid: Grid, canvas: Canvas, left: int, top: int, box: Box) -> None:
+    muted = canvas.palette.muted
     for row, name in enumerate(grid.rows):
         name = shorten(name, 14)
-        canvas.write(left - 1 - cell_len(name), top + row * height + (height - 1) // 2, name, palette.muted)
-    stride = 1 if width > 3 else -(-(max(map(cell_len, grid.columns), default=0) + 1) // width)
+        canvas.write(left - 1 - cell_len(name), top + row * box.down + (box.height - 1) // 2, name, muted)
+    stride = 1 if box.across > 3 else -(-(max(map(cell_len, grid.columns), default=0) + 1) // box.across)
     for column, name in list(enumerate(grid.columns))[::stride]:
-        name = shorten(name, width * stride - 1)
+        name = shorten(name, box.across * stride - 1)
         canvas.write(
-            left + column * width + max(width - cell_len(name), 0) // 2, top - 1, name, palette.muted
+            left + column * box.across + max(box.width - cell_len(name), 0) // 2, top - 1, name, muted
         )
-    return Cells(left, top, width, height)
-
-
-def _numbers(grid: Grid, width: int) -> list[list[str]] | None:
-    """Every cell's number, with fewer decimals if that makes them fit."""
-    for decimals in range(grid.decimals, -1 if max(-grid.low, grid.high) >= 5 else 0, -1):
-        texts = [[cell_text(value, decimals) for value in row] for row in grid.values.tolist()]
-        if max(len(text) for row in texts for text in row) < width:
-            return texts
-    return None
-
-
-def _write_cells(grid: Grid, area: Canvas, texts: list[list[str]] | None, width: int, height: int) -> None:
-    rows, columns = grid.values.shape
-    blank = [[""] * columns] * rows
-    arrows = blank if grid.arrows is None else grid.arrows.tolist()
-    tags = blank if grid.tags is None else grid.tags.tolist()
-    for row in range(rows):
-        lines = [[""] * columns for _ in range(height)]
-        for column, (number, arrow, tag) in enumerate(zip((texts or blank)[row], arrows[row], tags[row])):
-            tag = "◉" if grid.agent == (row, column) else tag.strip(". ")
-            if tag == "#":
-                parts = ["░" * width] * height
-            elif height > 1:
-                parts = [
-                    text for text in (number, (tag + " " * (len(arrow) + 1 < width) + arrow).strip()) if text
-                ]
-            else:
-                choices = (f"{number} {tag}{arrow}", tag + (arrow or f" {number}"), tag or arrow or number)
-                parts = [
-                    next((text.strip() for text in choices if len(text.strip()) < width), tag or arrow[:1])
-                ]
-            for offset, text in enumerate(parts, (height - len(parts)) // 2):
-                lines[offset][column] = text
-        for offset, line in enumerate(lines):
-            text = "".join(shorten(part, width).center(width) for part in line)
-            area.write(0, row * height + offset, text, area.palette.text)
-    area.ink[area.glyphs == "░"] = area.palette.panel if area.palette.shows_tints else area.palette.muted
-    marked = np.zeros((rows, columns), dtype=bool) if grid.marked is None else grid.marked.copy()
-    if grid.agent:
-        marked[grid.agent] = True
-    area.ink[marked.repeat(height, axis=0).repeat(width, axis=1)] = area.palette.warning | BOLD
-    for row, column in np.argwhere(marked).tolist():
-        if (
-            area.glyphs[row * height : (row + 1) * height, column * width : (column + 1) * width] == " "
-        ).all():
-            area.glyphs[row * height + (height - 1) // 2, column * width + width // 2] = "•"
 
 
 def _paint_picture(grid: Grid, canvas: Canvas) -> None:
     """Too many cells for text: square pixels, two to a character."""
-    colours = _colours(grid, canvas.palette, roomy=False)
+    colours = _colours(grid, canvas.palette, written_on=False)
     if grid.agent:
-        colours[grid.agent] = canvas.palette.warning
+        colours[grid.agent] = canvas.palette.now
     rows, columns = colours.shape
     zoom = min(canvas.width / columns, 2 * canvas.height / rows)
     zoom = int(zoom) or zoom

@@ -1,17 +1,29 @@
 """Paints the charts that are rows of text: tables, and named horizontal bars."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from rich.cells import cell_len
 
 from lessons.kit.charts import Listing, Tally
 from lessons.kit.working import num
+from tutor.render.charts.area import Extent
 from tutor.render.charts.canvas import BOLD, Canvas
+from tutor.render.charts.solids import level_bar
 from tutor.render.lines import shorten
 
 
-def _visible(count: int, marked: Collection[int], canvas: Canvas, room: int) -> range:
+class Names(NamedTuple):
+    """A spot is (row,)."""
+
+    rows: dict[int, Extent]
+
+    def locate(self, spot: Sequence[float]) -> Extent | None:
+        return self.rows.get(int(spot[0]))
+
+
+def visible(count: int, marked: Collection[int], canvas: Canvas, room: int) -> range:
     """The rows to show, around the first marked one. The last line counts the others."""
     if count <= room:
         return range(count)
@@ -36,9 +48,9 @@ def listing_size(listing: Listing) -> tuple[int, int]:
     return sum(widths) + len(widths), len(listing.rows) + bool(listing.header)
 
 
-def paint_listing(listing: Listing, canvas: Canvas) -> None:
+def paint_listing(listing: Listing, canvas: Canvas) -> Names:
     palette, top = canvas.palette, bool(listing.header)
-    shown = _visible(len(listing.rows), listing.marked, canvas, canvas.height - top)
+    shown = visible(len(listing.rows), listing.marked, canvas, canvas.height - top)
     widths = _column_widths(listing, shown)
     while sum(widths) + len(widths) > canvas.width and max(widths, default=0) > 3:
         widths[widths.index(max(widths))] -= 1
@@ -53,24 +65,28 @@ def paint_listing(listing: Listing, canvas: Canvas) -> None:
         return gap.join(padded)
 
     canvas.write(1, 0, joined(listing.header), palette.muted)
+    placed = {}
     for row, index in enumerate(shown, top):
         marked = index in listing.marked
         text = ("▸" if marked else " ") + joined(listing.rows[index])
-        canvas.write(0, row, text, palette.warning | BOLD if marked else palette.text)
+        canvas.write(0, row, text, palette.now | BOLD if marked else palette.text)
+        placed[index] = Extent(canvas.top + row, canvas.left + 1, cell_len(text) - 1)
+    return Names(placed)
 
 
-def paint_tally(tally: Tally, canvas: Canvas) -> None:
+def paint_tally(tally: Tally, canvas: Canvas) -> Names:
     palette = canvas.palette
     values = np.asarray(tally.values, dtype=float).ravel()
-    shown = _visible(len(values), tally.marked, canvas, canvas.height)
+    shown = visible(len(values), tally.marked, canvas, canvas.height)
     names = min(max((cell_len(tally.names[index]) for index in shown), default=0), canvas.width * 2 // 5)
     room = canvas.width - names - 11
     zero = names + 2 + (room // 2 if tally.signed or (values < 0).any() else 0)
     full = max(names + 2 + room - zero, 0)
     spacing = 2 if 2 * len(shown) <= canvas.height and len(shown) == len(values) else 1
+    placed = {}
     for row, index in zip(range(spacing - 1, canvas.height, spacing), shown):
         value, marked = float(values[index]), index in tally.marked
-        ink = palette.warning | BOLD if marked else palette.text
+        ink = palette.now | BOLD if marked else palette.text
         canvas.write(0, row, ("▸" if marked else " ") + shorten(tally.names[index], names), ink)
         length = float(np.nan_to_num(min(abs(value) / max(tally.reach, 1e-300), 1))) * full
         colour = palette.colour(tally.colours[index] if len(tally.colours) else int(value < 0))
@@ -79,5 +95,7 @@ def paint_tally(tally: Tally, canvas: Canvas) -> None:
             bar = "▐" * (length % 1 >= 0.4) + "█" * int(length)
             canvas.write(zero - len(bar), row, bar, colour)
         else:
-            canvas.write(zero + 1, row, "█" * int(length) + " ▏▎▍▌▋▊▉"[int(length % 1 * 8)], colour)
+            canvas.write(zero + 1, row, level_bar(length), colour)
         canvas.write(canvas.width - len(num(value)), row, num(value), ink)
+        placed[index] = Extent(canvas.top + row, canvas.left + 1, names)
+    return Names(placed)

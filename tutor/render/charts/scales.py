@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Array
-from lessons.kit.charts import Axis
+from lessons.kit.marks import Axis
 from lessons.kit.working import num
 
 
@@ -63,10 +63,36 @@ def ticks(
         labels = [_label(value, 3) for value in values]
     else:
         values = _multiples(scale.low, scale.high, most, whole)
-        digits = next((n for n in range(4, 16) if len({_label(v, n) for v in values}) == len(values)), 16)
-        labels = [_label(value, digits) for value in values]
+        labels = _labels(values)
     shares = scale.share(values).tolist()
     return [(share, label) for share, label in zip(shares, labels) if -1e-9 <= share <= 1 + 1e-9]
+
+
+@lru_cache(maxsize=256)
+def on_whole_rows(scale: Scale, rows: int, whole: bool) -> tuple[Scale, list[tuple[float, str]]]:
+    """The scale, widened a little so that its ticks lie mid-row and equally many rows apart, and those ticks."""
+    extent = scale.high - scale.low
+    unit = 10.0 ** math.floor(math.log10(extent / rows))
+    options = []
+    for stride in (unit * factor for factor in (1, 2, 2.5, 5, 10, 20, 25, 50, 100, 200, 250, 500)):
+        apart = math.floor((rows - 1) * stride / extent + 1e-9)
+        count = math.floor(scale.high / stride + 1e-9) - math.ceil(scale.low / stride - 1e-9) + 1
+        if apart >= (2 if rows > 5 else 1) and count >= 2 and not (whole and stride % 1):
+            crowding = 0.02 * abs(count - min(rows / 4 + 1, 6)) + 0.04 * (f"{stride:e}"[:3] == "2.5")
+            options.append((stride / apart * rows / extent + crowding, stride, stride / apart))
+    if not options or max(abs(scale.low), abs(scale.high)) > 1e9 * extent:
+        return scale, ticks(scale, min(rows // 3 + 2, 7), whole)
+    _, stride, row = min(options)
+    low = (round((scale.low + scale.high) / 2 / row - rows / 2 + 0.5) - 0.5) * row
+    wider = Scale(low, low + rows * row, False)
+    values = [n * stride for n in range(math.ceil(low / stride), math.floor(wider.high / stride) + 1)]
+    return wider, list(zip(wider.share(values).tolist(), _labels(values)))
+
+
+def _labels(values: list[float]) -> list[str]:
+    """With as few digits as tell them apart."""
+    digits = next((n for n in range(4, 16) if len({_label(v, n) for v in values}) == len(values)), 16)
+    return [_label(value, digits) for value in values]
 
 
 def _multiples(low: float, high: float, most: int, whole: bool) -> list[float]:

@@ -1,67 +1,48 @@
-"""Lays out the lab screen: the header, the charts, the settings beside them and the working below."""
+"""Lays out the lab screen: the header, the picture, and the working or the source below it."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
-from lessons.kit.params import Param
-from tutor.course.contents import lab_lessons
+from lessons.kit.asking import Pick
+from lessons.kit.charts import Chart
 from tutor.playback.session import Session
+from tutor.render.charts.area import Extent
+from tutor.render.charts.canvas import Canvas
 from tutor.render.charts.layout import arrange
-from tutor.render.lab.source import source_lines
+from tutor.render.charts.pointers import Pointer, paint_pointers
+from tutor.render.lab.header import header
+from tutor.render.lab.linking import linked
+from tutor.render.lab.source import source_view
 from tutor.render.lab.working import working_lines
-from tutor.render.lines import Line, beside, block, indent, meter, shorten, span, spread, width_of
+from tutor.render.lines import Line, beside, block, indent, shorten, span
 from tutor.render.palette import Palette
 from tutor.render.wrap import sentence
 
 SIDEBAR = 24
-ROOM_FOR_SIDEBAR = 116
-ENDINGS = {
-    "finished": ("finished", "good"),
-    "incomplete": ("incomplete", "warning"),
-    "limit": ("step limit", "warning"),
-    "diverged": ("diverged", "bad"),
-}
+TEXT_ROWS = 5
+LEAST_PICTURE = 9  # rows that the source leaves to the picture
 
 
-def header(session: Session, state: str, width: int, palette: Palette) -> Line:
-    player, lab = session.player, session.recipe.lab
-    stopped = player.stopped(session.n)
-    state, colour = ENDINGS[stopped] if stopped and not session.busy else (state, "muted")
-    if stopped and player.timelines[0].trouble:
-        state = "no answer"
-    if stopped == "finished" and lab.moves and session.n < player.limit:
-        state, colour = "your move", "accent"
-    length = session.n if stopped else session.length
-    reached = player.computed if session.busy else session.n
-    if session.busy:
-        state = f"working: {reached:,}"
-    total = f" of {length}" if length <= 100_000 else ""
-    right = [span(f" step {session.n}", palette.ink(bold=True)), span(f"{total} ", palette.ink("muted"))]
-    if width >= 70:
-        right += meter(reached / max(length, 1), 10, palette)
-    right.append(span(f" {state} ", palette.ink(colour)))
-    left = [span(f" {lab_lessons()[lab.id].section} {lab.title}", palette.ink("accent", bold=True))]
-    room = width - width_of(left + right)
-    if player.run.subject and room > 6:
-        left.append(span(shorten(f" · {player.run.subject}", room), palette.ink("muted")))
-    return spread(left, right, width, palette)
+class Pointing(NamedTuple):
+    """A picture in place of the step's own, or the options of a question pointed at on it."""
+
+    picture: Chart | None = None
+    pick: Pick | None = None
+    pointers: Sequence[Pointer] = ()
 
 
-def shown_value(session: Session, param: Param[Any]) -> str:
-    """A setting as the run uses it, which is not always its default."""
-    adjusted = session.player.run.adjusted
-    if param.name in adjusted and param.name not in session.recipe.settings:
-        return param.write(adjusted[param.name])
-    return session.recipe.text(param)
+class Frame(NamedTuple):
+    lines: list[Line]
+    options: list[Extent | None]  # where the options of the question lie on the screen
+    hidden: int  # charts that did not fit
 
 
-def sidebar(session: Session, selected: int | None, height: int, palette: Palette) -> list[Line]:
+def sidebar(session: Session, selected: int, height: int, palette: Palette) -> list[Line]:
     recipe = session.recipe
     rows = [
-        (param.name, shown_value(session, param), param.name in recipe.settings)
-        for param in recipe.lab.params
+        (param.name, session.shown_value(param), param.name in recipe.settings) for param in recipe.lab.params
     ]
-    lines: list[Line] = [[span(" Settings", palette.ink(bold=True)), span("  e", palette.ink("accent"))]]
+    lines: list[Line] = [[span(" Settings", palette.ink(bold=True))]]
     for index, (name, value, changed) in enumerate([*rows, ("seed", str(recipe.seed), False)]):
         on = "panel" if index == selected else "background"
         room = SIDEBAR - max(len(name), 9) - 3
@@ -74,32 +55,30 @@ def sidebar(session: Session, selected: int | None, height: int, palette: Palett
                 ),
             ]
         )
-    if selected is not None:
-        return lines[max(selected + 2 - height, 0) :]
-    lines += [[], [span(" Try this", palette.ink(bold=True)), span("  t", palette.ink("accent"))]]
-    for number, preset in enumerate(recipe.lab.presets, 1):
-        key = "·" if recipe.lab.moves and str(number) in recipe.lab.moves.keys else number
-        lines.append([span(f" {key} ", palette.ink("accent")), span(preset.title, palette.ink())])
-    return lines
+    return lines[max(selected + 2 - height, 0) :]
+
+
+def narration_lines(session: Session, text: str, width: int, palette: Palette) -> list[Line]:
+    return [linked(line, session.player.run.colours, palette) for line in sentence(text, width, palette)]
 
 
 def commentary(session: Session, width: int, palette: Palette) -> list[Line]:
-    """The formula and the narration; at the start, also the preset's text and any notes on the file."""
-    lines = working_lines(session.view.working, width, palette) + sentence(
-        session.view.narration, width, palette
-    )
-    if session.n == 0 and (usage := session.player.timelines[0].usage):
+    """The formula and the narration; at the start, also what was used of the file."""
+    run, usage = session.player.run, session.player.timelines[0].usage
+    lines = working_lines(session.view.working, width, palette, run.colours)
+    lines += narration_lines(session, session.view.narration, width, palette)
+    if session.n == 0 and usage:
         lines += sentence(usage.summary(), width, palette, "accent")
-    if session.n == 0 and session.player.run.notes:
-        lines += sentence(" ".join(session.player.run.notes), width, palette, "warning")
+    if session.n == 0 and run.notes:
+        lines += sentence(" ".join(run.notes), width, palette, "warning")
     return lines
 
 
 def _source(session: Session, scroll: int, width: int, height: int, palette: Palette) -> list[Line]:
-    lines, ran = source_lines(session.player.source, session.trace, width - 1, palette)
-    start = max(min(ran[0] - 2, ran[-1] + 3 - height), 0) if ran else 0
-    start = max(min(start + scroll, len(lines) - height), 0)
-    return block(lines[start:], width, height, palette)
+    """The narration stays under the code while that leaves the picture room."""
+    lines = source_view(session, scroll, width, height, palette)
+    narration = narration_lines(session, session.view.narration, width, palette)
+    return [*lines, [], *narration] if len(lines) + len(narration) + 5 < height else lines
 
 
 def lab_frame(
@@ -108,35 +87,39 @@ def lab_frame(
     height: int,
     palette: Palette,
     *,
-    state: str = "paused",
+    state: str = "",
     below: Sequence[Line] | None = None,
     selected: int | None = None,
     scroll: int = 0,
-) -> list[Line]:
+    pointing: Pointing | None = None,
+) -> Frame:
     """`below` takes the place of the commentary, and `selected` is the setting being edited."""
     margin, inner = [span(" ", palette.ink())], max(width - 2, 1)
     top = [header(session, state, width, palette)]
     if session.caption and selected is None:
         top += indent(sentence(session.caption, inner, palette, "good"), margin)
+    if below is None and session.source:
+        room = (
+            max((height - len(top)) * 3 // 5, 1) if height > 23 else max(height - len(top) - LEAST_PICTURE, 1)
+        )
+        below = _source(session, scroll, inner, room, palette)
     text = indent(commentary(session, inner, palette) if below is None else below, margin)
-    # The text keeps a fixed share, so that the charts above it hold still.
-    room = max(height - len(top) - max(len(text), 5 if width < 110 else 4), 0)
-    with_sidebar = selected is not None or (
-        width >= ROOM_FOR_SIDEBAR and not (session.zoom or session.source)
-    )
-    across = max(width - SIDEBAR * with_sidebar, 0)
-    parts, charts = [], session.view.charts
-    if session.source and selected is None:
-        code = across if across < 110 else max(80, across * 3 // 5)
-        parts.append(_source(session, scroll, code, room, palette))
-        across -= code
-    pair = session.player.rival is not None
-    zoom = session.zoom or (session.source and across < 70)
-    panels = arrange(charts, across, room, palette, turn=session.turn, zoom=zoom, pair=pair)
-    if panels.hidden and panels.lines and across > 40:
-        more = [span(" tab ", palette.ink("accent")), span(f"+{panels.hidden} ", palette.ink("muted"))]
-        panels.lines[0] = spread(panels.lines[0], [*more, span("╮", palette.ink("faint"))], across, palette)
-    parts.append(panels.lines)
-    if with_sidebar:
-        parts.append(block(sidebar(session, selected, room, palette), SIDEBAR, room, palette))
-    return top + beside(*parts) + text
+    # The text keeps a fixed share, so that the picture above it holds still.
+    text = [[], *text] if len(text) < TEXT_ROWS else text
+    room = max(height - len(top) - max(len(text), TEXT_ROWS), 0)
+    across = max(width - (0 if selected is None else SIDEBAR), 0)
+    whole = Canvas(across, len(top) + room, palette)
+    canvas = whole.part(1, len(top), across - 2, room)
+    charts, turn, zoom = session.view.charts, session.turn, session.zoom
+    if pointing:
+        charts, turn, zoom = [pointing.picture or charts[0], *charts[1:]], 0, False
+    arranged = arrange(charts, canvas, turn, zoom)
+    options: list[Extent | None] = []
+    if pointing and (pick := pointing.pick) and pick.spots:
+        place = arranged.places[pick.panel] if pick.panel < len(arranged.places) else None
+        options = [place.locate(spot) if place else None for spot in pick.spots]
+        paint_pointers(canvas, options, pointing.pointers)
+    middle = whole.lines()[len(top) :]
+    if selected is not None:
+        middle = beside(middle, block(sidebar(session, selected, room, palette), SIDEBAR, room, palette))
+    return Frame(top + middle + text, options, arranged.hidden)

@@ -6,52 +6,85 @@ import textwrap
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from tutor.playback.tracing import Trace
-from tutor.render.lines import Line, fit, span, width_of
+from tutor.playback.session import Session
+from tutor.playback.tracing import RETURNED, Trace
+from tutor.render.lines import Line, block, indent, span, width_of
 from tutor.render.palette import Palette
 from tutor.render.prose.code import highlight
-from tutor.render.wrap import sentence
+from tutor.render.wrap import GLUE, sentence, wrap
 
+Function = Callable[..., object]
 _ASSIGNED = re.compile(r"\s*(?:for ([\w, ()]+?) in |([\w, ]+?)(?:\[.*\])? [-+*/|&]?= )")
 
 
 @cache
-def _source(function: Callable[..., object], palette: Palette) -> list[tuple[int, str, Line]]:
+def _source(function: Function, palette: Palette) -> list[tuple[int, str, Line]]:
     lines, first = inspect.getsourcelines(function)
     code = textwrap.dedent("".join(lines)).rstrip()
     return list(zip(range(first, first + len(lines)), code.split("\n"), highlight(code, palette)))
 
 
+def _pairs(names: Sequence[str], known: dict[str, str]) -> str:
+    return "  ".join(f"{name} = {known[name]}".replace(" ", GLUE) for name in names if name in known)
+
+
 def _values(text: str, known: dict[str, str]) -> str:
-    """The variables that this line assigns, as they stood when the step ended."""
+    """What this line assigns or returns, as it stood when the step ended."""
+    if text.lstrip().startswith("return ") and RETURNED in known:
+        return f"→ {known[RETURNED]}"
     match = _ASSIGNED.match(text)
-    names = re.findall(r"\w+", match[1] or match[2]) if match else []
-    return ", ".join(f"{name} = {known[name]}" for name in names if name in known)
+    return _pairs(re.findall(r"\w+", match[1] or match[2]) if match else [], known)
+
+
+def _listing(
+    function: Function, trace: Trace | None, width: int, palette: Palette, rule: bool
+) -> tuple[list[Line], list[int]]:
+    """The lines of one function, and which of them ran."""
+    name = function.__qualname__
+    known = trace.values.get(name, {}) if trace else {}
+    lines: list[Line] = [[span(f"  {function.__module__.replace('.', '/')}.py", palette.ink("muted"))]]
+    ran: list[int] = []
+    for number, text, code in _source(function, palette):
+        active = trace is not None and (name, number) in trace.lines
+        if active:
+            ran.append(len(lines))
+        marker = span("▸ " if active else "  ", palette.ink("now", bold=True))
+        margin = [span(" " * min(len(text) - len(text.lstrip()) + 6, width // 2), palette.ink())]
+        parts = [code] if width_of(code) <= width - 2 else wrap(code, width - width_of(margin))
+        lines += indent(parts, [marker], margin)
+        values = _values(text, known) if active else ""
+        if values and width_of(lines[-1]) + len(values) + 2 <= width:
+            lines[-1] = [*lines[-1], span(f"  {values}".replace(GLUE, " "), palette.ink("now"))]
+        elif values:
+            lines += indent(sentence(values, width - width_of(margin), palette, "now"), margin)
+    if rule and trace and (given := trace.arguments.get(name)):
+        lines += indent(
+            sentence(f"with {_pairs(list(given), given)}", width - 2, palette, "accent"),
+            [span("  ", palette.ink())],
+        )
+    return lines, ran
 
 
 def source_lines(
-    functions: Sequence[Callable[..., object]], trace: Trace | None, width: int, palette: Palette
+    functions: Sequence[Function], trace: Trace | None, width: int, palette: Palette, rules: bool = False
 ) -> tuple[list[Line], list[int]]:
-    """The lines, and which of them ran."""
+    """The lines of some functions, and which of them ran. Rules also show what they were given."""
     lines: list[Line] = []
     ran: list[int] = []
     for function in functions:
-        name = function.__qualname__
-        lines.append([span(f"  {function.__module__.replace('.', '/')}.py", palette.ink("muted"))])
-        for number, text, code in _source(function, palette):
-            active = trace is not None and (name, number) in trace.lines
-            ran += [len(lines)] * active
-            line = [span("▸ " if active else "  ", palette.ink("warning", bold=True)), *code]
-            values = _values(text, trace.values.get(name, {})) if trace and active else ""
-            margin = " " * min(len(text) - len(text.lstrip()) + 4, width // 2)
-            if values and width_of(line) + len(values) + 2 <= width:
-                line.append(span(values.rjust(width - width_of(line)), palette.ink("warning")))
-                values = ""
-            lines.append(fit(line, width, palette))
-            if width_of(line) > width:
-                lines.append([span(margin + text[width - 2 :], palette.ink())])
-            if values:
-                below = sentence(values, max(width - len(margin), 1), palette, "warning")
-                lines += [[span(" " * (width - width_of(part)), palette.ink()), *part] for part in below]
-        lines.append([])
-    return lines[:-1], ran
+        more, active = _listing(function, trace, width, palette, rules)
+        ran += [len(lines) + index for index in active]
+        lines += more
+    return lines, ran
+
+
+def source_view(session: Session, scroll: int, width: int, height: int, palette: Palette) -> list[Line]:
+    """The rules that this step used or else the loop round them, in at most so many rows."""
+    run, trace, rules = session.player.run, session.trace, session.source == "rule"
+    used = [rule for rule in run.rules if trace and rule.__qualname__ in trace.values]
+    lines, ran = source_lines((used or run.rules[:1]) if rules else run.loops, trace, width, palette, rules)
+    if len(lines) <= height:
+        return lines
+    start = max(min(ran[0] - 2, ran[-1] + 3 - height), 0) if ran and not rules else 0
+    start = max(min(start + scroll, len(lines) - height), 0)
+    return block(lines[start:], width, height, palette)

@@ -1,10 +1,12 @@
 """Writes a step's formula out in numbers, with enough digits that a calculator gives the result shown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from lessons.kit.marks import Colour
 from lessons.kit.working import Calc
 from tutor.quiz.calculator import digits_needed, operand
+from tutor.render.lab.linking import linked
 from tutor.render.lines import Line, indent, span, width_of
 from tutor.render.maths import inline
 from tutor.render.palette import Palette
@@ -15,9 +17,10 @@ _WORDS = {"sqrt": "√", "sigmoid": "σ", "log2": "log₂", "pi": "π"}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def numbers(calc: Calc, digits: int) -> str:
-    """The expression with its values put in."""
-    text, previous = "", "("
+def numbers(calc: Calc, digits: int) -> list[tuple[str, str]]:
+    """The expression with its values put in: each piece of text, with the name of the value that it is."""
+    pieces: list[tuple[str, str]] = []
+    previous = "("
     for match in _TOKEN.finditer(calc.expression):
         literal, name, sign = match.groups()
         if name in calc.values:
@@ -32,28 +35,39 @@ def numbers(calc: Calc, digits: int) -> str:
         else:
             piece = _WORDS.get(name, name or literal)
         if previous == "^" and piece.isdecimal():
-            text, piece = text.removesuffix("^"), piece.translate(_RAISED)
-        text, previous = text + piece, sign or "value"
-    return text
+            pieces.pop()
+            piece = piece.translate(_RAISED)
+        pieces.append((piece, name or ""))
+        previous = sign or "value"
+    return pieces
 
 
-def working_lines(working: Sequence[Calc | str], width: int, palette: Palette) -> list[Line]:
+def _figures(calc: Calc, palette: Palette) -> Line:
+    digits = digits_needed(calc)
+    pieces, result = numbers(calc, digits), operand(calc.result, min(digits, 4))
+    line = [span(f"{calc.label} = ".lstrip(), palette.ink())]
+    if "".join(text for text, _ in pieces) != result:
+        line += [
+            span(text, palette.ink(calc.colours.get(name, "text"), bold=name in calc.colours))
+            for text, name in pieces
+        ]
+        line.append(span(" = ", palette.ink()))
+    return [*line, span(result, palette.ink(calc.colours.get("result", "text"), bold=True))]
+
+
+def working_lines(
+    working: Sequence[Calc | str], width: int, palette: Palette, colours: Mapping[str, Colour] | None = None
+) -> list[Line]:
+    """With `colours`, the rest of a formula is plain, so that the terms that name a mark stand out."""
     lines: list[Line] = []
     for entry in working:
         latex = entry if isinstance(entry, str) else entry.symbols
-        symbols = inline(latex, palette.ink("maths")) if latex else []
+        symbols = inline(latex, palette.ink("text" if colours else "maths")) if latex else []
+        symbols = linked(symbols, colours or {}, palette)
         if isinstance(entry, str):
             lines += wrap(symbols, width)
             continue
-        digits = digits_needed(entry)
-        worked_out, result = numbers(entry, digits), operand(entry.result, min(digits, 4))
-        figures = [
-            span(
-                f"{entry.label} = ".lstrip() + (f"{worked_out} = " if worked_out != result else ""),
-                palette.ink(),
-            ),
-            span(result, palette.ink("accent", bold=True)),
-        ]
+        figures = _figures(entry, palette)
         gap = span("    " if entry.label else " ", palette.ink())
         if symbols and width_of([*symbols, gap, *figures]) <= width:
             lines.append([*symbols, gap, *figures])

@@ -8,7 +8,6 @@ from lessons.kit.params import Choice, Integer, Number, Param
 from lessons.kit.presets import Versus
 from tutor.course.modules import find_lab
 from tutor.playback.session import Session
-from tutor.render.lab.frame import shown_value
 from tutor.render.lines import Line
 from tutor.ui.common.list_page import ListPage
 from tutor.ui.common.menu import text_row
@@ -29,7 +28,7 @@ class ComparePage(ListPage, TypingPage):
                 text_row(find_lab(name).title, "another algorithm", partial(self._compare, Versus(lab=name)))
             )
         for param in recipe.lab.params:
-            value = shown_value(session, param)
+            value = session.shown_value(param)
             if isinstance(param, Choice) and len(param.options) <= 4:
                 for option in (option for option in param.options if option != value):
                     action = partial(self._compare, Versus({param.name: option}))
@@ -54,7 +53,7 @@ class ComparePage(ListPage, TypingPage):
         if not isinstance(param, Number | Integer | Choice):
             return ""
         nudged: Param[Any] = param
-        value = nudged.parse(shown_value(self.session, param))
+        value = nudged.parse(self.session.shown_value(param))
         other = nudged.nudge(value, -1)
         return nudged.write(nudged.nudge(value, 1) if other == value else other)
 

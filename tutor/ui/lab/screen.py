@@ -14,7 +14,7 @@ from tutor.playback.drawn_problems import last_drawn
 from tutor.playback.player import END
 from tutor.playback.recipe import MOST_SEED
 from tutor.playback.session import Place, Session
-from tutor.render.lab.frame import ROOM_FOR_SIDEBAR, SIDEBAR, lab_frame
+from tutor.render.lab.frame import lab_frame
 from tutor.render.lines import Line, shorten
 from tutor.ui.common.clipboard import copy
 from tutor.ui.common.menu_page import MenuPage
@@ -31,7 +31,7 @@ class LabPage(SessionPage):
         super().__init__(session)
         self._speed = 2
         self._playing: Timer | None = None
-        self._scroll = 0
+        self._scroll = self._hidden = 0
 
     def on_mount(self) -> None:
         drawn = last_drawn(self.tutor.store, self.session.recipe.lab)
@@ -41,12 +41,19 @@ class LabPage(SessionPage):
             )
 
     def paint(self, width: int, height: int) -> list[Line]:
-        state = f"playing {SPEEDS[self._speed]:,}/s" if self._playing else "paused"
-        return lab_frame(self.session, width, height, self.palette, state=state, scroll=self._scroll)
+        state = f"playing {SPEEDS[self._speed]:,}/s" if self._playing else ""
+        frame = lab_frame(self.session, width, height, self.palette, state=state, scroll=self._scroll)
+        self._hidden = frame.hidden
+        return frame.lines
 
     def handle(self, event: events.Key) -> bool:
         # Any key interrupts a long run, and does nothing else unless it moves or quits.
-        if not self._playing and self.session.interrupt() and event.key not in ("q", "home", "right", "left"):
+        turning = event.key in ("up", "down")  # the knob keeps the step that the run is heading for
+        if (
+            not (self._playing or turning)
+            and self.session.interrupt()
+            and event.key not in ("q", "home", "right", "left")
+        ):
             self.keep_working()
             return True
         return super().handle(event)
@@ -58,6 +65,19 @@ class LabPage(SessionPage):
         self._pause()
         self._scroll = 0
         self.go_to(n)
+
+    def _forward(self) -> None:
+        self._pause()
+        self._scroll = 0
+        self.session.head_for_change()
+        self.keep_working()
+
+    def _back(self) -> None:
+        self._move(self.session.player.change_before(self.session.n))
+
+    def _turn_knob(self, direction: int) -> None:
+        self.session.turn_knob(direction)
+        self.keep_working()
 
     def _pause(self) -> None:
         if self._playing:
@@ -76,7 +96,11 @@ class LabPage(SessionPage):
             self._pause()
             self.redraw()
         elif self._playing and not self.session.busy:
-            self.go_to(self.session.n + max(SPEEDS[self._speed] // FRAME_RATE, 1))
+            if (stride := SPEEDS[self._speed] // FRAME_RATE) > 1:
+                self.session.head_for(self.session.n + stride)
+            else:
+                self.session.head_for_change()
+            self.keep_working()
 
     def _change_speed(self, change: int) -> None:
         self._speed = max(min(self._speed + change, len(SPEEDS) - 1), 0)
@@ -105,7 +129,7 @@ class LabPage(SessionPage):
         if self.typing:
             self.stop_typing()
         elif self.session.source:
-            self.session.source = False
+            self.session.source = ""
         else:
             super().leave()
 
@@ -145,7 +169,12 @@ class LabPage(SessionPage):
         self._move(END)
 
     def _toggle_source(self) -> None:
-        self.session.source, self._scroll = not self.session.source, 0
+        """The rule, then the loop round it, then neither."""
+        session, self._scroll = self.session, 0
+        if session.source == "rule" and session.player.run.loops:
+            session.source = "loop"
+        else:
+            session.source = "" if session.source else "rule"
         self.keep_working()
 
     def _turn(self) -> None:
@@ -166,25 +195,31 @@ class LabPage(SessionPage):
     def scrolled(self, rows: int) -> None:
         if self.session.source:
             self._scroll = max(min(self._scroll + rows, 60), -60)
+        elif rows > 0:
+            self._forward()
         else:
-            self._move(self.session.n + rows // 2)
+            self._back()
 
-    def clicked(self, x: int, y: int, button: int) -> None:
-        session, lab = self.session, self.session.recipe.lab
-        if (
-            self.size.width < ROOM_FOR_SIDEBAR
-            or x < self.size.width - SIDEBAR
-            or session.zoom
-            or session.source
-        ):
-            self._turn()
-            return
-        caption = -(-len(session.caption) // (self.size.width - 2))
-        preset = y - caption - len(lab.params) - 5
-        if 0 <= preset < len(lab.presets):
-            self._load(lab.presets[preset])
-        elif preset < -2:
-            self.tutor.open(OpenSettings(session, max(y - caption - 2, 0)))
+    def _arrows(self) -> list[Key]:
+        """↑ and ↓ turn the knob, except where there is code to scroll."""
+        knob, source = self.session.recipe.lab.knob, self.session.source
+        if source == "loop" or (source and not knob):
+            return [
+                Key("down", "↑↓", partial(self.scrolled, 2), "scroll"),
+                Key("up", "", partial(self.scrolled, -2)),
+            ]
+        if knob is None:
+            return []
+        return [
+            Key(
+                "up",
+                "↑↓",
+                partial(self._turn_knob, 1),
+                knob.symbol or knob.param.name,
+                f"Turn the knob. {knob.param.help}",
+            ),
+            Key("down", "", partial(self._turn_knob, -1)),
+        ]
 
     def keys(self) -> list[Key]:
         if self.typing:
@@ -195,19 +230,23 @@ class LabPage(SessionPage):
             own = [Key(key, "", partial(self._act, moves.param, key)) for key in moves.keys]
             own[0] = own[0]._replace(label=moves.keys if moves.keys.isalpha() else "1–9", short=moves.help)
         milestone = session.player.run.milestone
-        arrows = [
-            Key("down", "↑↓", partial(self.scrolled, 2), "scroll"),
-            Key("up", "", partial(self.scrolled, -2)),
+        source = {"": "source", "rule": "loop" if session.player.run.loops else "close", "loop": "close"}[
+            session.source
         ]
         return [
             *own,
-            Key("right", "→", lambda: self._move(session.n + 1), "step", "The next step"),
-            Key("left", "←", lambda: self._move(session.n - 1), help="The previous step"),
+            Key("right", "→", self._forward, "step", "The next step that changes something"),
+            Key("left", "←", self._back, help="The previous one"),
+            *self._arrows(),
             Key("space", "space", self._pause if self._playing else self._play, "play", "Play or pause"),
-            *(arrows if session.source else []),
             Key("p", "p", partial(self.tutor.open, OpenPredict(session)), "predict", "Predict the next step"),
+            Key("tab", "tab", self._turn, "charts" if self._hidden else "", "Bring in the next chart"),
             Key(
-                "s", "s", self._toggle_source, "source", "The source code, with the lines that this step ran"
+                "s",
+                "s",
+                self._toggle_source,
+                source,
+                "The rule as code, with this step's values; again, the loop round it",
             ),
             Key(
                 "e",
@@ -223,7 +262,6 @@ class LabPage(SessionPage):
                 "try",
                 "Things to try; their numbers load them directly, and 0 the defaults",
             ),
-            Key("tab", "tab", self._turn, help="Bring in the next chart"),
             Key(
                 "c",
                 "c",
@@ -236,7 +274,7 @@ class LabPage(SessionPage):
                 "m",
                 "m",
                 partial(self.tutor.open, OpenEditor(session)),
-                "modify" * bool(session.player.run.editable),
+                "modify" if session.player.run.editable else "",
                 "Modify the problem",
             ),
             Key(
@@ -250,9 +288,16 @@ class LabPage(SessionPage):
                 "o",
                 "o",
                 partial(self.tutor.open, OpenFiles(session)),
-                "file" * bool(lab.file),
+                "file" if lab.file else "",
                 "Open your own CSV file",
             ),
+            Key(
+                ".",
+                ", .",
+                lambda: self._move(session.n + 1),
+                help="Back or on by one step, even if it changes nothing",
+            ),
+            Key(",", "", lambda: self._move(session.n - 1)),
             Key("end", "end", partial(self._move, END), help="Run to the end; any key interrupts"),
             Key("home", "home", partial(self._move, 0), help="Step 0"),
             Key("g", "g", self._ask_for_step, help="Go to a step by its number"),

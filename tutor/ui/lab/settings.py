@@ -5,10 +5,9 @@ from functools import partial
 from typing import Any
 
 from lessons.kit.params import Choice, Integer, Number, Param
-from tutor.playback.player import END
 from tutor.playback.recipe import MOST_SEED, Recipe
 from tutor.playback.session import Session
-from tutor.render.lab.frame import SIDEBAR, lab_frame, shown_value
+from tutor.render.lab.frame import SIDEBAR, lab_frame
 from tutor.render.lines import Line, shorten
 from tutor.render.wrap import sentence
 from tutor.ui.common.page import Key
@@ -24,14 +23,14 @@ class SettingsPage(SessionPage):
         super().__init__(session)
         self.params: list[Param[Any]] = [*session.recipe.lab.params, SEED]
         self.selected = min(selected, len(self.params) - 1)
-        self._step = END if session.n and session.player.stopped(session.n) else session.n
+        self._step = session.place
 
     @property
     def param(self) -> Param[Any]:
         return self.params[self.selected]
 
     def _value(self) -> str:
-        return str(self.session.recipe.seed) if self.param is SEED else shown_value(self.session, self.param)
+        return str(self.session.recipe.seed) if self.param is SEED else self.session.shown_value(self.param)
 
     def paint(self, width: int, height: int) -> list[Line]:
         room = max(width - 2, 1)
@@ -40,7 +39,7 @@ class SettingsPage(SessionPage):
             *sentence(self.param.allowed(), room, self.palette, "muted"),
             *sentence(shorten(self.session.recipe.command(), 2 * room - 20), room, self.palette, "maths"),
         ]
-        return lab_frame(self.session, width, height, self.palette, below=below, selected=self.selected)
+        return lab_frame(self.session, width, height, self.palette, below=below, selected=self.selected).lines
 
     def _restart(self, recipe: Recipe) -> None:
         self.session.restart(recipe)

@@ -1,12 +1,13 @@
 """Sets the means of a bandit's arms."""
 
-from lessons.kit.charts import Axis, Bars, Label, Mark, Plot
+from lessons.kit.charts import Plot
 from lessons.kit.editing import EditArms
+from lessons.kit.marks import Axis, Bars, Label, Mark
 from lessons.kit.working import num
 from tutor.playback.session import Session
-from tutor.render.charts.plot import Area
+from tutor.render.charts.area import Area
 from tutor.ui.common.page import Key
-from tutor.ui.lab.editors.base import CHART_TOP, Editor
+from tutor.ui.lab.editors.base import Editor
 
 NOTCHES = 20
 
@@ -61,9 +62,8 @@ class ArmsEditor(Editor[list[float]]):
         return [Key("a space", "a", self._add, "add an arm"), Key("x delete", "x", self._remove, "remove it")]
 
     def clicked(self, x: int, y: int, button: int) -> None:
-        if isinstance(area := self.place, Area):
-            arm = round(area.x.low + (x - 1 - area.left + 0.5) / area.width * (area.x.high - area.x.low))
-            mean = area.y.high - (y - CHART_TOP - area.top + 0.5) / area.height * (area.y.high - area.y.low)
+        if isinstance(self.place, Area) and (point := self.place.point_at(x, y)):
+            arm, mean = round(point[0]), point[1]
             notch = (self.high - self.low) / NOTCHES
             if 0 <= arm < len(self.draft):
                 self._arm = arm

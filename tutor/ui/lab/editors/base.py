@@ -7,15 +7,14 @@ from lessons.errors import InputError
 from lessons.kit.charts import Chart
 from tutor.playback.drawn_problems import keep_drawn
 from tutor.playback.session import Session
-from tutor.render.charts.chart import draw_chart
-from tutor.render.charts.grid import Cells
-from tutor.render.charts.plot import Area
+from tutor.render.charts.area import Place
+from tutor.render.charts.canvas import Canvas
+from tutor.render.charts.chart import paint_chart
 from tutor.render.lines import Line, shorten
 from tutor.ui.common.page import Key, Page
 from tutor.ui.common.requests import OpenEditor
 
 T = TypeVar("T")
-CHART_TOP = 2  # the title bar and the chart's border
 
 
 class Editor(Page, Generic[T]):
@@ -25,7 +24,7 @@ class Editor(Page, Generic[T]):
     def __init__(self, session: Session, problem: T) -> None:
         super().__init__()
         self.session, self._drafts = session, [problem]
-        self.place: Area | Cells | None = None
+        self.place: Place | None = None
         self._refused: T | None = None
 
     @property
@@ -51,7 +50,9 @@ class Editor(Page, Generic[T]):
         raise NotImplementedError
 
     def paint(self, width: int, height: int) -> list[Line]:
-        lines, self.place = draw_chart(self.chart(), width, height - 3, self.palette)
+        canvas = Canvas(width, height - 2, self.palette)  # its first row is the title bar's
+        [self.place] = paint_chart(self.chart(), canvas.part(1, 1, width - 2, height - 3))
+        lines = canvas.lines()[1:]
         status = self.note(self.status(), width)
         title = self.title_bar(f"Modify the problem · {self.session.recipe.lab.title}", width)
         return [title, *lines, *status]

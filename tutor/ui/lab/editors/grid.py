@@ -9,7 +9,7 @@ from lessons.kit.editing import EditGrid
 from tutor.playback.session import Session
 from tutor.render.charts.grid import Cells
 from tutor.ui.common.page import Key
-from tutor.ui.lab.editors.base import CHART_TOP, Editor
+from tutor.ui.lab.editors.base import Editor
 
 KINDS = {".": "floor", "#": "wall", "G": "goal", "X": "pit", "S": "start"}
 
@@ -78,7 +78,7 @@ class GridEditor(Editor[list[str]]):
 
     def clicked(self, x: int, y: int, button: int) -> None:
         if isinstance(cells := self.place, Cells):
-            row, column = (y - CHART_TOP - cells.top) // cells.height, (x - 1 - cells.left) // cells.width
+            row, column = cells.cell_at(x, y)
             if 0 <= row < len(self.draft) and 0 <= column < len(self.draft[0]):
                 self._row, self._column = row, column
                 self._cycle()

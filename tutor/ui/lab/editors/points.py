@@ -7,13 +7,14 @@ from textual import events
 
 from algorithms.arrays import Matrix
 from lessons.errors import InputError
-from lessons.kit.charts import GLYPHS, Mark, Plot, Points, Rule
+from lessons.kit.charts import Plot
 from lessons.kit.editing import EditPoints, write_points
+from lessons.kit.marks import GLYPHS, Mark, Points, Rule
 from lessons.kit.working import count, num
 from tutor.playback.session import Session
-from tutor.render.charts.plot import Area
+from tutor.render.charts.area import Area
 from tutor.ui.common.page import Key
-from tutor.ui.lab.editors.base import CHART_TOP, Editor
+from tutor.ui.lab.editors.base import Editor
 
 REACH = 2.5  # columns within which a point counts as under the cursor
 
@@ -35,7 +36,9 @@ class PointsEditor(Editor[Matrix]):
     def _cell(self) -> Matrix:
         """The width and height of a cell, in the data's units."""
         area = self.place
-        return np.asarray(self.extent / ([area.width, area.height] if isinstance(area, Area) else [60, 20]))
+        return np.asarray(
+            self.extent / ([area.canvas.width, area.canvas.height] if isinstance(area, Area) else [60, 20])
+        )
 
     def _position(self) -> list[float]:
         """The cursor, with no more decimals than a cell can tell apart."""
@@ -129,14 +132,10 @@ class PointsEditor(Editor[Matrix]):
         ]
 
     def _point_at(self, event: events.MouseEvent) -> bool:
-        area = self.place
-        if not isinstance(area, Area):
-            return False
-        across = (event.screen_x - 1 - area.left + 0.5) / area.width
-        up = 1 - (event.screen_y - CHART_TOP - area.top + 0.5) / area.height
-        if 0 <= across <= 1 and 0 <= up <= 1:
-            self._go(self.low + self.extent * [across, up])
-        return 0 <= across <= 1 and 0 <= up <= 1
+        point = self.place.point_at(event.screen_x, event.screen_y) if isinstance(self.place, Area) else None
+        if point:
+            self._go(np.array(point))
+        return point is not None
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.held, self._dragged = None, False
