@@ -68,6 +68,12 @@ async def test_a_drag_copies_text_and_ctrl_c_then_does_not_quit(launch, clipboar
         assert user.app.is_running and not user.page.selections
 
 
+async def test_a_drag_that_ends_on_the_row_of_keys_leaves_them_out(launch, clipboard):
+    async with launch(ucb) as user:
+        await drag(user, (0, 0), (40, 23))
+        assert "page 2" in clipboard[-1] and "t quiz" not in clipboard[-1]
+
+
 async def test_a_selection_is_marked_and_ends_at_the_pointer(launch, clipboard):
     async with launch(ucb) as user:
         await drag(user, user.find("page 2"), end_of(user, "page 2"))

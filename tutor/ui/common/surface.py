@@ -56,14 +56,16 @@ class Surface(Widget):
             # Textual is looking for the character under the mouse. A frame does without these
             # offsets, since a chart has thousands of segments to put them on.
             return strip.apply_offsets(0, y)
-        if selection := self.text_selection:
+        if self._selectable and (selection := self.text_selection):
             # Reversed, so that it shows without colour too.
             style = cast(Host, self.app).palette.ink("accent") + Style(reverse=True)
             return _highlighted(strip, _selected(strip, selection, y), style)
         return strip
 
-    def get_selection(self, selection: Selection) -> tuple[str, str]:
+    def get_selection(self, selection: Selection) -> tuple[str, str] | None:
         """The selected text without its margin. Code keeps its indents, and a fraction its alignment."""
+        if not self._selectable:  # a drag that ends here is still offered to it
+            return None
         lines = []
         for y, strip in enumerate(self.painted()):
             margin, start, end = _selected(strip, selection, y)
