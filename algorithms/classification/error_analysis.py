@@ -8,8 +8,8 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from algorithms.arrays import Indices, Mask, Vector
-from algorithms.classification.logistic_regression import sigmoid
 from algorithms.classification.naive_bayes import classify, fit
+from algorithms.probabilities import cross_entropy, sigmoid
 from algorithms.problems.messages import Messages
 
 
@@ -18,6 +18,11 @@ class Trial(NamedTuple):
     bayes: Mask  # the held-out messages that each filter gets wrong
     logistic: Mask
     known: Mask  # the words seen in training
+
+
+def error_after_fix(mistakes: int, fixed: int, held_out: int) -> float:
+    """The lowest error to hope for, if one cause of mistakes is removed."""
+    return (mistakes - fixed) / held_out
 
 
 def trials(
@@ -43,7 +48,7 @@ def logistic_weights(X: csr_array, t: Indices, penalty: float) -> Vector:
 
     def loss_and_gradient(w: Vector) -> tuple[float, Vector]:
         a = w[0] + X @ w[1:]
-        loss = np.sum(np.logaddexp(0, a) - t * a) + penalty * w[1:] @ w[1:] / 2
+        loss = cross_entropy(a, t) + penalty * w[1:] @ w[1:] / 2
         error = sigmoid(a) - t
         return loss, np.append(error.sum(), error @ X + penalty * w[1:])
 

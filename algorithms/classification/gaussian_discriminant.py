@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Array, Matrix, Vector
-from algorithms.classification.softmax_regression import log_softmax
 
 
 class Moments(NamedTuple):
@@ -21,6 +20,11 @@ class Moments(NamedTuple):
         return cls(np.zeros(K), np.zeros((K, M)), np.zeros((K, M, M)))
 
 
+def update_mean(mu: Vector, x: Vector, N: float) -> Vector:
+    """The mean of a class after x joins it as its N-th sample."""
+    return mu + (x - mu) / N
+
+
 def class_moments(X: Matrix, t: Vector, K: int) -> Iterator[Moments]:
     """Maximum likelihood, one sample at a time."""
     moments = Moments.empty(K, X.shape[1])
@@ -28,7 +32,7 @@ def class_moments(X: Matrix, t: Vector, K: int) -> Iterator[Moments]:
         N, mu, S = (each.copy() for each in moments)
         surprise = x - mu[k]
         N[k] += 1
-        mu[k] += surprise / N[k]
+        mu[k] = update_mean(mu[k], x, N[k])
         S[k] += np.outer(surprise, x - mu[k])
         moments = Moments(N, mu, S)
         yield moments
@@ -50,10 +54,10 @@ def log_density(X: Matrix, mu: Vector, Sigma: Matrix) -> Vector:
     return np.asarray(-(z**2).sum(axis=1) / 2 - np.log(np.diag(L)).sum() - len(mu) * np.log(2 * np.pi) / 2)
 
 
-def bayes_rule(priors: Vector, log_likelihoods: Matrix) -> Matrix:
-    """p(Cₖ | x) ∝ p(Cₖ) p(x | Cₖ), with one row for each x."""
-    with np.errstate(divide="ignore"):
-        return np.exp(log_softmax(np.log(priors) + log_likelihoods))
+def bayes_rule(priors: Vector, likelihoods: Array) -> Array:
+    """p(Cₖ | x), from p(Cₖ) and p(x | Cₖ). The last axis is the class."""
+    joint = likelihoods * priors
+    return np.asarray(joint / joint.sum(axis=-1, keepdims=True))
 
 
 def linear_weights(moments: Moments, Sigma: Matrix) -> Vector:
@@ -64,5 +68,9 @@ def linear_weights(moments: Moments, Sigma: Matrix) -> Vector:
 
 
 def posteriors(X: Matrix, moments: Moments, Sigmas: Array) -> Matrix:
-    densities = [log_density(X, mu, Sigma) for mu, Sigma in zip(moments.means, Sigmas)]
-    return bayes_rule(moments.counts / moments.counts.sum(), np.column_stack(densities))
+    """p(Cₖ | x), with a row for each x."""
+    logs = np.column_stack([log_density(X, mu, Sigma) for mu, Sigma in zip(moments.means, Sigmas)])
+    logs[:, moments.counts == 0] = -np.inf
+    # A common factor cancels in Bayes' rule, and this one keeps the densities from rounding to 0.
+    likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
+    return bayes_rule(moments.counts / moments.counts.sum(), likelihoods)

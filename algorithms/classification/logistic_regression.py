@@ -1,6 +1,6 @@
 """Logistic regression. Targets are 0 or 1, and the loss is a sum over the samples.
 
-`penalty` is λ, or one λ a weight, so that a zero can exempt the intercept.
+`lam` is the penalty λ, or one λ a weight, so that a zero can exempt the intercept.
 """
 
 from collections.abc import Iterator
@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Array, Matrix, Vector
+from algorithms.arrays import Matrix, Vector
 from algorithms.classification.newton import FLAT, arrived, downhill_rate, solve
+from algorithms.probabilities import cross_entropy, sigmoid
 
 Penalty = Vector | float
 
@@ -23,17 +24,32 @@ class Update(NamedTuple):
     w: Vector  # after the update
 
 
-def sigmoid(a: Array) -> Array:
-    """1/(1 + exp(−a)), in a form that cannot overflow."""
-    small = np.exp(-np.abs(a))
-    return np.asarray(np.where(a >= 0, 1, small) / (1 + small))
+def gradient(w: Vector, Phi: Matrix, t: Vector, lam: Penalty) -> Vector:
+    """∇L = Σ (y − t)φ + λw."""
+    y = sigmoid(Phi @ w)
+    return Phi.T @ (y - t) + lam * w
 
 
-def cross_entropy(Phi: Matrix, t: Vector, w: Vector, penalty: Penalty = 0) -> float:
-    """−Σ [t ln y + (1 − t) ln(1 − y)], plus ½ Σ λⱼwⱼ²."""
-    against = (1 - 2 * t) * (Phi @ w)  # the log-odds of the wrong class
-    losses = np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against)))
-    return float(losses.sum() + (penalty * w) @ w / 2)
+def update(
+    w: Vector, Phi: Matrix, t: Vector, alpha: float, lam: Penalty
+) -> Vector:  # fmt: skip
+    """The weights after one batch step down the gradient."""
+    return w - alpha * gradient(w, Phi, t, lam)
+
+
+def hessian(Phi: Matrix, y: Vector, lam: Penalty = 0) -> Matrix:
+    """H = Σ y(1 − y) φφᵀ + λI."""
+    return Phi.T * (y * (1 - y)) @ Phi + lam * np.eye(Phi.shape[1])
+
+
+def newton_update(w: Vector, H: Matrix, g: Vector, alpha: float) -> Vector:
+    """w − αH⁻¹g, where g is ∇L. The full Newton step has α = 1."""
+    return w - alpha * solve(H, g)
+
+
+def loss(w: Vector, Phi: Matrix, t: Vector, lam: Penalty = 0) -> float:
+    """The cross-entropy, plus ½ Σ λⱼwⱼ²."""
+    return cross_entropy(Phi @ w, t) + float((lam * w) @ w / 2)
 
 
 def logistic_descent(
@@ -41,42 +57,41 @@ def logistic_descent(
     t: Vector,
     w: Vector,
     alpha: float,
-    penalty: Penalty = 0,
+    lam: Penalty = 0,
 ) -> Iterator[Update]:
     """Batch gradient descent on the cross-entropy."""
     while True:
-        y = sigmoid(Phi @ w)
-        gradient = Phi.T @ (y - t) + penalty * w
-        if np.abs(gradient).max() < FLAT * len(t):
+        g = gradient(w, Phi, t, lam)
+        if np.abs(g).max() < FLAT * len(t):
             return
-        w = w - alpha * gradient
-        yield Update(gradient, gradient, alpha, w)
+        w = update(w, Phi, t, alpha, lam)
+        yield Update(g, g, alpha, w)
 
 
 def logistic_newton(
     Phi: Matrix,
     t: Vector,
     w: Vector,
-    penalty: Penalty = 0,
+    lam: Penalty = 0,
 ) -> Iterator[Update]:
     """Newton's method (IRLS). A step that overshoots is halved."""
-    loss = partial(cross_entropy, Phi, t, penalty=penalty)
+    L = partial(loss, Phi=Phi, t=t, lam=lam)
     while True:
-        y = sigmoid(Phi @ w)
-        gradient = Phi.T @ (y - t) + penalty * w
-        direction = solve(hessian(Phi, y, penalty), gradient)
-        if arrived(gradient, Phi @ direction, penalty):
+        g = gradient(w, Phi, t, lam)
+        H = floored_hessian(w, Phi, lam)
+        direction = solve(H, g)
+        if arrived(g, Phi @ direction, lam):
             return
-        rate = downhill_rate(loss, w, direction)
-        w = w - rate * direction
-        yield Update(gradient, direction, rate, w)
+        alpha = downhill_rate(L, w, direction)
+        w = newton_update(w, H, g, alpha)
+        yield Update(g, direction, alpha, w)
 
 
-def hessian(Phi: Matrix, y: Vector, penalty: Penalty = 0) -> Matrix:
-    """H = Σ y(1 − y) φφᵀ + λI."""
-    # The floor keeps some curvature where σ has rounded to 0 or 1.
-    slope = np.maximum(y * (1 - y), 1e-20)
-    return Phi.T * slope @ Phi + penalty * np.eye(Phi.shape[1])
+def floored_hessian(w: Vector, Phi: Matrix, lam: Penalty) -> Matrix:
+    """The Hessian at w, with some curvature kept where σ has rounded to 0 or 1."""
+    y = sigmoid(Phi @ w)
+    smaller = np.minimum(y, 1 - y)  # H is the same for y as for 1 − y
+    return hessian(Phi, np.maximum(smaller, 1e-20), lam)
 
 
 def runs_away(Phi: Matrix, t: Vector, w: Vector) -> bool:
@@ -84,14 +99,13 @@ def runs_away(Phi: Matrix, t: Vector, w: Vector) -> bool:
 
     That happens when a boundary has no sample on its wrong side, even if some lie on it.
     """
-    y = sigmoid(Phi @ w)
-    next_step = Phi @ solve(hessian(Phi, y), Phi.T @ (y - t))
+    next_step = Phi @ solve(floored_hessian(w, Phi, 0), gradient(w, Phi, t, 0))
     return bool(((2 * t - 1) * (Phi @ w) > 0).all() or np.abs(next_step).max() > 0.3)
 
 
-def fit_logistic(Phi: Matrix, t: Vector, penalty: Penalty = 0) -> Vector:
+def fit_logistic(Phi: Matrix, t: Vector, lam: Penalty = 0) -> Vector:
     """The best weights. Separable data with no penalty have none, and get large ones that separate them."""
     w: Vector = np.zeros(Phi.shape[1])
-    for update in islice(logistic_newton(Phi, t, w, penalty), 100):
-        w = update.w
+    for step in islice(logistic_newton(Phi, t, w, lam), 100):
+        w = step.w
     return w

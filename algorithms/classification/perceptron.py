@@ -20,6 +20,13 @@ class Visit(NamedTuple):
     w: Vector  # after the update
 
 
+def update(w: Vector, phi: Vector, t: float, alpha: float) -> Vector:
+    """The weights after one sample. A score of 0 is a mistake."""
+    if t * (w @ phi) <= 0:
+        return w + alpha * t * phi
+    return w
+
+
 def perceptron(
     Phi: Matrix,
     t: Vector,
@@ -33,11 +40,9 @@ def perceptron(
             refuse_a_repeat(w, seen)
         score = score_of(w, Phi[n])
         mistake = bool(t[n] * score <= 0)
-        if mistake:
-            w = add(w, alpha * t[n] * Phi[n])
-            updates, streak = updates + 1, 0
-        else:
-            streak += 1
+        w = update_as_on_paper(w, Phi[n], t[n], alpha, score)
+        updates += mistake
+        streak = 0 if mistake else streak + 1
         yield Visit(n, score, mistake, updates, w)
         if streak == len(t):
             return
@@ -49,10 +54,14 @@ def score_of(w: Vector, phi: Vector) -> float:
     return score if abs(score) > ROUNDING * (np.abs(w) @ np.abs(phi)) else 0
 
 
-def add(w: Vector, change: Vector) -> Vector:
-    """w + change, with no rounding error left where they cancel."""
-    total = w + change
-    return np.where(np.abs(total) > ROUNDING * np.abs(change), total, 0.0)
+def update_as_on_paper(w: Vector, phi: Vector, t: float, alpha: float, score: float) -> Vector:
+    """The update, with no rounding error left where terms cancel."""
+    new = update(w, phi, t, alpha)
+    if t * score > 0:
+        return new
+    if new is w:  # rounding hid a score of 0 from the rule, but zero weights score exactly 0
+        new = w + update(np.zeros(len(w)), phi, t, alpha)
+    return np.where(np.abs(new) > ROUNDING * np.abs(w), new, 0.0)
 
 
 def refuse_a_repeat(w: Vector, seen: set[bytes]) -> None:

@@ -9,6 +9,9 @@ import numpy as np
 
 from algorithms.arrays import Matrix
 from algorithms.classification.newton import FLAT, arrived, downhill_rate, solve
+from algorithms.probabilities import log_softmax, softmax
+
+Penalty = Matrix | float  # λ, or a column with one λ a row of W
 
 
 class Update(NamedTuple):
@@ -16,66 +19,72 @@ class Update(NamedTuple):
     W: Matrix  # after the update
 
 
+def gradient(W: Matrix, Phi: Matrix, T: Matrix, lam: Penalty) -> Matrix:
+    """Column k is Σ (yₖ − tₖ)φ + λwₖ."""
+    Y = softmax(Phi @ W)
+    return Phi.T @ (Y - T) + lam * W
+
+
+def update(
+    W: Matrix, Phi: Matrix, T: Matrix, alpha: float, lam: Penalty
+) -> Matrix:  # fmt: skip
+    """The weights after one batch step down the gradient."""
+    return W - alpha * gradient(W, Phi, T, lam)
+
+
+def loss(W: Matrix, Phi: Matrix, T: Matrix, lam: Penalty = 0) -> float:
+    """−Σ Σ tₖ ln yₖ, plus ½ Σ λw²."""
+    return float(-(T * log_softmax(Phi @ W)).sum() + (lam * W**2).sum() / 2)
+
+
 def softmax_descent(
     Phi: Matrix,
     T: Matrix,
     W: Matrix,
     alpha: float,
-    penalty: Matrix | float = 0,
+    lam: Penalty = 0,
 ) -> Iterator[Update]:
     """Batch gradient descent on the summed cross-entropy."""
     while True:
-        Y = np.exp(log_softmax(Phi @ W))
-        gradient = Phi.T @ (Y - T) + penalty * W
-        if np.abs(gradient).max() < FLAT * len(T):
+        G = gradient(W, Phi, T, lam)
+        if np.abs(G).max() < FLAT * len(T):
             return
-        W = W - alpha * gradient
-        yield Update(gradient, W)
+        W = update(W, Phi, T, alpha, lam)
+        yield Update(G, W)
 
 
 def softmax_newton(
     Phi: Matrix,
     T: Matrix,
     W: Matrix,
-    penalty: Matrix | float = 0,
+    lam: Penalty = 0,
 ) -> Iterator[Update]:
     """Newton's method. A step that overshoots is halved."""
-    loss = partial(cross_entropy, Phi, T, penalty=penalty)
+    L = partial(loss, Phi=Phi, T=T, lam=lam)
     while True:
-        Y = np.exp(log_softmax(Phi @ W))
-        gradient = Phi.T @ (Y - T) + penalty * W
-        direction = newton_direction(Phi, Y, gradient, penalty)
-        if arrived(gradient, Phi @ direction, penalty):
+        G = gradient(W, Phi, T, lam)
+        direction = newton_direction(Phi, softmax(Phi @ W), G, lam)
+        if arrived(G, Phi @ direction, lam):
             return
-        W = W - downhill_rate(loss, W, direction) * direction
-        yield Update(gradient, W)
+        W = W - downhill_rate(L, W, direction) * direction
+        yield Update(G, W)
 
 
-def newton_direction(Phi: Matrix, Y: Matrix, gradient: Matrix, penalty: Matrix | float = 0) -> Matrix:
+def newton_direction(Phi: Matrix, Y: Matrix, G: Matrix, lam: Penalty = 0) -> Matrix:
     """H⁻¹∇L. The block of H for classes j and k is Σ yⱼ(δⱼₖ − yₖ) φφᵀ, plus λI when j = k."""
-    M, K = gradient.shape
+    M, K = G.shape
     H = np.zeros((M, K, M, K))
     for j, k in combinations_with_replacement(range(K), 2):
         slope = Y[:, j] * ((j == k) - Y[:, k])
         H[:, j, :, k] = H[:, k, :, j] = Phi.T * slope @ Phi
-    penalties = np.diag(np.broadcast_to(penalty, (M, K)).ravel())
-    direction = solve(H.reshape(M * K, M * K) + penalties, gradient.ravel()).reshape(M, K)
+    penalties = np.diag(np.broadcast_to(lam, (M, K)).ravel())
+    direction = solve(H.reshape(M * K, M * K) + penalties, G.ravel()).reshape(M, K)
     # Moving every class's weights alike changes no probability, so that part is dropped.
     return np.asarray(direction - direction.mean(axis=1, keepdims=True))
 
 
 def runs_away(Phi: Matrix, T: Matrix, W: Matrix) -> bool:
     """Whether a W with no gradient left is on an endless downhill slope, not at a minimum."""
-    Y = np.exp(log_softmax(Phi @ W))
-    next_step = Phi @ newton_direction(Phi, Y, Phi.T @ (Y - T))
+    Y = softmax(Phi @ W)
+    next_step = Phi @ newton_direction(Phi, Y, gradient(W, Phi, T, 0))
     return bool((Y[T == 1] > 0.5).all() or np.ptp(next_step, axis=1).max() > 0.3)
-
-
-def log_softmax(A: Matrix) -> Matrix:
-    """ln(exp aₖ / Σ exp aⱼ) in each row. The shift prevents overflow."""
-    A = A - A.max(axis=1, keepdims=True)
-    return np.asarray(A - np.log(np.exp(A).sum(axis=1, keepdims=True)))
-
-
-def cross_entropy(Phi: Matrix, T: Matrix, W: Matrix, penalty: Matrix | float = 0) -> float:
-    return float(-(T * log_softmax(Phi @ W)).sum() + (penalty * W**2).sum() / 2)

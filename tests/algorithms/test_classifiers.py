@@ -109,7 +109,7 @@ def test_both_logistic_solvers_match_scikit_learn(seed):
 def test_the_logistic_gradient_is_that_of_its_loss(seed):
     X, t = overlapping(seed)
     Phi, w = with_intercept(X), np.random.default_rng(seed).normal(size=3)
-    slope = approx_fprime(w, lambda w: logistic.cross_entropy(Phi, t, w, 0.7))
+    slope = approx_fprime(w, lambda w: logistic.loss(w, Phi, t, 0.7))
     assert next(logistic.logistic_descent(Phi, t, w, 1, 0.7)).gradient == pytest.approx(slope, abs=1e-4)
 
 

@@ -4,9 +4,7 @@ from random import Random
 
 import numpy as np
 
-from algorithms.classification.gaussian_discriminant import (
-    bayes_rule,
-)
+from algorithms.classification.gaussian_discriminant import bayes_rule
 from lessons.kit import Choose, Compute, Drill, Mistake, Option, Question, Redraw, table, tex
 
 
@@ -14,8 +12,8 @@ def bayes_drill(random: Random) -> Question:
     sizes = np.array(random.choice([(20, 80), (30, 70), (40, 10), (10, 40), (60, 40), (20, 60), (80, 20)]))
     showing = np.array([size // 10 * random.randint(1, 9) for size in sizes])
     priors, likelihoods = sizes / sizes.sum(), showing / sizes
-    posterior = bayes_rule(priors, np.log(likelihoods)[None])[0]
-    absent = bayes_rule(priors, np.log(1 - likelihoods)[None])[0]
+    posterior = bayes_rule(priors, likelihoods)
+    absent = bayes_rule(priors, 1 - likelihoods)
     if abs(absent[0] - 0.5) < 0.01:
         raise Redraw
     joint, rest = priors * likelihoods, priors * (1 - likelihoods)
@@ -62,7 +60,7 @@ def bayes_drill(random: Random) -> Question:
             ),
             Compute(
                 r"It is moved to a place where A and B are equally common. What is $p(A \mid x = 1)$ there?",
-                bayes_rule(np.full(2, 0.5), np.log(likelihoods)[None])[0, 0],
+                bayes_rule(np.full(2, 0.5), likelihoods)[0],
                 2,
                 [
                     Mistake(

@@ -6,7 +6,8 @@ from random import Random
 import numpy as np
 
 from algorithms.arrays import Vector
-from algorithms.classification.logistic_regression import logistic_descent, sigmoid
+from algorithms.classification.logistic_regression import logistic_descent
+from algorithms.probabilities import sigmoid
 from algorithms.problems.scaling import with_intercept
 from lessons.kit import (
     Carry,
@@ -61,7 +62,8 @@ def logistic_step(random: Random) -> Question:
         why = r"The penalty adds $\lambda (0, w_1, w_2)$."
         slips.append(Mistake("left out the penalty", by_hand - penalty * w, why))
     loss = r"L = -\sum_n [t_n \ln y_n + (1 - t_n) \ln(1 - y_n)]"
-    loss += r" + \frac{\lambda}{2}(w_1^2 + w_2^2)" * bool(strength)
+    if strength:
+        loss += r" + \frac{\lambda}{2}(w_1^2 + w_2^2)"
     rows = [[n + 1, scores[n], y[n].round(2), f"${tex((y[n].round(2) - t[n]) * Phi[n])}$"] for n in range(3)]
 
     def rounded_gradient(carry: Carry) -> Vector:

@@ -4,35 +4,50 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.random import Generator
 
-from algorithms.arrays import Matrix
-from algorithms.classification.discriminants import one_of_k
+from algorithms.arrays import Array, Matrix
 from algorithms.classification.softmax_regression import (
     Update,
-    cross_entropy,
-    log_softmax,
+    gradient,
+    loss,
+    newton_direction,
     runs_away,
     softmax_descent,
     softmax_newton,
+    update,
 )
 from algorithms.errors import Unsolvable
+from algorithms.probabilities import log_softmax, one_hot, softmax
 from lessons.kit import (
     LABELLED_POINTS,
     Axis,
     Calc,
     Chart,
+    Lab,
     Moment,
     Plot,
     Predict,
     Preset,
+    Questions,
+    Result,
     Setup,
     Tally,
-    count,
+    Tracked,
+    Working,
     num,
     numbered,
 )
-from lessons.kit.legacy import Run, View, old_lab
-from lessons.linear_classification.design import ALPHA, LAMBDA, NO_MAXIMUM, SCALING, SOLVER, STEPS, Design
+from lessons.linear_classification.logistic_regression.descent import (
+    ALPHA,
+    LAMBDA,
+    NO_MAXIMUM,
+    SCALING,
+    SOLVER,
+    STEPS,
+    Design,
+    misclassified,
+)
 from lessons.views.boundary import (
     ANY_DATASET,
     MOST_FEATURES,
@@ -47,108 +62,31 @@ DATASET = replace(ANY_DATASET, default="three", options=(*ANY_DATASET.options, "
 RULE = r"w_k \leftarrow w_k - \alpha (\sum_n (y_{nk} - t_{nk}) \phi_n + \lambda w_k)"
 NEWTON = r"W \leftarrow W - H^{-1} \nabla L, \quad H = \nabla^2 L"
 SOFTMAX = r"y_k = e^{a_k} / \sum_j e^{a_j}"
+PRESETS = [
+    Preset(
+        "Three in a row",
+        "Least squares masks the middle class here. Softmax gives it a strip of its own.",
+        {"dataset": "in-a-row", "samples": 90},
+        lambda run: run.result["error"] < 0.02,
+    ),
+    Preset(
+        "Penguins",
+        "Three species, from the lengths of bill and flipper. Straight boundaries get over 90% right.",
+        {"dataset": "penguins", "solver": "newton"},
+        lambda run: run.result["error"] < 0.1 and run.end.stopped == "finished",
+    ),
+    Preset(
+        "Rings",
+        "Every region is convex, so no class can surround another.",
+        {"dataset": "rings"},
+        lambda run: run.result["error"] > 0.25,
+    ),
+]
 
 
-def start(setup: Setup) -> Run[Update]:
-    data = labelled_table(setup, 10, MOST_FEATURES, one_class=True)
-    design, view, K = Design(setup, data, 1 / 2), BoundaryView(data), len(data.classes)
-    Phi, T, penalty = design.Phi, one_of_k(data.t, K), design.penalty[:, None]
-    W0 = np.zeros((Phi.shape[1], K))
-    rule = NEWTON if design.newton else RULE
-    penalised = (
-        f"The loss includes a penalty with λ = {num(setup[LAMBDA])}; set lambda=0 for maximum likelihood."
-    )
-
-    def steps(rng: np.random.Generator) -> Iterator[Update]:
-        W: Matrix = W0
-        for step in (
-            softmax_newton(Phi, T, W, penalty)
-            if design.newton
-            else softmax_descent(Phi, T, W, design.alpha, penalty)
-        ):
-            W = step.W
-            yield step
-        if not setup[LAMBDA] and runs_away(Phi, T, W):
-            raise Unsolvable(NO_MAXIMUM)
-
-    def raw(W: Matrix) -> Matrix:
-        """One row a class, in the data's units."""
-        return np.array([design.model.raw(w) for w in W.T])
-
-    def measures(step: Update) -> dict[str, float]:
-        wrong = (Phi @ step.W).argmax(axis=1) != data.t
-        return {"loss": cross_entropy(Phi, T, step.W, penalty), "error": float(wrong.mean())}
-
-    def narrate(moment: Moment[Update]) -> str:
-        if moment.n == 0 and not moment.stopped:
-            return f"Every score is 0, so each of the {K} classes has probability 1/{K} everywhere."
-        before, after = (moment.values("loss")[max(n, 0)] for n in (moment.n - 1, moment.n))
-        wrong = round(moment.values("error")[-1] * len(T))
-        errors = f"{count(wrong, 'point is', 'points are')} misclassified."
-        if moment.stopped == "finished":
-            return f"The gradient has vanished, at a loss of {num(after)}. {errors}"
-        if moment.stopped == "diverged" or after > before * (1 + 1e-9):
-            return f"The step overshot, and the loss is {num(after)}. It always falls while α < {num(design.safe)}."
-        if moment.stopped and (wrong or setup[LAMBDA]):
-            return f"The step limit came before the gradient vanished, at a loss of {num(after, 5)}. {errors}"
-        if not wrong and not setup[LAMBDA]:
-            return f"Every point is right, so with no penalty the weights grow without bound. The loss is {num(after)}."
-        return (
-            f"The loss is down to {num(after, 5)}. "
-            f"{errors} The bars are the probabilities of ◉, the worst-fitted point."
-        )
-
-    def show(moment: Moment[Update]) -> View:
-        W, scores = moment.now.W, Phi @ moment.now.W
-        logs = log_softmax(scores)
-        row = int((T * logs).sum(axis=1).argmin())
-        y, a, k = np.exp(logs[row]), scores[row], int(data.t[row])
-        losses = moment.curve("loss", "loss")
-        charts: list[Chart] = [
-            view.plot(
-                view.picked(row, ""),
-                classify=lambda X: (
-                    (design.model.design(X) @ W).argmax(axis=1) if W.any() else -np.ones(len(X))
-                ),
-                title="The regions",
-            ),
-            Tally(f"p(class | row {row + 1})", data.classes, y, 1, [k], range(K)),
-            Plot(
-                "Cross-entropy",
-                Axis.steps(moment.n, design.limit),
-                Axis("L", 0, 1.05 * np.max(losses.y)),
-                [losses],
-            ),
-            error_plot(moment, design.limit),
-        ]
-        if K > 4 or np.abs(a).max() > 30:
-            return View(charts, [rule, SOFTMAX], narrate(moment))
-        total = " + ".join(f"exp(a{j})" for j in range(K))
-        share = Calc(SOFTMAX, f"exp(a{k})/({total})", y[k], numbered("a", a))
-        listed = ", ".join(f"@a{j}" for j in range(K))
-        ask = f"A point's scores become {listed}. What probability goes to the class that scores @a{k}?"
-        return View(charts, [rule, share], narrate(moment), Predict(ask, share))
-
-    return Run(
-        first=Update(W0, W0),
-        steps=steps,
-        limit=design.limit,
-        show=show,
-        result=lambda end: {"w": raw(end.now.W), "classes": data.classes, **measures(end.now)},
-        track=measures,
-        diverged=lambda step: not np.abs(step.W).max() < 1e9,
-        subject=data.name,
-        notes=(*design.notes, *[penalised] * bool(setup.data and setup[LAMBDA])),
-        unused=design.unused,
-        adjusted=design.adjusted,
-        editable=view.editable,
-    )
-
-
-LAB = old_lab(
-    "softmax-regression",
-    "Softmax regression",
-    [
+class SoftmaxRegression(Lab[Update]):
+    title = "Softmax regression"
+    params = [
         DATASET,
         SOLVER,
         ALPHA,
@@ -158,28 +96,127 @@ LAB = old_lab(
         SAMPLES,
         INTERCEPT,
         LABELLED_POINTS,
-    ],
-    start,
-    [softmax_descent, softmax_newton, log_softmax],
-    [
-        Preset(
-            "Three in a row",
-            "Least squares masks the middle class here. Softmax gives it a strip of its own.",
-            {"dataset": "in-a-row", "samples": 90},
-            lambda run: run.result["error"] < 0.02,
-        ),
-        Preset(
-            "Penguins",
-            "Three species, from the lengths of bill and flipper. Straight boundaries get over 90% right.",
-            {"dataset": "penguins", "solver": "newton"},
-            lambda run: run.result["error"] < 0.1 and run.end.stopped == "finished",
-        ),
-        Preset(
-            "Rings",
-            "Every region is convex, so no class can surround another.",
-            {"dataset": "rings"},
-            lambda run: run.result["error"] > 0.25,
-        ),
-    ],
-    file="table",
-)
+    ]
+    rules, loops = [update, gradient, softmax], [softmax_descent]
+    formulas = [RULE, SOFTMAX]
+    file = "table"
+    presets = PRESETS
+
+    def __init__(self, setup: Setup) -> None:
+        self.data = data = labelled_table(setup, 10, MOST_FEATURES, one_class=True)
+        self.design = design = Design(setup, data, 1 / 2)
+        self.view, self.K, self.penalised = BoundaryView(data), len(data.classes), setup[LAMBDA] > 0
+        self.Phi, self.T, self.penalty = design.Phi, one_hot(data.t, self.K), design.penalty[:, None]
+        self.W0: Matrix = np.zeros((self.Phi.shape[1], self.K))
+        if design.newton:
+            self.rules, self.loops = [gradient, softmax], [softmax_newton, newton_direction]
+            self.formulas = [NEWTON, SOFTMAX]
+        self.limit, self.subject, self.editable = design.limit, data.name, self.view.editable
+        self.notes, self.unused, self.adjusted = design.notes, design.unused, design.adjusted
+        if setup.data and self.penalised:
+            note = f"The loss includes a penalty with λ = {num(setup[LAMBDA])}; set lambda=0 for maximum likelihood."
+            self.notes = (*design.notes, note)
+
+    def updates(self) -> Iterator[Update]:
+        if self.design.newton:
+            return softmax_newton(self.Phi, self.T, self.W0, self.penalty)
+        return softmax_descent(self.Phi, self.T, self.W0, self.design.alpha, self.penalty)
+
+    def steps(self, rng: Generator) -> Iterator[Update]:
+        W = self.W0
+        for step in self.updates():
+            W = step.W
+            yield step
+        if not self.penalised and runs_away(self.Phi, self.T, W):
+            raise Unsolvable(NO_MAXIMUM)
+
+    def diverged(self, step: Update) -> bool:
+        return not np.abs(step.W).max() < 1e9
+
+    def weights(self, step: Update | None) -> Matrix:
+        return step.W if step else self.W0
+
+    def loss(self, W: Matrix) -> float:
+        return loss(W, self.Phi, self.T, self.penalty)
+
+    def wrong(self, W: Matrix) -> int:
+        return int(np.count_nonzero((self.Phi @ W).argmax(axis=1) != self.data.t))
+
+    def worst_row(self, W: Matrix) -> int:
+        """The row whose own class gets the least probability."""
+        return int((self.T * log_softmax(self.Phi @ W)).sum(axis=1).argmin())
+
+    def classify(self, X: Matrix, W: Matrix) -> Array:
+        """While every score is 0 no class wins, which is shown as −1."""
+        return np.asarray((self.design.model.design(X) @ W).argmax(axis=1) if W.any() else -np.ones(len(X)))
+
+    def picture(self, moment: Moment[Update]) -> list[Chart]:
+        W, losses = self.weights(moment.now), moment.curve("loss", "loss")
+        row, time = self.worst_row(W), Axis.steps(moment.n, self.limit)
+        y, k = softmax(self.Phi[row] @ W), int(self.data.t[row])
+        return [
+            self.view.plot(
+                self.view.picked(row, ""), classify=lambda X: self.classify(X, W), title="The regions"
+            ),
+            Tally(f"p(class | row {row + 1})", self.data.classes, y, 1, [k], range(self.K)),
+            Plot("Cross-entropy", time, Axis("L", 0, 1.05 * np.max(losses.y)), [losses]),
+            error_plot(moment, self.limit),
+        ]
+
+    def opening(self) -> str:
+        first = next(self.updates(), None)
+        if first is None:
+            return self.at_minimum(self.W0)
+        if self.diverged(first):
+            return self.overshoot(self.loss(self.W0))
+        return f"Every score is 0, so each of the {self.K} classes has probability 1/{self.K} everywhere."
+
+    def at_minimum(self, W: Matrix) -> str:
+        return f"The gradient has vanished, at a loss of {num(self.loss(W))}. {misclassified(self.wrong(W))}"
+
+    def overshoot(self, reached: float) -> str:
+        return f"The step overshot, and the loss is {num(reached)}. It always falls while α < {num(self.design.safe)}."
+
+    def narration(self, moment: Moment[Update]) -> str:
+        before, after = moment.values("loss")[-2:]
+        if moment.stopped == "finished":
+            return self.at_minimum(moment.step.W)
+        if moment.stopped == "diverged" or after > before * (1 + 1e-9):
+            return self.overshoot(after)
+        wrong = self.wrong(moment.step.W)
+        if not wrong and not self.penalised:
+            return f"Every point is right, so with no penalty the weights grow without bound. The loss is {num(after)}."
+        errors = misclassified(wrong)
+        if moment.stopped:
+            return f"The step limit came before the gradient vanished, at a loss of {num(after, 5)}. {errors}"
+        return (
+            f"The loss is down to {num(after, 5)}. "
+            f"{errors} The bars are the probabilities of ◉, the worst-fitted point."
+        )
+
+    def worked_share(self, W: Matrix) -> Predict | None:
+        """The worst-fitted point's probability for its own class, if that is easy to work by hand."""
+        row = self.worst_row(W)
+        a, k = self.Phi[row] @ W, int(self.data.t[row])
+        if self.K > 4 or np.abs(a).max() > 30:
+            return None
+        total = " + ".join(f"exp(a{j})" for j in range(self.K))
+        listed = ", ".join(f"@a{j}" for j in range(self.K))
+        ask = f"A point's scores become {listed}. What probability goes to the class that scores @a{k}?"
+        return Predict(ask, Calc(SOFTMAX, f"exp(a{k})/({total})", softmax(a)[k], numbered("a", a)))
+
+    def working(self, moment: Moment[Update]) -> Working:
+        share = self.worked_share(moment.step.W)
+        return [self.formulas[0], share.calc] if share else self.formulas
+
+    def question(self, moment: Moment[Update]) -> Questions:
+        share = self.worked_share(moment.step.W)
+        return [share] if share else []
+
+    def track(self, step: Update | None) -> Tracked:
+        W = self.weights(step)
+        return {"loss": self.loss(W), "error": self.wrong(W) / len(self.T)}
+
+    def result(self, end: Moment[Update]) -> Result:
+        raw = np.array([self.design.model.raw(w) for w in self.weights(end.now).T])
+        return {"w": raw, "classes": self.data.classes, **self.track(end.now)}

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.classification.logistic_regression import fit_logistic, sigmoid
+from algorithms.classification.logistic_regression import fit_logistic
 from algorithms.classification.performance import Confusion, Cut, threshold_sweep
+from algorithms.probabilities import sigmoid
 from algorithms.problems.scaling import Scaling, with_intercept
 from algorithms.selection.validation import deal
 from lessons.data.table import Table

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lessons.data.table import Table
-from lessons.kit import Choice, Integer, Number, Setup
+from lessons.kit import Choice, Integer, Number, Setup, count
 from lessons.views.linear import Linear
 
 ALPHA = Number(
@@ -27,6 +27,10 @@ NO_MAXIMUM = (
     "A boundary has no point on its wrong side, so larger weights always lower the loss "
     "and there is no maximum-likelihood w. Set lambda above 0 to get one."
 )
+
+
+def misclassified(points: int) -> str:
+    return f"{count(points, 'point is', 'points are')} misclassified."
 
 
 class Design:
