@@ -292,9 +292,14 @@ def reset() -> None:
 @click.argument("names", metavar="[LESSON]...", nargs=-1)
 def check(names: tuple[str, ...]) -> None:
     """Validate the course, or some of its lessons."""
+    from tutor.check.contents import unreadable
     from tutor.check.course import check as find_faults
     from tutor.course.contents import all_lessons, find_lesson
 
+    if slips := unreadable():
+        for slip in slips:
+            _complain(str(slip))
+        sys.exit(1)
     lessons = [find_lesson(name) for name in dict.fromkeys(names or all_lessons())]
     faults, odds = find_faults(lessons)
     for fault in faults:

@@ -8,7 +8,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from tests.course import play, write
-from tests.lessons.test_every_lab import assert_result_or_sentence
+from tutor.check.inputs import runs
 from tutor.course.contents import lab_lessons
 from tutor.course.modules import find_lab
 from tutor.playback.recipe import Recipe
@@ -28,7 +28,7 @@ def table(folder, X, t):
 @pytest.mark.parametrize("intercept", ["yes", "no"])
 def test_a_linear_lab_takes_one_row(name, intercept, tmp_path):
     recipe = Recipe(find_lab(name), data=write(tmp_path, "x,t\n2,1"))
-    assert assert_result_or_sentence(recipe.set({"intercept": intercept}))
+    assert runs(recipe.set({"intercept": intercept}))
 
 
 def test_the_homework_step_converges(tmp_path):

@@ -1,4 +1,4 @@
-"""`mltutor check`, on a copy of the project to which a lesson is added as the manual says."""
+"""`mltutor check`, on a copy of the project in which a fault is planted."""
 
 import shutil
 import subprocess
@@ -11,49 +11,70 @@ from lessons.questions import Choose, Option, Question
 from tutor.check.course import guessing
 
 ROOT = Path(__file__).parents[2]
-QUESTION = (
-    "[[question]]\nid = 'new-{}'\nkind = 'number'\nprompt = '$1+1$?'\nanswer = 2\nexplanation = 'Count.'\n"
-)
-LINE = '  { id = "new-topic", title = "New", sections = ["12.5"], labs = [], drills = [] },\n]\n'
+FOLDER = "lessons/model_selection/no_free_lunch"
+LAB = f"{FOLDER}/no_free_lunch_lab.py"
 
 
 @pytest.fixture
-def project(tmp_path):
+def planted(tmp_path):
+    """Replaces some text in a file, checks a lesson, and gives the place of the text and the complaints."""
     shutil.copytree(ROOT / "lessons", tmp_path / "lessons")
-    contents = tmp_path / "lessons/course.toml"
-    contents.write_text(contents.read_text("utf-8").removesuffix("]\n") + LINE, "utf-8")
 
-    def run(command, prose="## One\n\nText.\n", questions=None):
-        folder = tmp_path / "lessons/multi_armed_bandits/new_topic"
-        folder.mkdir(exist_ok=True)
-        (folder / "lesson.md").write_text(prose, "utf-8")
-        (folder / "questions.toml").write_text(questions or "".join(map(QUESTION.format, range(8))), "utf-8")
-        words = [sys.executable, "-c", "from tutor.cli import main; main()", *command.split()]
-        return subprocess.run(words, cwd=tmp_path, capture_output=True, encoding="utf-8", input="2\n" * 5)
+    def check(file, old, new, lesson="no-free-lunch"):
+        text = (tmp_path / file).read_text("utf-8")
+        line = text[: text.index(old)].count("\n") + 1
+        (tmp_path / file).write_text(text.replace(old, new, 1), "utf-8")
+        words = [sys.executable, "-B", "-c", "from tutor.cli import main; main()", "check", lesson]
+        done = subprocess.run(words, cwd=tmp_path, capture_output=True, encoding="utf-8")
+        assert done.returncode == 1, done.stdout
+        return f"{file}:{line}: ", done.stderr
 
-    return run
-
-
-def test_a_lesson_takes_a_folder_and_a_line(project):
-    assert project("check new-topic").returncode == 0
-    assert "Score: 5 of 5" in project("quiz new-topic").stdout
+    return check
 
 
-def test_faults_are_reported_with_file_and_line(project):
-    prose = "## One\n\n$\\nonsense$\n\n[a](lab:ucb)\n\n$$\\frac{" + "abc" * 40 + "}{2}$$\n"
-    questions = "".join(map(QUESTION.format, [0, 1, 2, 3, 4, 5, 6, 0])).replace(
-        "explanation = 'Count.'", "", 1
+def test_faults_in_the_prose_get_their_line(planted):
+    wide = "$$\\frac{" + "abc" * 40 + "}{2}$$"
+    _, said = planted(
+        f"{FOLDER}/lesson.md", "## ", f"## One\n\n$\\nonsense$\n\n[a](lab:ucb)\n\n{wide}\n\n## "
     )
-    done = project("check new-topic", prose, questions)
-    assert done.returncode == 1
-    for fault in (
-        "lesson.md:3: the maths",
-        "lesson.md:5: the link",
-        "lesson.md:7: this formula",
-        "questions.toml:1: new-0: the expl",
-        "questions.toml:43: new-0: this id",
-    ):
-        assert f"lessons/multi_armed_bandits/new_topic/{fault}" in done.stderr
+    for fault in ("3: the maths", "5: the link", "7: this formula"):
+        assert f"{FOLDER}/lesson.md:{fault}" in said
+
+
+def test_faults_in_a_question_get_their_line(planted):
+    twin = "[[question]]\nid = 'ucb1'\nkind = 'order'\nprompt = 'Sort.'\nsteps = ['a', 'b']\n\n[[question]]"
+    place, said = planted(f"{FOLDER}/questions.toml", "[[question]]", twin)
+    assert f"{place}ucb1: this id is used twice" in said and f"{place}ucb1: the explanation" in said
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('title = "No Free Lunch"', 'title = "No Free Lunch', "Unclosed"),
+        ('title = "No Free Lunch"', 'titel = "No Free Lunch"', "Object contains unknown field `titel`"),
+        ('labs = ["no-free-lunch"]', "labs = []", "this does not list the lab"),
+    ],
+)
+def test_a_slip_in_the_contents_gets_its_line(planted, old, new, message):
+    place, said = planted("lessons/course.toml", old, new)
+    assert place + message in said
+
+
+@pytest.mark.parametrize(("slip", "message"), [("1 +\n", "SyntaxError"), ("misspelt\n", "NameError")])
+def test_a_slip_in_a_labs_python_gets_its_line(planted, slip, message):
+    place, said = planted(LAB, "from lessons.kit", slip + "from lessons.kit")
+    assert place + message in said and "Traceback" not in said
+
+
+def test_a_false_preset_is_found(planted):
+    _, said = planted(LAB, "lambda run: ", "lambda run: run.end.n < 0 and ")
+    assert f"{LAB}:" in said and "is false" in said
+
+
+def test_a_formula_with_the_wrong_sign_is_found(planted):
+    lab = "lessons/linear_classification/perceptron/perceptron_lab.py"
+    place, said = planted(lab, '"w + alpha*t*phi"', '"w - alpha*t*phi"', "perceptron")
+    assert f"{place}at step " in said and "not the algorithm's" in said
 
 
 def test_a_longest_right_option_is_noticed():

@@ -1,12 +1,13 @@
 """Writes lines and JSON to standard output."""
 
 import json
-import math
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from tutor.playback.results import jsonable
 
 if TYPE_CHECKING:
     from tutor.render.lines import Line
@@ -40,17 +41,6 @@ def print_lines(lines: Iterable["Line"], colour: bool = False) -> None:
         )
     else:
         print(text_of(lines), flush=True)
-
-
-def jsonable(value: Any) -> Any:
-    """Plain data for strict JSON, in which a number that is not finite is null."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): jsonable(entry) for key, entry in value.items()}
-    if isinstance(value, list | tuple):
-        return [jsonable(entry) for entry in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def print_json(value: object) -> None:

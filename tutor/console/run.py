@@ -5,9 +5,10 @@ from typing import Any
 from lessons.kit.presets import Outcome
 from lessons.kit.usage import Usage
 from lessons.kit.working import count, num
-from tutor.console.output import chart_palette, columns, jsonable, print_json, print_lines
+from tutor.console.output import chart_palette, columns, print_json, print_lines
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe
+from tutor.playback.results import jsonable
 from tutor.playback.timeline import Timeline
 
 FIRST_STEPS, LAST_STEPS = 30, 2
