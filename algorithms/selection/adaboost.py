@@ -1,11 +1,12 @@
 """AdaBoost with decision stumps, for targets of −1 and +1."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Indices, Matrix, Vector
+from algorithms.arrays import Matrix, Vector
+from algorithms.classification.thresholds import Cuts, cuts
 from algorithms.errors import Unsolvable
 
 TINY = 1e-12  # errors closer than this differ only by rounding
@@ -30,47 +31,51 @@ class Round(NamedTuple):
     score: Vector  # Σ α h(x) for each row; its sign is the prediction
 
 
+def say(epsilon: float) -> float:
+    """α, the weight in the vote of a stump whose weighted error is ε."""
+    return float(0.5 * np.log((1 - epsilon) / epsilon))
+
+
+def reweight(D: Vector, alpha: float, t: Vector, h: Vector) -> Vector:
+    """The rows' next weights. h holds the stump's answer for each row."""
+    D = D * np.exp(-alpha * t * h)
+    Z = D.sum()
+    return np.asarray(D / Z)
+
+
 def adaboost(X: Matrix, t: Vector) -> Iterator[Round]:
     """Add stumps until one is perfect, or none beats chance."""
-    weights, score = np.full(len(t), 1 / len(t)), np.zeros(len(t))
-    order = np.argsort(X.T)
-    x = np.take_along_axis(X.T, order, axis=1)
+    D, score = np.full(len(t), 1 / len(t)), np.zeros(len(t))
+    features = [cuts(x) for x in X.T]
     committee: Committee = ()
     while True:
-        h = best_stump(x, order, t, weights)
-        error = float(weights[h(X) != t].sum())
-        if error > 0.5 - TINY:
+        h = best_stump(features, t, D)
+        epsilon = float(D[h(X) != t].sum())
+        if epsilon > 0.5 - TINY:
             return
-        alpha, weights = reweight(weights, t * h(X), error)
+        alpha = say(max(epsilon, TINY))  # a perfect stump's would be infinite
+        D = reweight(D, alpha, t, h(X))
         committee, score = (*committee, (alpha, h)), score + alpha * h(X)
-        yield Round(committee, error, weights, score)
-        if error == 0:
+        yield Round(committee, epsilon, D, score)
+        if epsilon == 0:
             return
 
 
-def reweight(weights: Vector, agreement: Vector, error: float) -> tuple[float, Vector]:
-    """The stump's say α, and the next weights. `agreement` is t·h(x)."""
-    alpha = 0.5 * np.log((1 - error) / max(error, TINY))
-    weights = weights * np.exp(-alpha * agreement)
-    return alpha, weights / weights.sum()
-
-
-def best_stump(x: Matrix, order: Indices, t: Vector, weights: Vector) -> Stump:
-    """The least weighted error; of equals, the first feature and lowest cut.
-
-    x[j] holds feature j's values, sorted, and order[j] their rows.
-    """
-    cuts = x[:, :-1] < x[:, 1:]
-    if not cuts.any():
-        raise Unsolvable("Every row has the same features, so no stump can split them.")
+def best_stump(features: Sequence[Cuts], t: Vector, D: Vector) -> Stump:
+    """The least weighted error; of equals, the first feature and lowest cut."""
     # Saying +1 above a cut misses the positives below it and the negatives above it.
-    missed = weights[t < 0].sum() + np.cumsum((weights * t)[order], axis=1)[:, :-1]
-    errors = np.where(cuts, np.minimum(missed, 1 - missed), np.inf)
-    j, i = np.argwhere(errors <= errors.min() + TINY)[0]
-    # Halfway between neighbouring floats can round up to the higher one.
-    threshold = min((x[j, i] + x[j, i + 1]) / 2, np.nextafter(x[j, i + 1], x[j, i]))
-    return Stump(int(j), float(threshold), 1 if missed[j, i] <= 0.5 else -1)
+    negatives, signed = D[t < 0].sum(), D * t
+    missed = [negatives + feature.below(signed) for feature in features]
+    errors = [np.minimum(each, 1 - each) for each in missed]
+    least = [each.min(initial=np.inf) for each in errors]
+    if min(least) == np.inf:
+        raise Unsolvable("Every row has the same features, so no stump can split them.")
+    enough = min(least) + TINY
+    j = int(np.argmax(np.array(least) <= enough))
+    i = np.argmax(errors[j] <= enough)
+    return Stump(j, float(features[j].thresholds[i]), 1 if missed[j][i] <= 0.5 else -1)
 
 
 def weighted_vote(committee: Committee, X: Matrix) -> Vector:
+    """Σ α h(x) for each row. Its sign is the prediction."""
     return sum((alpha * h(X) for alpha, h in committee), np.zeros(len(X)))

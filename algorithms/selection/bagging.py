@@ -17,13 +17,28 @@ class Bag(NamedTuple):
     together: float  # the error of the vote among those same trees
 
 
+def bootstrap(N: int, rng: Generator) -> Indices:
+    """N rows, drawn from the N with replacement."""
+    return rng.integers(N, size=N)
+
+
+def majority(votes: Matrix) -> Indices:
+    """The class with the most votes in each row; the first, in a tie."""
+    return np.asarray(votes.argmax(axis=1))
+
+
+def out_of_bag_chance(N: int) -> float:
+    """The chance that a bootstrap sample misses a given row."""
+    return (1 - 1 / N) ** N
+
+
 def bagging(X: Matrix, t: Vector, depth: int, rng: Generator) -> Iterator[Bag]:
-    """Grow each tree on N rows drawn with replacement."""
+    """Grow each tree on its own bootstrap sample."""
     N = len(t)
     trees: tuple[Tree, ...] = ()
     votes = np.zeros((N, int(t.max()) + 1))
     while True:
-        rows = rng.integers(N, size=N)
+        rows = bootstrap(N, rng)
         tree = fit_tree(X[rows], t[rows], depth)
         trees = (*trees, tree)
         left_out = np.setdiff1d(np.arange(N), rows)
@@ -38,4 +53,4 @@ def out_of_bag_errors(votes: Matrix, t: Vector) -> tuple[float, float]:
         return np.nan, np.nan
     votes, t = votes[judged], t[judged]
     right = votes[np.arange(len(t)), t.astype(np.intp)] / votes.sum(axis=1)
-    return 1 - right.mean(), np.mean(votes.argmax(axis=1) != t)
+    return 1 - right.mean(), np.mean(majority(votes) != t)

@@ -49,12 +49,21 @@ def bias_variance(learner: Learner, x: Matrix, t: Matrix, noise: float, rng: Gen
         yield Refit(fits[:n], decompose(fits[:n], noise), measured)
 
 
+def squared_bias(f: Vector, Y: Matrix) -> float:
+    """(f − ȳ)², averaged over the test inputs. Y has a row a fit."""
+    y_bar = Y.mean(axis=0)
+    return float(np.mean((f - y_bar) ** 2))
+
+
+def variance(Y: Matrix) -> float:
+    """E[(y − ȳ)²], averaged over the test inputs. Y has a row a fit."""
+    y_bar = Y.mean(axis=0)
+    return float(np.mean((Y - y_bar) ** 2))
+
+
 def decompose(fits: Matrix, noise: float) -> Terms:
-    """Each term at each test input, averaged over those inputs."""
-    mean = fits.mean(axis=0)
-    bias2 = np.mean((wave(GRID) - mean) ** 2)
-    variance = np.mean((fits - mean) ** 2)
-    return Terms(noise**2, bias2, variance)
+    """The three terms of the expected error, for fits on the grid."""
+    return Terms(noise**2, squared_bias(wave(GRID), fits), variance(fits))
 
 
 def trade_off(learners: Iterable[Learner], x: Matrix, t: Matrix, noise: float) -> list[Terms]:

@@ -24,6 +24,6 @@ def add_dimensions(X: Matrix, queries: Matrix) -> Iterator[Dimension]:
         yield Dimension(j + 1, distances[0].copy(), ratios.mean())
 
 
-def edge(share: float, M: int) -> float:
-    """The side of a cube that holds this share of the unit cube."""
-    return float(share ** (1 / M))
+def edge(r: float, M: int) -> float:
+    """The side of a cube that holds the share r of the unit cube."""
+    return float(r ** (1 / M))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
+from algorithms.distances import distances
 
 # No two of the first four are neighbours, so a sample of four lies evenly over the cube.
 INPUTS = np.array(
@@ -22,20 +23,25 @@ class Trial(NamedTuple):
     average: Vector  # over the targets so far
 
 
+def off_sample_accuracy(y: Vector, f: Vector) -> float:
+    """The share of the unseen inputs on which the guess y is right."""
+    return float(np.mean(y == f))
+
+
 def off_sample_trials(learners: Sequence[Learner], targets: Matrix, seen: int) -> Iterator[Trial]:
     """Train on the first `seen` inputs, and score on the others."""
     X, unseen = INPUTS[:seen], INPUTS[seen:]
     total = np.zeros(len(learners))
     for count, f in enumerate(targets, 1):
         guesses = np.array([h(X, f[:seen], unseen) for h in learners])
-        accuracy = (guesses == f[seen:]).mean(axis=1)
+        accuracy = np.array([off_sample_accuracy(y, f[seen:]) for y in guesses])
         total = total + accuracy
         yield Trial(f, guesses, accuracy, total / count)
 
 
 def nearest(X: Matrix, t: Vector, unseen: Matrix) -> Vector:
     """A vote among the closest sample points; a tie gives 0."""
-    distance = np.abs(unseen[:, None] - X).sum(axis=2)
+    distance = distances(unseen, X, "manhattan")
     closest = distance == distance.min(axis=1, keepdims=True)
     return np.where(closest @ t > closest.sum(axis=1) / 2, 1.0, 0.0)
 
@@ -51,7 +57,7 @@ def always_zero(X: Matrix, t: Vector, unseen: Matrix) -> Vector:
 
 def roughness(targets: Matrix) -> Vector:
     """For each target, how many of the 12 pairs of inputs one bit apart have different labels."""
-    first, second = np.nonzero(np.triu(np.abs(INPUTS[:, None] - INPUTS).sum(axis=2) == 1))
+    first, second = np.nonzero(np.triu(distances(INPUTS, INPUTS, "manhattan") == 1))
     return np.asarray(np.abs(targets[:, first] - targets[:, second]).sum(axis=1))
 
 

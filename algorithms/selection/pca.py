@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Matrix, Vector
+from algorithms.arrays import Array, Matrix, Vector
 from algorithms.errors import Unsolvable
 
 
@@ -16,24 +16,30 @@ class Components(NamedTuple):
     total: float  # the variance of all M features together
 
 
+def covariance(X: Matrix) -> Matrix:
+    """S = Σ (x − x̄)(x − x̄)ᵀ / (N − 1), over the N rows x."""
+    N, mean = len(X), X.mean(axis=0)
+    return np.asarray((X - mean).T @ (X - mean) / (N - 1))
+
+
+def project(x: Array, mean: Vector, W: Matrix) -> Array:
+    """z = Wᵀ(x − x̄), the scores of one row or of each of several."""
+    return (x - mean) @ W
+
+
+def reconstruct(z: Array, mean: Vector, W: Matrix) -> Array:
+    """x̂ = x̄ + Wz, the row that its scores stand for."""
+    return mean + z @ W.T
+
+
 def pca(X: Matrix) -> Iterator[Components]:
     """Keep one more eigenvector of the covariance, the largest first."""
     if not np.ptp(X, axis=0).any():
         raise Unsolvable("Every row is the same, so no direction has any variance.")
-    mean = X.mean(axis=0)
-    S = (X - mean).T @ (X - mean) / (len(X) - 1)
+    mean, S = X.mean(axis=0), covariance(X)
     variances, W = eigenpairs(S)
     for k in range(1, len(S) + 1):
         yield Components(mean, W[:, :k], variances[:k], np.trace(S))
-
-
-def project(X: Matrix, kept: Components) -> Matrix:
-    """The scores: each row's coordinates along the components."""
-    return (X - kept.mean) @ kept.W
-
-
-def reconstruct(scores: Matrix, kept: Components) -> Matrix:
-    return scores @ kept.W.T + kept.mean
 
 
 def eigenpairs(S: Matrix) -> tuple[Vector, Matrix]:

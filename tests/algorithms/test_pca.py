@@ -24,7 +24,7 @@ def test_it_matches_scikit_learn():
     for k, kept in enumerate(pca(X), 1):
         theirs = PCA(k).fit(X)
         assert kept.variances / kept.total == pytest.approx(theirs.explained_variance_ratio_)
-        assert reconstruct(project(X, kept), kept) == pytest.approx(
+        assert reconstruct(project(X, kept.mean, kept.W), kept.mean, kept.W) == pytest.approx(
             theirs.inverse_transform(theirs.transform(X))
         )
 
@@ -33,8 +33,8 @@ def test_it_matches_scikit_learn():
 def test_scores_are_uncorrelated_and_the_error_is_the_dropped_variance(seed):
     X = cloud(seed)
     _, two, _, every = pca(X)
-    assert np.cov(project(X, every).T) == pytest.approx(np.diag(every.variances), abs=1e-9)
-    lost = np.sum((X - reconstruct(project(X, two), two)) ** 2) / 19
+    assert np.cov(project(X, every.mean, every.W).T) == pytest.approx(np.diag(every.variances), abs=1e-9)
+    lost = np.sum((X - reconstruct(project(X, two.mean, two.W), two.mean, two.W)) ** 2) / 19
     assert lost == pytest.approx(every.variances[2:].sum())
 
 

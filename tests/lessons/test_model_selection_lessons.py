@@ -58,8 +58,10 @@ def test_four_points_by_hand():
     X = np.array([[1.0, 1], [2, 4], [4, 2], [5, 5]])
     one, both = pca(X)
     assert both.variances == pytest.approx([16 / 3, 4 / 3])
-    assert f"= {project(X, one)[3, 0]:.2f}$" in prose("pca")
-    assert reconstruct(project(X, one), one) == pytest.approx(np.array([[1, 1], [3, 3], [3, 3], [5, 5]]))
+    assert f"= {project(X, one.mean, one.W)[3, 0]:.2f}$" in prose("pca")
+    assert reconstruct(project(X, one.mean, one.W), one.mean, one.W) == pytest.approx(
+        np.array([[1, 1], [3, 3], [3, 3], [5, 5]])
+    )
 
 
 def test_a_boosting_round_by_hand():

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from algorithms.classification.nearest_neighbours import nearest
+from algorithms.distances import nearest
 from algorithms.selection.bias_variance import neighbours_terms
 from lessons.kit import Choose, Compute, Drill, Mistake, Option, Question, Redraw, factor, table, tex
 

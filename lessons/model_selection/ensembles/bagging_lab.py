@@ -5,26 +5,39 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from algorithms.arrays import Indices, Matrix
 from algorithms.classification.decision_tree import predict
-from algorithms.selection.bagging import Bag, bagging, out_of_bag_errors
+from algorithms.selection.bagging import (
+    Bag,
+    bagging,
+    bootstrap,
+    majority,
+    out_of_bag_chance,
+    out_of_bag_errors,
+)
 from lessons.data.table import RowLimit
 from lessons.kit import (
     LABELLED_POINTS,
     Axis,
     Calc,
+    Chart,
     Integer,
+    Lab,
     Moment,
     Plot,
     Predict,
     Preset,
+    Questions,
     Regions,
+    Result,
     Setup,
+    Tracked,
+    Working,
     count,
 )
-from lessons.kit.legacy import Run, View, old_lab
 from lessons.model_selection.limits import require_small
 from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, labelled_table
 
@@ -43,89 +56,100 @@ class Tallied(NamedTuple):
     votes: NDArray[np.int16]
 
 
-def start(setup: Setup) -> Run[Tallied]:
-    table = labelled_table(setup, most_classes=8, limit=RowLimit(MOST_CELLS // 3, WHY), encoding="one-hot")
-    require_small(table, MOST_CELLS // (len(table.features) + 2), MOST_FEATURES, WHY)
-    view, N = BoundaryView(table), len(table.t)
-    raster = np.stack(np.meshgrid(view.x.across(CELLS), view.y.across(CELLS), indexing="ij"), -1).reshape(
-        -1, 2
-    )
-    probes = np.asarray(view.field(lambda X: X)(raster))
-    low, high = raster[0], raster[-1]
-    first = Tallied(Bag(np.arange(0), (), np.nan, np.nan), np.zeros((CELLS**2, len(table.classes)), np.int16))
+PRESETS = [
+    Preset(
+        "Real tumours",
+        "Deep trees disagree where the classes mix, and their vote makes fewer mistakes than one of them.",
+        {"dataset": "tumours", "trees": 30},
+        lambda run: run.result["vote_error"] < run.result["tree_error"] - 0.015,
+    ),
+    Preset(
+        "Bias stays",
+        "One question cannot describe XOR. The stumps share that bias, so their vote is no better than chance.",
+        {"dataset": "xor", "depth": 1},
+        lambda run: run.result["vote_error"] > 0.4,
+    ),
+]
 
-    def steps(rng: np.random.Generator) -> Iterator[Tallied]:
-        votes = first.votes
-        for bag in bagging(table.X, table.t, setup[DEPTH], rng):
+
+class Bagging(Lab[Tallied]):
+    title = "Bagging"
+    params = [
+        replace(ANY_DATASET, default="rings"),
+        replace(SAMPLES, default=60),
+        DEPTH,
+        TREES,
+        LABELLED_POINTS,
+    ]
+    rules, loops = [bootstrap, majority, out_of_bag_chance], [bagging, out_of_bag_errors]
+    formulas = [RULE]
+    file = "table"
+    presets = PRESETS
+
+    def __init__(self, setup: Setup) -> None:
+        table = labelled_table(
+            setup, most_classes=8, limit=RowLimit(MOST_CELLS // 3, WHY), encoding="one-hot"
+        )
+        require_small(table, MOST_CELLS // (len(table.features) + 2), MOST_FEATURES, WHY)
+        self.table, self.N, self.depth = table, len(table.t), setup[DEPTH]
+        self.view = view = BoundaryView(table)
+        grid = np.meshgrid(view.x.across(CELLS), view.y.across(CELLS), indexing="ij")
+        self.raster = np.stack(grid, -1).reshape(-1, 2)
+        self.probes = np.asarray(view.field(lambda X: X)(self.raster))
+        self.limit, self.subject, self.notes = setup[TREES], table.name, table.notes
+        self.editable = view.editable
+
+    def steps(self, rng: Generator) -> Iterator[Tallied]:
+        votes = np.zeros((len(self.probes), len(self.table.classes)), np.int16)
+        for bag in bagging(self.table.X, self.table.t, self.depth, rng):
             votes = votes.copy()
-            votes[np.arange(len(probes)), predict(bag.trees[-1], probes)] += 1
+            votes[np.arange(len(votes)), predict(bag.trees[-1], self.probes)] += 1
             yield Tallied(bag, votes)
 
-    def cells(plane: Matrix) -> Indices:
+    def _cells(self, plane: Matrix) -> Indices:
         # A tree's answer never changes beyond the data, so the edge cells serve for all that lies outside.
+        low, high = self.raster[0], self.raster[-1]
         i, j = np.rint(np.clip((plane - low) / (high - low), 0, 1) * (CELLS - 1)).astype(np.intp).T
         return np.asarray(i * CELLS + j)
 
-    def show(moment: Moment[Tallied]) -> View:
-        (bag, votes), n = moment.now, moment.n
+    def picture(self, moment: Moment[Tallied]) -> list[Chart]:
         curves = [moment.curve("alone", "one tree", 3), moment.curve("together", "the vote", 2)]
         worst = np.nan_to_num([*moment.values("alone"), *moment.values("together")]).max(initial=0)
-        y = Axis("error", 0, max(np.ceil(worst * 5) / 5, 0.2))
-        errors = Plot("Out-of-bag error", Axis.steps(n, setup[TREES], "trees"), y, curves)
-        if n == 0:
-            text = f"Each step draws {N} times from the {N} rows, with replacement, and grows a tree."
-            return View([view.plot(title="The data"), errors], [RULE], text)
-        winners = votes.argmax(axis=1)
-        charts = [
-            view.plot(Regions(lambda plane: winners[cells(plane)]), title=f"The vote of {count(n, 'tree')}"),
+        n, y = moment.n, Axis("error", 0, max(np.ceil(worst * 5) / 5, 0.2))
+        errors = Plot("Out-of-bag error", Axis.steps(n, self.limit, "trees"), y, curves)
+        if moment.now is None:
+            return [self.view.plot(title="The data"), errors]
+        winners, tree = majority(moment.now.votes.astype(float)), moment.now.bag.trees[-1]
+        vote = Regions(lambda plane: winners[self._cells(plane)])
+        return [
+            self.view.plot(vote, title=f"The vote of {count(n, 'tree')}"),
             errors,
-            view.plot(classify=lambda X: predict(bag.trees[-1], X), title=f"Tree {n} alone"),
+            self.view.plot(classify=lambda X: predict(tree, X), title=f"Tree {n} alone"),
         ]
-        calc = Calc(RULE, "N*(1 - 1/N)^N", N * (1 - 1 / N) ** N, {"N": N})
-        out = len(bag.left_out)
-        text = f"Tree {n} never saw {count(out, 'row')}."
+
+    def opening(self) -> str:
+        return f"Each step draws {self.N} times from the {self.N} rows, with replacement, and grows a tree."
+
+    def narration(self, moment: Moment[Tallied]) -> str:
+        bag = moment.step.bag
+        text = f"Tree {moment.n} never saw {count(len(bag.left_out), 'row')}."
         if np.isfinite(bag.alone):
             text += f" On rows unseen, one tree errs {bag.alone:.0%} of the time, and the vote {bag.together:.0%}."
-        voters = Calc("", "B*(1 - 1/N)^N", n * (1 - 1 / N) ** N, {"B": n, "N": N})
+        return text
+
+    def working(self, moment: Moment[Tallied]) -> Working:
+        return [Calc(RULE, "N*(1 - 1/N)^N", self.N * out_of_bag_chance(self.N), {"N": self.N})]
+
+    def question(self, moment: Moment[Tallied]) -> Questions:
+        voters = Calc("", "B*(1 - 1/N)^N", moment.n * out_of_bag_chance(self.N), {"B": moment.n, "N": self.N})
         ask = "With N = @N and B = @B, how many of the B trees miss a given row, on average? Do not use 1/e."
-        return View(charts, [calc], text, Predict(ask, voters))
+        return [Predict(ask, voters)]
 
-    def result(end: Moment[Tallied]) -> dict[str, object]:
-        bag = end.now.bag
-        return {"trees": end.n, "tree_error": bag.alone, "vote_error": bag.together}
+    def track(self, step: Tallied | None) -> Tracked:
+        if step is None:
+            return {"alone": np.nan, "together": np.nan}
+        return {"alone": step.bag.alone, "together": step.bag.together}
 
-    return Run(
-        first=first,
-        steps=steps,
-        limit=setup[TREES],
-        show=show,
-        result=result,
-        track=lambda step: {"alone": step.bag.alone, "together": step.bag.together},
-        subject=table.name,
-        notes=table.notes,
-        editable=view.editable,
-    )
-
-
-LAB = old_lab(
-    "bagging",
-    "Bagging",
-    [replace(ANY_DATASET, default="rings"), replace(SAMPLES, default=60), DEPTH, TREES, LABELLED_POINTS],
-    start,
-    [bagging, out_of_bag_errors],
-    [
-        Preset(
-            "Real tumours",
-            "Deep trees disagree where the classes mix, and their vote makes fewer mistakes than one of them.",
-            {"dataset": "tumours", "trees": 30},
-            lambda run: run.result["vote_error"] < run.result["tree_error"] - 0.015,
-        ),
-        Preset(
-            "Bias stays",
-            "One question cannot describe XOR. The stumps share that bias, so their vote is no better than chance.",
-            {"dataset": "xor", "depth": 1},
-            lambda run: run.result["vote_error"] > 0.4,
-        ),
-    ],
-    file="table",
-)
+    def result(self, end: Moment[Tallied]) -> Result:
+        errors = self.track(end.now)
+        return {"trees": end.n, "tree_error": errors["alone"], "vote_error": errors["together"]}

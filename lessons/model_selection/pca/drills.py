@@ -42,8 +42,8 @@ def pca_projection(random: Random) -> Question:
     mean = np.array([random.randint(1, 5), random.randint(-3, 5)], dtype=float)
     X = (mean + np.array([10 * w, -10 * w, 5 * across, -5 * across])).round()
     kept, x = next(pca(X)), mean + np.array(random.choices(range(-4, 5), k=2))
-    scores = project(x, kept)
-    z, rebuilt = scores[0], reconstruct(scores, kept)
+    scores = project(x, kept.mean, kept.W)
+    z, rebuilt = scores[0], reconstruct(scores, kept.mean, kept.W)
     if abs(z) < 0.1 or np.allclose(rebuilt, x):
         raise Redraw
     centre = Mistake("did not centre the point", x @ w, "Subtract the mean before projecting.")

@@ -1,13 +1,12 @@
-"""What the labs of “Bias and variance” share."""
+"""The settings, the picture and the sum of the decomposition, for both of its labs."""
+
+from functools import partial
 
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.problems.waves import wave
-from algorithms.selection.bias_variance import (
-    GRID,
-    Terms,
-)
+from algorithms.selection.bias_variance import GRID, Terms
 from lessons.kit import Axis, Calc, Curve, Integer, Mark, Number, Plot, Points, Shade
 
 DEGREE = Integer("degree", 5, "The degree of the polynomial", 0, 9)
@@ -16,21 +15,22 @@ RULE = r"\text{error} = \sigma^2 + \text{bias}^2 + \text{variance}"
 ASK = "The noise σ² is @noise, the bias² is @bias and the variance is @variance. What is the expected error?"
 
 
-def cloud(fits: Matrix, *extra: Mark) -> Plot:
+def _density(fits: Matrix, plane: Matrix) -> Vector:
+    column = np.clip(plane[:, 0] * len(GRID), 0, len(GRID) - 1).astype(np.intp)
+    passing = np.abs(fits[:, column] - plane[:, 1]) < 0.15
+    return np.asarray(np.sqrt(passing.mean(axis=0)))
+
+
+def cloud(fits: Matrix | None, *extra: Mark) -> Plot:
     """All the fits as a haze, under the newest, their mean and the truth.
 
     A cell has one ink, so curves that share it blend. Shading and spaced glyphs keep their own colours.
     """
 
-    def density(plane: Matrix) -> Vector:
-        column = np.clip(plane[:, 0] * len(GRID), 0, len(GRID) - 1).astype(np.intp)
-        passing = np.abs(fits[:, column] - plane[:, 1]) < 0.15
-        return np.asarray(np.sqrt(passing.mean(axis=0)))
-
     marks: list[Mark] = [Curve(GRID, wave(GRID), "", 2)]
-    if len(fits):
+    if fits is not None:
         marks += [
-            Shade(density),
+            Shade(partial(_density, fits)),
             Curve(GRID, fits[-1], "one fit", 0),
             Curve(GRID, fits.mean(axis=0), "mean", 1),
         ]
