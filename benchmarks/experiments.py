@@ -21,8 +21,8 @@ from sklearn.preprocessing import PolynomialFeatures
 from sklearn.svm import SVC
 
 from algorithms.classification.naive_bayes import classify, fit
+from algorithms.kernels.accelerated_smo import accelerated_smo
 from algorithms.kernels.functions import linear
-from algorithms.kernels.smo import smo
 from algorithms.planning.value_iteration import value_iteration
 from algorithms.problems.grid_world import WORLDS
 from algorithms.problems.messages import tokenise
@@ -189,7 +189,7 @@ def svm():
         )
     yield "`mltutor run soft-margin` on 2,000 rows, whole process", ours, "a scikit-learn script", theirs
     for C in (1, 100):
-        ours, _ = best(lambda C=C: last(smo(linear, X, t, C, 1e-3)))
+        ours, _ = best(lambda C=C: last(accelerated_smo(linear, X, t, C, 1e-3)))
         yield (
             f"SMO alone on those rows, C = {C}",
             ours,

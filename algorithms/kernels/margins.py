@@ -16,10 +16,12 @@ class Line(NamedTuple):
 
 
 def functional(w: Vector, b: float, X: Matrix, t: Vector) -> Vector:
+    """t(wᵀx + b) for each point: positive on its own side of the line."""
     return t * (X @ w + b)
 
 
 def geometric(w: Vector, b: float, X: Matrix, t: Vector) -> Vector:
+    """Each point's signed distance from the line."""
     return functional(w, b, X, t) / np.linalg.norm(w)
 
 

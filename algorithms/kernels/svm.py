@@ -8,13 +8,14 @@ import numpy as np
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.errors import Unsolvable
+from algorithms.kernels.accelerated_smo import accelerated_smo
+from algorithms.kernels.dual_problem import Dual
 from algorithms.kernels.functions import Kernel
-from algorithms.kernels.smo import Dual, smo
 
 
 def train(kernel: Kernel, X: Matrix, t: Vector, C: float = inf) -> Dual:
     """The last step of SMO. Both classes must be present."""
-    for steps, dual in enumerate(smo(kernel, X, t, C)):  # noqa: B007
+    for steps, dual in enumerate(accelerated_smo(kernel, X, t, C)):  # noqa: B007
         if steps > 2000 + 100 * len(t):
             raise Unsolvable("SMO does not settle on this problem; standardise the features, or lower C.")
     return dual
@@ -69,6 +70,11 @@ def leave_one_out(kernel: Kernel, X: Matrix, t: Vector, C: float) -> Iterator[Le
         margin = t[n] * scores(kernel, X[rest], machine, X[[n]])[0]
         errors += int(margin <= 0)
         yield LeftOut(n, machine, margin, errors)
+
+
+def leave_one_out_bound(alpha: Vector) -> float:
+    """Only a support vector can be an error when it is left out."""
+    return int((alpha > 0).sum()) / len(alpha)
 
 
 def margin_capacity(radius: float, margin: float, dimensions: float) -> float:

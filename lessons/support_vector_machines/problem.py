@@ -7,8 +7,8 @@ import numpy as np
 
 from algorithms.arrays import Mask, Matrix, Vector
 from algorithms.classification.mistake_bound import mistake_bound
+from algorithms.kernels.dual_problem import Dual
 from algorithms.kernels.functions import diagonal
-from algorithms.kernels.smo import Dual
 from algorithms.kernels.svm import scores
 from algorithms.problems.scaling import Scaling, with_intercept
 from lessons.data.table import RowLimit, Table
@@ -89,15 +89,21 @@ class Problem:
         self.X = self.scaling.apply(table.X)
         sigma = chosen_width(setup, self.X)
         self.kernel, self.adjusted = named_kernel(setup, sigma), {"sigma": sigma, "scaling": scaling}
+        self._check_accuracy(polynomial=setup[KERNEL] == "polynomial")
+
+    def _check_accuracy(self, polynomial: bool) -> None:
         largest = diagonal(self.kernel, self.X).max()
-        limit = LARGEST_TERM / C if isfinite(C) else 1e100
-        if not largest < limit:
-            lower = ["C"] * isfinite(C) + ["the degree"] * (setup[KERNEL] == "polynomial")
-            raise InputError(
-                f"The kernel reaches {num(largest)} here, and the sums are accurate only below {num(limit)}; "
-                + ", or lower ".join(["set scaling=standard", *lower])
-                + "."
-            )
+        limit = LARGEST_TERM / self.C if isfinite(self.C) else 1e100
+        if largest < limit:
+            return
+        advice = "set scaling=standard"
+        if isfinite(self.C):
+            advice += ", or lower C"
+        if polynomial:
+            advice += ", or lower the degree"
+        raise InputError(
+            f"The kernel reaches {num(largest)} here, and the sums are accurate only below {num(limit)}; {advice}."
+        )
 
     def weights(self, dual: Dual) -> Vector:
         """b and then w = Σαtx of a linear machine, in the table's units."""

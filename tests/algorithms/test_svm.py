@@ -10,10 +10,12 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.svm import SVC
 
 from algorithms.errors import Unsolvable
+from algorithms.kernels.accelerated_smo import accelerated_smo
+from algorithms.kernels.dual_problem import DualProblem, origin
 from algorithms.kernels.functions import gaussian, linear, polynomial
 from algorithms.kernels.margins import functional, geometric, widen
 from algorithms.kernels.smo import smo
-from algorithms.kernels.svm import leave_one_out, scores, slacks, standing, train
+from algorithms.kernels.svm import leave_one_out, leave_one_out_bound, scores, slacks, standing, train
 from algorithms.problems import clouds
 
 seeds = st.integers(0, 10**6)
@@ -42,9 +44,38 @@ def test_smo_meets_the_kkt_conditions_and_matches_libsvm(seed, kernel, C):
 @given(seeds, kernels)
 def test_every_step_raises_the_dual_and_keeps_it_below_the_primal(seed, kernel):
     X, t = overlapping(seed)
-    states = [standing(step, t, 10) for step in smo(kernel, X, t, 10)]
+    states = [standing(step, t, 10) for step in accelerated_smo(kernel, X, t, 10)]
     assert all(after.dual >= before.dual - 1e-9 for before, after in pairwise(states))
     assert all(state.dual <= state.primal + 1e-9 for state in states)
+
+
+@pytest.mark.parametrize("kernel", [polynomial(2), gaussian(1)])
+def test_the_shortcut_reaches_the_machine_that_pairs_alone_reach(kernel):
+    X, t = overlapping(1)
+    plain = list(smo(DualProblem(kernel, X, t, 10), origin(t), 1e-7))
+    quick = list(accelerated_smo(kernel, X, t, 10, 1e-7))
+    assert all(step.pair for step in plain) and not all(step.pair for step in quick)
+    assert scores(kernel, X, quick[-1], X) == pytest.approx(scores(kernel, X, plain[-1], X), abs=1e-5)
+
+
+def test_each_pair_is_the_one_that_the_lesson_picks():
+    (X, t), C = overlapping(2), 1
+    K, before = X @ X.T, origin(t)
+    for step in islice(smo(DualProblem(linear, X, t, C), before, 1e-5), 20):
+        r, alpha, (i, j, *_) = t - K @ before.beta, before.alpha, step.pair
+        rises, falls = np.where(t > 0, alpha < C, alpha > 0), np.where(t > 0, alpha > 0, alpha < C)
+        gains = {
+            n: (r[i] - r[n]) ** 2 / (2 * np.sum((X[i] - X[n]) ** 2))
+            for n in np.flatnonzero(falls & (r < r[i]))
+        }
+        assert r[i] == pytest.approx(r[rises].max()) and gains[j] == pytest.approx(max(gains.values()))
+        before = step
+
+
+def test_the_leave_one_out_bound_is_libsvms_share_of_support_vectors():
+    X, t = overlapping(3)
+    theirs = SVC(kernel="linear", tol=1e-6).fit(X, t)
+    assert leave_one_out_bound(train(linear, X, t, 1).alpha) == len(theirs.support_) / len(t)
 
 
 def test_a_hard_margin_is_found_exactly_when_a_linear_programme_finds_a_separator():
@@ -62,7 +93,7 @@ def test_a_hard_margin_is_found_exactly_when_a_linear_programme_finds_a_separato
 def test_features_of_very_different_scales_converge_in_few_steps():
     X, t = load_breast_cancer(return_X_y=True)
     X, t = X - X.mean(axis=0), 2.0 * t - 1
-    *_, end = islice(smo(linear, X, t, 1), 3000)
+    *_, end = islice(accelerated_smo(linear, X, t, 1), 3000)
     w = end.beta @ X
     primal = w @ w / 2 + slacks(t * (X @ w + end.b)).sum()
     assert primal == pytest.approx(end.alpha.sum() - w @ w / 2, rel=1e-5)
