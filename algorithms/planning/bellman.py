@@ -1,20 +1,45 @@
 """The one-step look-ahead that every planner is built from."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from algorithms.arrays import Mask, Matrix, Vector
 from algorithms.problems.mdp import MDP
 
+Rows = Matrix | csr_array  # of probabilities, dense or sparse
+
+
+def look_ahead(R: Vector, P: Rows, V: Vector, gamma: float) -> Vector:
+    """Q(s,a) = R(s,a) + γ Σ P(s′|s,a) V(s′), with a row of P for each."""
+    return np.asarray(R + gamma * (P @ V))
+
+
+def policy_value(pi: Matrix, Q: Matrix) -> Vector:
+    """V(s) = Σ π(a|s) Q(s,a). The last axis holds the actions."""
+    return np.asarray((pi * Q).sum(axis=-1))
+
+
+def best_value(Q: Matrix) -> Vector:
+    """V(s) = max Q(s,a). The last axis holds the actions."""
+    return np.asarray(Q.max(axis=-1))
+
+
+def greedy_actions(Q: Matrix, tie: Matrix | float) -> Mask:
+    """π′(s) = argmax Q(s,a), with every action within `tie` of the best."""
+    return np.asarray(Q.max(axis=-1, keepdims=True) - Q <= tie)
+
 
 def action_values(mdp: MDP, V: Vector, gamma: float) -> Matrix:
-    """Q(s,a) = R(s,a) + γ Σ P(s′|s,a) V(s′)."""
-    return mdp.R + gamma * mdp.expected(V)
+    """S×A: the look-ahead of every state and action."""
+    return look_ahead(mdp.R.T.ravel(), mdp.P, V, gamma).reshape(-1, len(V)).T
 
 
 def best_actions(Q: Matrix, allowed: Mask, slack: float = 1e-9) -> Mask:
-    """Every action that ties for the highest value, to within rounding."""
-    best = Q.max(axis=1, where=allowed, initial=Q.min(), keepdims=True)
-    return np.asarray(allowed & (best - Q <= slack * (1 + np.abs(best))))
+    """Every allowed action that ties for the highest value, to within rounding."""
+    terminal = ~allowed.any(axis=1, keepdims=True)
+    Q = np.where(allowed, Q, np.where(terminal, 0, -np.inf))
+    tie = slack * (1 + np.abs(Q.max(axis=1, keepdims=True)))
+    return allowed & greedy_actions(Q, tie)
 
 
 def evenly(actions: Mask) -> Matrix:

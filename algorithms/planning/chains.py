@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
+from algorithms.planning.bellman import Rows
 from algorithms.problems.mdp import MDP, from_outcomes
 
 
@@ -16,12 +17,17 @@ class Spread(NamedTuple):
     change: float
 
 
+def next_distribution(d: Vector, P: Rows) -> Vector:
+    """d′(s′) = Σ d(s) P(s′|s), where P is the chain of the policy."""
+    return np.asarray(d @ P)
+
+
 def state_distributions(mdp: MDP, policy: Matrix, d: Vector) -> Iterator[Spread]:
     """d ← dP until it settles. An agent that has ended stays where it is."""
     P, _ = mdp.under(policy)
     change = np.inf
     while change > 1e-9:
-        d_new = d @ P + d * mdp.terminal
+        d_new = next_distribution(d, P) + d * mdp.terminal
         change, d = np.abs(d_new - d).max(), d_new
         yield Spread(d, change)
 

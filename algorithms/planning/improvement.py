@@ -25,10 +25,16 @@ def improve(mdp: MDP, policy: Matrix, V: Vector, gamma: float) -> Improvement:
     Q = action_values(mdp, V, gamma)
     good = best_actions(Q, mdp.allowed, ROUNDING)
     beaten = np.any((policy > 0) & ~good, axis=1)
-    best = best_actions(Q, mdp.allowed, ROUNDING / 100)
-    idled = gamma == 1 and not beaten.any()
-    if idled:  # a free loop is worth 0, yet its Q only ties with V
-        best = idle_actions(mdp)
-        beaten = best.any(axis=1) & (V < -1e-9)
-    policy = np.where(beaten[:, None], evenly(best), policy)
-    return Improvement(policy, Q, V, beaten, idled and bool(beaten.any()))
+    if gamma == 1 and not beaten.any():
+        return prefer_idling(mdp, policy, Q, V)
+    greedy = evenly(best_actions(Q, mdp.allowed, ROUNDING / 100))
+    policy = np.where(beaten[:, None], greedy, policy)
+    return Improvement(policy, Q, V, beaten)
+
+
+def prefer_idling(mdp: MDP, policy: Matrix, Q: Matrix, V: Vector) -> Improvement:
+    """With γ = 1 a free loop is worth 0, yet its Q only ties with V. It beats a negative value."""
+    idle = idle_actions(mdp)
+    beaten = idle.any(axis=1) & (V < -1e-9)
+    policy = np.where(beaten[:, None], evenly(idle), policy)
+    return Improvement(policy, Q, V, beaten, idled=bool(beaten.any()))

@@ -22,6 +22,11 @@ class Corner(NamedTuple):
     entered: Mask  # the states whose action this pivot changed
 
 
+def violations(Q: Matrix, V: Vector) -> Matrix:
+    """By how much each constraint V(s) ≥ Q(s,a) fails; ≤ 0 if it holds."""
+    return Q - V[:, None]
+
+
 def simplex(mdp: MDP, mu: Vector, gamma: float, now: Corner, block: bool) -> Iterator[Corner]:
     """Pivots on the most violated constraint, or on one for each state."""
     while True:
@@ -30,8 +35,8 @@ def simplex(mdp: MDP, mu: Vector, gamma: float, now: Corner, block: bool) -> Ite
             return  # V is feasible, so both programs are solved
         entering = better.beaten
         if not block and not better.idled:
-            violation = (now.Q + mdp.barred).max(axis=1) - now.V
-            worst = np.where(entering, violation, -np.inf).argmax()
+            gaps = violations(now.Q + mdp.barred, now.V).max(axis=1)
+            worst = np.where(entering, gaps, -np.inf).argmax()
             entering = np.arange(len(mu)) == worst
         basis = np.where(entering, better.policy.argmax(axis=1), now.basis)
         now = corner(mdp, mu, gamma, basis, entering)

@@ -8,11 +8,13 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array, diags_array, eye_array, tril, triu
 from scipy.sparse.linalg import splu
 
-from algorithms.arrays import Matrix, Vector
-from algorithms.planning.bellman import action_values
+from algorithms.arrays import Array, Matrix, Vector
+from algorithms.planning.bellman import action_values, look_ahead, policy_value
 from algorithms.planning.endings import finished
 from algorithms.planning.sparse_system import SparseSystem
 from algorithms.problems.mdp import MDP
+
+MOST_DENSE = 64  # states; beyond that, sparse methods are quicker
 
 
 class Sweep(NamedTuple):
@@ -23,6 +25,11 @@ class Sweep(NamedTuple):
     exact: bool = False  # the system was solved instead, and Q looks ahead from its solution
 
 
+def closed_form(P: Matrix, R: Vector, gamma: float) -> Vector:
+    """V = (I − γP)⁻¹R, for the chain P and the rewards R of a policy."""
+    return np.asarray(np.linalg.solve(np.eye(len(R)) - gamma * P, R))
+
+
 def bellman_system(mdp: MDP, policy: Matrix, gamma: float) -> tuple[SparseSystem, Vector]:
     """I − γP, and R. Nothing follows a finished state, so it is invertible even at γ = 1."""
     P, R = mdp.under(policy)
@@ -31,7 +38,10 @@ def bellman_system(mdp: MDP, policy: Matrix, gamma: float) -> tuple[SparseSystem
 
 
 def exact_values(mdp: MDP, policy: Matrix, gamma: float) -> Vector:
-    """V = (I − γP)⁻¹R."""
+    """By the closed form; or, if the problem is large or I − γP may be singular, by a sparse solve."""
+    if len(mdp.states) <= MOST_DENSE and gamma < 1 - 1e-9:
+        P, R = mdp.under(policy)
+        return closed_form(P.toarray(), R, gamma)
     system, R = bellman_system(mdp, policy, gamma)
     return system.solve(R)
 
@@ -40,13 +50,30 @@ def two_array_sweeps(mdp: MDP, policy: Matrix, V: Vector, gamma: float) -> Itera
     """Every state reads the values of the sweep before."""
     while True:
         Q = action_values(mdp, V, gamma)
-        V_new = (policy * Q).sum(axis=1)
+        V_new = policy_value(policy, Q)
         change, V = np.abs(V_new - V).max(), V_new
         yield Sweep(policy, Q, V, change)
 
 
 def in_place_sweeps(mdp: MDP, policy: Matrix, V: Vector, gamma: float) -> Iterator[Sweep]:
     """Each state reads the new values of the states before it."""
+    P, R = dense_transitions(mdp), mdp.R
+    while True:
+        old, V = V, V.copy()
+        for s in range(len(V)):
+            V[s] = policy_value(policy[s], look_ahead(R[s], P[s], V, gamma))
+        Q = action_values(mdp, old, gamma)
+        yield Sweep(policy, Q, V, np.abs(V - old).max())
+
+
+def dense_transitions(mdp: MDP) -> Array:
+    """S×A×S: P(s′|s,a)."""
+    S = len(mdp.states)
+    return np.asarray(mdp.P.toarray()).reshape(-1, S, S).swapaxes(0, 1)
+
+
+def triangular_sweeps(mdp: MDP, policy: Matrix, V: Vector, gamma: float) -> Iterator[Sweep]:
+    """In-place sweeps for a large problem, each done as one sparse solve."""
     P, R = mdp.under(policy)
     earlier, later = tril(P, -1), triu(P, format="csr")
     # V_new = R + γ(earlier V_new + later V) is triangular, so
@@ -71,7 +98,9 @@ def policy_evaluation(
 ) -> Iterator[Sweep]:
     """Sweeps until no value moves by more than θ; then, unless rough, solves."""
     finished(mdp, policy, gamma)  # refuses a policy that has no values
-    sweeps = in_place_sweeps if in_place else two_array_sweeps
+    sweeps = two_array_sweeps
+    if in_place:
+        sweeps = in_place_sweeps if len(V) <= MOST_DENSE else triangular_sweeps
     for sweep in islice(sweeps(mdp, policy, V, gamma), most):
         V = sweep.V
         yield sweep

@@ -25,7 +25,8 @@ def add_reward(v: Vector, r: Vector, k: int, gamma: float) -> Vector:
 
 def running_returns(rewards: Iterable[Vector], gamma: float) -> Iterator[Earned]:
     """The first reward counts in full, and each later one γ times less."""
-    total = v = np.zeros(1)
+    total: Vector = np.zeros(1)
+    v = total
     for k, r in enumerate(rewards):
         total = total + r
         v = add_reward(v, r, k, gamma)

@@ -37,6 +37,6 @@ def state_graph(title: str, names: Sequence[str], P: Matrix, notes: Sequence[str
         if s != s_next:
             marks += _arrow(places[s], places[s_next], P[s, s_next], s, P[s_next, s] > 0)
     for s, (x, y) in enumerate(places.tolist()):
-        stays = f" ↻ {num(P[s, s], 2)}" * bool(P[s, s])
+        stays = f" ↻ {num(P[s, s], 2)}" if P[s, s] else ""
         marks += [Label(x, y, names[s], s), Label(x, y - 1.05, notes[s] + stays)]
     return Plot(title, Axis("", -1, 41), Axis("", -0.2, 11.2), marks, bare=True)

@@ -58,7 +58,7 @@ class World:
     mdp: MDP
     grid: GridWorld | None = None
     notes: tuple[str, ...] = ()
-    unused: Mapping[str, str] = field(default_factory=dict)  # as in a Run
+    unused: Mapping[str, str] = field(default_factory=dict)  # as in a Lab
 
     @property
     def editable(self) -> EditGrid | None:

@@ -17,7 +17,12 @@ from algorithms.planning.bellman import action_values
 from algorithms.planning.chains import state_distributions
 from algorithms.planning.improvement import Improvement
 from algorithms.planning.linear_program import first_corner, simplex
-from algorithms.planning.policy_evaluation import exact_values, in_place_sweeps, two_array_sweeps
+from algorithms.planning.policy_evaluation import (
+    exact_values,
+    in_place_sweeps,
+    triangular_sweeps,
+    two_array_sweeps,
+)
 from algorithms.planning.policy_iteration import policy_iteration
 from algorithms.planning.policy_search import policy_search
 from algorithms.planning.returns import discounted_return, running_returns
@@ -107,11 +112,12 @@ def test_the_stopping_bounds_hold(seed):
         assert (best - exact_values(mdp, greedy, 0.8)).max() <= 8 * step.change + 1e-10
 
 
+@pytest.mark.parametrize("sweeps", [in_place_sweeps, triangular_sweeps])
 @given(seeds, discounts)
-def test_in_place_sweeps_are_a_loop_over_the_states(seed, gamma):
+def test_in_place_sweeps_are_a_loop_over_the_states(sweeps, seed, gamma):
     mdp, V = random_mdp(seed), np.zeros(5)
     policy, P = mdp.uniform_policy(), dense(mdp)
-    for sweep in islice(in_place_sweeps(mdp, policy, V.copy(), gamma), 3):
+    for sweep in islice(sweeps(mdp, policy, V.copy(), gamma), 3):
         for s in range(5):
             V[s] = policy[s] @ (mdp.R[s] + gamma * P[s] @ V)
         np.testing.assert_allclose(sweep.V, V, atol=1e-12)
