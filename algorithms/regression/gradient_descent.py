@@ -20,6 +20,17 @@ class Update(NamedTuple):
     w: Vector  # after the update
 
 
+def update(w: Vector, Phi: Matrix, t: Vector, alpha: float) -> Vector:
+    """One step downhill on the mean of ½(wᵀφ − t)²."""
+    return w - alpha * gradient(w, Phi, t)
+
+
+def gradient(w: Vector, Phi: Matrix, t: Vector) -> Vector:
+    """The mean of (wᵀφ − t)φ over the rows φ of Φ."""
+    error = Phi @ w - t
+    return Phi.T @ error / len(t)
+
+
 def gradient_descent(
     Phi: Matrix,
     t: Vector,
@@ -31,13 +42,14 @@ def gradient_descent(
     tolerance: float = 0,
 ) -> Iterator[Update]:
     """Minimise the mean of ½(wᵀφ − t)² plus ½ Σ λⱼwⱼ², one batch a step."""
-    for rate, rows in zip(rates, batches):
-        error = Phi[rows] @ w - t[rows]
-        gradient = Phi[rows].T @ error / len(error) + penalty * w
-        if np.linalg.norm(gradient) < tolerance:
+    for alpha, rows in zip(rates, batches):
+        batch = Phi[rows], t[rows]
+        decay = penalty * w  # the gradient of the penalty
+        slope = gradient(w, *batch) + decay
+        if np.linalg.norm(slope) < tolerance:
             return
-        w = w - rate * gradient
-        yield Update(rows, gradient, rate, w)
+        w = update(w, *batch, alpha) - alpha * decay
+        yield Update(rows, slope, alpha, w)
 
 
 def decaying(alpha: float, patience: float = 1) -> Iterator[float]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from sklearn.linear_model import Ridge
 
-from algorithms.regression.gradient_descent import EVERY_ROW, decaying, epochs, gradient_descent
+from algorithms.regression.gradient_descent import EVERY_ROW, decaying, epochs, gradient_descent, update
 from algorithms.regression.schedules import robbins_monro
 from lessons.views.fit import auto_mpg
 from tests.course import play, write
@@ -23,6 +23,14 @@ def test_the_gradient_matches_finite_differences(seed, penalty):
     Phi, t, w = rng.normal(size=(9, 3)), rng.normal(size=9), rng.normal(size=3)
     slope = approx_fprime(w, lambda w: np.mean((Phi @ w - t) ** 2) / 2 + penalty * w @ w / 2)
     assert step(Phi, t, w, penalty=penalty).gradient == pytest.approx(slope, abs=1e-5)
+
+
+@given(st.integers(0, 10**6), st.floats(0.01, 3))
+def test_the_rule_steps_down_the_slope_of_the_mean_loss(seed, alpha):
+    rng = np.random.default_rng(seed)
+    Phi, t, w = rng.normal(size=(9, 3)), rng.normal(size=9), rng.normal(size=3)
+    slope = approx_fprime(w, lambda w: np.mean((Phi @ w - t) ** 2) / 2)
+    assert update(w, Phi, t, alpha) == pytest.approx(w - alpha * slope, abs=1e-5)
 
 
 def test_duplicating_every_row_gives_the_same_step():
@@ -84,9 +92,9 @@ def test_robbins_monro_against_the_tails_of_the_sums(power):
 
 def test_the_lessons_worked_example():
     Phi, t = np.array([[1.0, 1], [1, 3]]), np.array([3.0, 7])
-    update = step(Phi, t, np.array([0.0, 1]))
-    assert (*update.gradient, *update.w) == pytest.approx((-3, -7, 0.3, 1.7))
-    assert np.mean((Phi @ update.w - t) ** 2) / 2 == pytest.approx(0.89)
+    first = step(Phi, t, np.array([0.0, 1]))
+    assert (*first.gradient, *first.w) == pytest.approx((-3, -7, 0.3, 1.7))
+    assert np.mean((Phi @ first.w - t) ** 2) / 2 == pytest.approx(0.89)
 
 
 def test_a_large_offset_in_the_targets_costs_no_accuracy(tmp_path):
