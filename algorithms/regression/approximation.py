@@ -1,6 +1,5 @@
 """Three ways to handle a posterior over one weight, known only up to its normaliser."""
 
-import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -14,14 +13,18 @@ LogDensity = Callable[[float], float]
 
 class Draw(NamedTuple):
     proposal: float
-    rise: float  # ln p(proposal) − ln p(old w)
     chance: float
     u: float
     w: float  # after the draw
 
 
+def acceptance(p_new: float, p_old: float) -> float:
+    """The chance of moving to a proposal. The normaliser of p cancels."""
+    return min(1, p_new / p_old)
+
+
 def metropolis(
-    log_p: LogDensity,
+    p: Callable[[float], float],
     w: float,
     stride: float,
     rng: Generator,
@@ -29,12 +32,11 @@ def metropolis(
     """A random walk that visits each w in proportion to p(w)."""
     while True:
         proposal = w + stride * rng.normal()
-        rise = log_p(proposal) - log_p(w)  # the normaliser cancels
-        chance = math.exp(min(rise, 0))
+        chance = acceptance(p(proposal), p(w))
         u = rng.random()
         if u < chance:
             w = proposal
-        yield Draw(proposal, rise, chance, u, w)
+        yield Draw(proposal, chance, u, w)
 
 
 def laplace(log_p: LogDensity, grid: Vector) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from algorithms import probabilities
 from algorithms.arrays import Matrix, Vector
 from algorithms.problems.scaling import with_intercept
 
@@ -18,4 +19,4 @@ def gaussian(x: Vector, mu: Vector, s: float) -> Matrix:
 
 def sigmoid(x: Vector, mu: Vector, s: float) -> Matrix:
     """A step 1/(1 + exp((μ − x)/s)) that rises through each centre μ."""
-    return with_intercept(np.exp(-np.logaddexp(0, (mu - x[:, None]) / s)))
+    return with_intercept(probabilities.sigmoid((x[:, None] - mu) / s))

@@ -1,24 +1,30 @@
 """Bayesian linear regression, with a Gaussian prior and known noise σ."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.linalg import inv
 
 from algorithms.arrays import Matrix, Vector
 
 
 class Belief(NamedTuple):
-    """N(mean, S). It keeps R, with RᵀR = S⁻¹, since S⁻¹ itself would lose twice as many digits."""
+    """N(mean, S), held as the triangular R with RᵀR = S⁻¹, from which draws and densities are made."""
 
     mean: Vector
     R: Matrix
     N: int = 0  # the samples that it has seen
 
+    @classmethod
+    def of(cls, mean: Vector, S: Matrix, N: int = 0) -> "Belief":
+        return cls(mean, np.linalg.cholesky(inv(S)).T, N)
+
     @property
     def spread(self) -> Matrix:
         """A square root of S: mean + spread·z is a draw of w, when z is standard normal."""
-        return np.linalg.inv(self.R)
+        return inv(self.R)
 
     @property
     def S(self) -> Matrix:
@@ -29,27 +35,31 @@ class Belief(NamedTuple):
         return np.asarray(((Phi @ self.spread) ** 2).sum(axis=1))
 
 
+def update(
+    w0: Vector,
+    S0: Matrix,
+    Phi: Matrix,
+    t: Vector,
+    sigma: float,
+) -> tuple[Vector, Matrix]:
+    """The posterior's mean and covariance, from the prior N(w₀, S₀)."""
+    S = inv(inv(S0) + Phi.T @ Phi / sigma**2)
+    w = S @ (inv(S0) @ w0 + Phi.T @ t / sigma**2)
+    return w, S
+
+
 def sequential(
-    belief: Belief,
+    prior: Belief,
     Phi: Matrix,
     t: Vector,
     sigma: float,
     counts: Iterable[int],
 ) -> Iterator[Belief]:
     """Read up to row N, for each N. Each posterior is the next prior."""
-    for N in counts:
-        new = slice(belief.N, N)
-        belief = update(belief, Phi[new], t[new], sigma)
-        yield belief
-
-
-def update(prior: Belief, Phi: Matrix, t: Vector, sigma: float) -> Belief:
-    """The prior counts as M more samples in a least-squares problem."""
-    A = np.vstack([prior.R, Phi / sigma])  # AᵀA = S₀⁻¹ + ΦᵀΦ/σ²
-    b = np.append(prior.R @ prior.mean, t / sigma)  # Aᵀb = S₀⁻¹w₀ + Φᵀt/σ²
-    Q, R = np.linalg.qr(A)  # RᵀR = AᵀA
-    mean = np.linalg.solve(R, Q.T @ b)  # (AᵀA)⁻¹Aᵀb
-    return Belief(mean, R, prior.N + len(t))
+    w, S = prior.mean, prior.S
+    for seen, N in pairwise([prior.N, *counts]):
+        w, S = update(w, S, Phi[seen:N], t[seen:N], sigma)
+        yield Belief.of(w, S, N)
 
 
 def round_prior(M: int, tau: float) -> Belief:

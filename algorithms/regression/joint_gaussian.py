@@ -31,12 +31,21 @@ def fit_joint(x: Vector, t: Vector) -> Iterator[Joint]:
         yield Joint(mean, scatter / n)
 
 
+def conditional(mu: Vector, Sigma: Matrix) -> Conditional:
+    """p(t | x) = p(x, t) / p(x), for the Gaussian N(μ, Σ) over (x, t)."""
+    mu_x, mu_t = mu
+    (var_x, cov), (_, var_t) = Sigma
+    w1 = cov / var_x
+    w0 = mu_t - w1 * mu_x
+    return Conditional(np.array([w0, w1]), var_t - cov**2 / var_x)
+
+
 def condition(joint: Joint) -> Conditional:
-    """p(t | x) = p(x, t) / p(x). While x has not varied, the line is flat."""
-    (mean_x, mean_t), ((var_x, cov), (_, var_t)) = joint
-    slope = cov / var_x if var_x > 0 else 0
-    w = np.array([mean_t - slope * mean_x, slope])
-    return Conditional(w, max(var_t - slope * cov, 0))
+    """p(t | x) for any fitted model. While x has not varied, the line is flat."""
+    if not joint.Sigma[0, 0] > 0:
+        return Conditional(np.array([joint.mean[1], 0]), joint.Sigma[1, 1])
+    w, variance = conditional(*joint)
+    return Conditional(w, max(variance, 0))  # rounding can take an exact fit below 0
 
 
 def generate(joint: Joint, count: int, rng: Generator) -> Matrix:

@@ -1,4 +1,4 @@
-"""Least squares, solved without forming ΦᵀΦ, which would lose twice as many digits."""
+"""Least squares: by the normal equations, and by the SVD, which loses half as many digits."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,6 +9,16 @@ from algorithms.arrays import Matrix, Vector
 
 NEGLIGIBLE = 1e-13  # a singular value this small, next to the largest, is rounding error
 BLOCK_ROWS = 2_000
+
+
+def normal_equations(Phi: Matrix, t: Vector) -> Vector:
+    """w = (ΦᵀΦ)⁻¹Φᵀt, when the columns of Φ are independent."""
+    return np.linalg.solve(Phi.T @ Phi, Phi.T @ t)
+
+
+def well_conditioned(Phi: Matrix) -> bool:
+    """Whether ΦᵀΦ can be inverted with about twelve digits left."""
+    return 0 < Phi.shape[1] <= len(Phi) and bool(np.linalg.cond(Phi) < 100)
 
 
 def factorise(Phi: Matrix) -> tuple[Matrix, Matrix]:

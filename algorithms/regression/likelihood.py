@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from algorithms.arrays import Matrix, Vector
 from algorithms.regression.least_squares import factorise, fit
 
@@ -16,8 +18,14 @@ class Estimate(NamedTuple):
     dfe: int  # N minus the number of independent weights
 
 
+def gaussian_density(t: Vector, mean: float, variance: float) -> Vector:
+    return np.exp(-((t - mean) ** 2) / (2 * variance)) / math.sqrt(2 * math.pi * variance)
+
+
 def log_likelihood(rss: float, N: int, sigma: float) -> float:
-    return -N / 2 * math.log(2 * math.pi * sigma**2) - rss / (2 * sigma**2)
+    """ℓ(w), for weights that leave this RSS on N samples."""
+    constant = -N / 2 * math.log(2 * math.pi * sigma**2)
+    return constant - rss / (2 * sigma**2)
 
 
 def maximum_likelihood(

@@ -14,6 +14,11 @@ class Best(NamedTuple):
     loss: float
 
 
+def minkowski_loss(t: Array | float, y: Array | float, q: float) -> Array:
+    """The cost of predicting y when the target is t."""
+    return np.asarray(np.abs(t - y) ** q)
+
+
 def best_constants(t: Vector, counts: Vector, powers: Iterable[float]) -> Iterator[Best]:
     """t holds each distinct target in rising order, seen `counts` times."""
     for q in powers:
@@ -23,8 +28,8 @@ def best_constants(t: Vector, counts: Vector, powers: Iterable[float]) -> Iterat
 
 def expected_loss(t: Vector, counts: Vector, y: Array | float, q: float) -> Array:
     """The mean of |t − y|^q, for each prediction y."""
-    errors = np.abs(np.subtract.outer(y, t))
-    return np.asarray(errors**q @ counts / counts.sum())
+    losses = minkowski_loss(t, np.expand_dims(y, -1), q)
+    return np.asarray(losses @ counts / counts.sum())
 
 
 def best_constant(t: Vector, counts: Vector, q: float) -> float:

@@ -14,20 +14,30 @@ class Projection(NamedTuple):
     rank: int
 
 
+def project(residual: Vector, q: Vector) -> Vector:
+    """What is left of the residual when the unit vector q joins the span."""
+    return np.asarray(residual - (q @ residual) * q)
+
+
 def projections(Phi: Matrix, t: Vector) -> Iterator[Projection]:
     """Project t on one more column at a time (Gram–Schmidt)."""
     Q = np.empty((len(t), 0))  # orthonormal columns with the same span
     residual = t
     for column in Phi.T:
-        new = column - Q @ (Q.T @ column)
-        new = new - Q @ (Q.T @ new)  # again, to clear rounding error
-        gain = 0.0
-        if np.linalg.norm(new) > 1e-10 * np.linalg.norm(column):
-            q = new / np.linalg.norm(new)
-            gain = q @ residual
-            residual = residual - gain * q
+        q, gain = new_direction(column, Q), 0.0
+        if q is not None:
+            gain = float(q @ residual)
+            residual = project(residual, q)
             Q = np.column_stack([Q, q])
         yield Projection(gain, float(residual @ residual), Q.shape[1])
+
+
+def new_direction(column: Vector, Q: Matrix) -> Vector | None:
+    """The unit vector that the column adds to the span of Q, if any."""
+    new = column - Q @ (Q.T @ column)
+    new = new - Q @ (Q.T @ new)  # again, to clear rounding error
+    length = np.linalg.norm(new)
+    return new / length if length > 1e-10 * np.linalg.norm(column) else None
 
 
 def independent_columns(Phi: Matrix) -> list[int]:

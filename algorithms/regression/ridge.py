@@ -6,11 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from algorithms.regression.least_squares import least_squares
+from algorithms.regression.least_squares import least_squares, well_conditioned
+
+
+def ridge_solution(Phi: Matrix, t: Vector, lam: float | Vector) -> Vector:
+    """w = (λI + ΦᵀΦ)⁻¹Φᵀt, with one λ for all weights or one for each."""
+    identity = np.eye(Phi.shape[1])
+    return np.linalg.solve(lam * identity + Phi.T @ Phi, Phi.T @ t)
 
 
 def ridge(Phi: Matrix, t: Vector, penalty: Vector | float) -> Vector:
-    """w = (λI + ΦᵀΦ)⁻¹Φᵀt, with one λ for all weights or one for each."""
+    """The same weights as a least-squares fit, which stays accurate on nearly dependent columns."""
     # A made-up sample for each weight asks for √λ·wⱼ = 0.
     M = Phi.shape[1]
     extra = np.sqrt(penalty) * np.eye(M)
@@ -29,6 +35,7 @@ class Shrunk(NamedTuple):
 
 def ridge_path(X: Matrix, t: Vector, lambdas: Vector) -> Iterator[Shrunk]:
     """Minimise ½RSS + (λ/2)‖w‖² for each λ. X and t are centred."""
+    solve = ridge_solution if well_conditioned(X) else ridge
     for lam in lambdas:
-        w = ridge(X, t, lam)
+        w = solve(X, t, lam)
         yield Shrunk(lam, w)

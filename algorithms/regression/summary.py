@@ -57,18 +57,34 @@ def summaries(
         yield Summary(kept, w, std_err, statistic, p, scores)
 
 
+def r_squared(rss: float, tss: float) -> float:
+    """The share of the total sum of squares that the fit explains."""
+    return 1 - rss / tss
+
+
+def adjusted_r_squared(r2: float, N: int, dfe: float) -> float:
+    """R², with a charge for each degree of freedom that the fit uses."""
+    return 1 - (1 - r2) * (N - 1) / dfe
+
+
+def f_statistic(rss: float, tss: float, M: float, dfe: float) -> float:
+    """What each of M features explains, against the noise variance."""
+    return ((tss - rss) / M) / (rss / dfe)
+
+
 def score(rss: float, tss: float, N: int, M: int, intercepts: int = 1) -> Scores:
     """For N samples and M features besides the intercept."""
     dfe = N - M - intercepts
-    variance = ratio(rss, dfe)
-    r2 = 1 - ratio(rss, tss)
-    adjusted = 1 - (1 - r2) * ratio(N - intercepts, dfe)
-    F = ratio(ratio(max(tss - rss, 0), M), variance)
-    return Scores(rss, dfe, variance, r2, adjusted, F, float(fdtrc(M, dfe, F)))
+    r2 = r_squared(rss, divisor(tss))
+    # Without an intercept the TSS has N degrees of freedom, as it would with one more sample.
+    adjusted = adjusted_r_squared(r2, N + 1 - intercepts, divisor(dfe))
+    F = f_statistic(divisor(rss), max(tss, rss), divisor(M), divisor(dfe))
+    return Scores(rss, dfe, rss / divisor(dfe), r2, adjusted, F, float(fdtrc(M, dfe, F)))
 
 
-def ratio(a: float, b: float) -> float:
-    return a / b if b else np.nan
+def divisor(value: float) -> float:
+    """NaN in place of 0, so that dividing by it gives NaN."""
+    return value or np.nan
 
 
 def two_sided(statistic: Vector, dfe: int) -> Vector:

@@ -72,6 +72,24 @@ def chosen_table(
     return table
 
 
+def chosen_target(setup: Setup) -> Table:
+    """The target of the learner's file, with no features, so that no other column can cost a row."""
+    assert setup.data is not None
+    sheet = read_sheet(setup.data)
+    _refuse_positive(setup.positive, "regression")
+    aim = _aim(sheet, "regression", setup.target, [sheet.find(name) for name in setup.without])
+    assert aim is not None
+    _named(sheet, setup.features or (), aim)  # a misspelt name is still a mistake
+    column = _target(sheet, aim, "regression")
+    known = ~np.isnan(column.values)
+    notes = sheet.notes + left_out(sheet, known, [aim])
+    t = column.values[known]
+    unused = {name: "" for name in sheet.header if name != column.name}
+    usage = Usage(sheet.name, len(t), sheet.rows, column.name, left_out=unused)
+    setup.report(usage)
+    return Table(sheet.name, np.empty((len(t), 0)), t, (), column.name, notes=notes, usage=usage)
+
+
 def read_table(
     path: Path, task: Task, target: str | None = None, features: Sequence[str] | None = None
 ) -> Table:
@@ -92,14 +110,9 @@ def to_table(
     positive: str | None = None,
     encoding: Encoding = "indicators",
 ) -> Table:
-    if positive is not None and task != "classification":
-        raise InputError("--positive names a class, and this run predicts no class; leave it out.")
+    _refuse_positive(positive, task)
     unwanted = [sheet.find(name) for name in without]
-    aim = sheet.find(target) if target else None
-    if aim is None and task != "unsupervised":
-        aim = usual_target(sheet, unwanted, classes=task == "classification")
-    if aim in unwanted:
-        raise InputError(f"Column {quoted(sheet.header[aim])} is the target, so take it out of --without.")
+    aim = _aim(sheet, task, target, unwanted)
     t = None if aim is None or task == "unsupervised" else _target(sheet, aim, task)
     complete = np.ones(sheet.rows, dtype=bool) if t is None else ~np.isnan(t.values)
 
@@ -138,6 +151,21 @@ def to_table(
         baselines = [f"{name}={found[0]}" for name, found in levels.items()]
         notes += (f"Categories are indicators (0 or 1), compared with the {listed('baseline', baselines)}.",)
     return Table(sheet.name, X, t.values, names, t.name, t.levels, notes, levels, usage)
+
+
+def _refuse_positive(positive: str | None, task: Task) -> None:
+    if positive is not None and task != "classification":
+        raise InputError("--positive names a class, and this run predicts no class; leave it out.")
+
+
+def _aim(sheet: Sheet, task: Task, target: str | None, unwanted: Sequence[int]) -> int | None:
+    """The place of the target among the columns."""
+    aim = sheet.find(target) if target else None
+    if aim is None and task != "unsupervised":
+        aim = usual_target(sheet, unwanted, classes=task == "classification")
+    if aim is not None and aim in unwanted:
+        raise InputError(f"Column {quoted(sheet.header[aim])} is the target, so take it out of --without.")
+    return aim
 
 
 def _target(sheet: Sheet, aim: int, task: Task) -> Column:

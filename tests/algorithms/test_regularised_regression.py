@@ -12,7 +12,9 @@ from sklearn.linear_model import Lasso, Ridge
 from algorithms.regression.approximation import laplace, metropolis, on_grid
 from algorithms.regression.bayesian import round_prior, sequential, update
 from algorithms.regression.lasso import lasso_path
-from algorithms.regression.ridge import ridge
+from algorithms.regression.newton_lasso import newton_lasso_path
+from algorithms.regression.ridge import ridge, ridge_solution
+from algorithms.regression.square_root_filter import square_root_filter
 from lessons.kit.drill import csv
 from tests.course import play, write
 
@@ -35,16 +37,39 @@ def test_lasso_is_optimal_on_wide_correlated_and_duplicated_features(seed, N, la
     rng = np.random.default_rng(seed)
     X = (rng.normal(size=(N, 1)) + apart * rng.normal(size=(N, 7))) * [1, 1, 100, 0.01, 3, 0, 1]
     t = rng.normal(size=N)
-    solved = [step for step in lasso_path(X, t, np.array([10 * lam, lam])) if step.settled]
+    solved = [step for step in newton_lasso_path(X, t, np.array([10 * lam, lam])) if step.settled]
     assert [step.lam for step in solved] == [10 * lam, lam]
     for step in solved:
         assert_lasso_optimal(X, t, step.w, step.lam)
 
 
-def test_a_step_of_the_lasso_is_one_sweep():
+@given(seeds, st.sampled_from([0, 0.1, 3, 100]))
+def test_plain_sweeps_are_optimal_and_newton_steps_reach_the_same_weights(seed, lam):
+    rng = np.random.default_rng(seed)
+    X, t, lambdas = (
+        rng.normal(size=(30, 4)) * [1, 100, 0.01, 0],
+        rng.normal(size=30),
+        np.array([9 * lam, lam]),
+    )
+    *_, plain = lasso_path(X, t, lambdas)
+    *_, newton = newton_lasso_path(X, t, lambdas)
+    assert_lasso_optimal(X, t, plain.w, lam)
+    assert plain.w == pytest.approx(newton.w, abs=1e-7)
+
+
+@given(seeds, st.floats(0, 10))
+def test_both_ways_to_solve_ridge_match_scikit_learn(seed, lam):
+    rng = np.random.default_rng(seed)
+    Phi, t = rng.normal(size=(12, 3)), rng.normal(size=12)
+    expected = pytest.approx(Ridge(lam, fit_intercept=False).fit(Phi, t).coef_)
+    assert ridge_solution(Phi, t, lam) == expected and ridge(Phi, t, lam) == expected
+
+
+@pytest.mark.parametrize("path", [lasso_path, newton_lasso_path])
+def test_a_step_of_the_lasso_is_one_sweep(path):
     # XᵀX = (2 1; 1 2), Xᵀt = (7, 8) and the cut is 1, so w₁ = (6 − w₂)/2 and then w₂ = (7 − w₁)/2.
     X, t = np.array([[1.0, 0], [1, 1], [0, 1]]), np.array([2.0, 5, 3])
-    first, second, third, last = lasso_path(X, t, np.array([2.0]))
+    first, second, third, *_, last = path(X, t, np.array([2.0]))
     assert [*first.rho, *first.w, *second.w, *third.w] == [7, 5, 3, 2, 2, 2.5, 1.75, 2.625]
     assert last.w == pytest.approx([5 / 3, 8 / 3]) and last.settled and not third.settled
 
@@ -88,7 +113,12 @@ def test_sequential_updates_equal_the_batch_formulas_and_the_map_is_ridge(seed, 
     S = np.linalg.inv(np.eye(3) / tau**2 + Phi.T @ Phi / sigma**2)
     order = rng.permutation(N)
     beliefs = list(sequential(prior, Phi[order], t[order], sigma, range(1, N + 1)))
-    for belief in (beliefs[-1], update(prior, Phi, t, sigma)):
+    assert update(prior.mean, prior.S, Phi, t, sigma)[1] == pytest.approx(S)
+    for plain, stable in zip(
+        beliefs, square_root_filter(prior, Phi[order], t[order], sigma, range(1, N + 1))
+    ):
+        assert plain.mean == pytest.approx(stable.mean) and plain.spread == pytest.approx(stable.spread)
+    for belief in (beliefs[-1], *square_root_filter(prior, Phi, t, sigma, [N])):
         assert pytest.approx(S) == belief.S
         assert belief.mean == pytest.approx(S @ Phi.T @ t / sigma**2)
         assert belief.mean == pytest.approx(ridge(Phi, t, sigma**2 / tau**2))
@@ -110,5 +140,8 @@ def test_the_approximations_against_a_gamma_density():
     grid = np.linspace(0.013, 30, 1500)
     assert on_grid(log_p, grid) == pytest.approx(stats.gamma(3).pdf(grid), abs=1e-5)
     assert laplace(log_p, grid) == pytest.approx((2, 2), rel=1e-5)
-    draws = [draw.w for draw in islice(metropolis(log_p, 1, 3, np.random.default_rng(0)), 30_000)]
+    draws = [
+        draw.w
+        for draw in islice(metropolis(lambda w: np.exp(log_p(w)), 1, 3, np.random.default_rng(0)), 30_000)
+    ]
     assert stats.kstest(draws, stats.gamma(3).cdf).statistic < 0.02

@@ -40,3 +40,13 @@ def test_the_drill(seed):
     targets = [int(word) for word in re.findall(r"\d+", question.prompt)]
     wanted = [summary(targets) for summary in (statistics.mean, statistics.median, statistics.mode)]
     assert [part.answer for part in question.parts] == wanted
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a,b,t\n1,5,1\n,6,2\n3,8,3\n4,7,\n5,9,10\n", "t\n1\n2\n3\n10\n"],
+    ids=["blank feature", "no feature"],
+)
+def test_the_lab_reads_only_the_target_of_a_file(tmp_path, text):
+    result = play("minkowski-loss", 1, data=write(tmp_path, text)).result
+    assert (result["y"], result["median"]) == pytest.approx((4, 2.5))

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from algorithms.regression.bayesian import Belief, update
+from algorithms.regression.bayesian import update
 from lessons.kit import Compute, Drill, Mistake, Question, Redraw, factor, table, tex
 
 
@@ -18,17 +18,15 @@ def posterior_update(random: Random) -> Question:
     )
     at = random.choice([2, 3])
 
-    def posterior(mean: float, variance: float, noise: float) -> Belief:
-        prior = Belief(np.array([mean]), np.array([[variance**-0.5]]))
-        return update(prior, x[:, None], t, noise**0.5)
+    def posterior(noise: float) -> tuple[float, float]:
+        w, S = update(np.array([mean]), np.array([[variance]]), x[:, None], t, noise**0.5)
+        return w[0], S[0, 0]
 
-    right = posterior(mean, variance, noise)
-    S, w, doubt = right.S[0, 0], right.mean[0], right.doubt(np.array([[at]]))[0]
+    w, S = posterior(noise)
+    doubt = at**2 * S
     if not np.isclose(100 * S, round(100 * S)):  # so that no later part starts from a rounded number
         raise Redraw
-    unscaled = Mistake(
-        "left out the noise variance", posterior(mean, variance, 1).S[0, 0], r"Divide by $\sigma^2$."
-    )
+    unscaled = Mistake("left out the noise variance", posterior(1)[1], r"Divide by $\sigma^2$.")
     return Question(
         rf"The model is $t = wx + \epsilon$, with Gaussian noise of variance $\sigma^2 = {noise}$. The prior on $w$ "
         f"is Gaussian, with mean {mean} and variance {variance}." + table(["$x$", *x], [["$t$", *t]]),

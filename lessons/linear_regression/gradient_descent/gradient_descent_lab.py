@@ -207,9 +207,8 @@ class GradientDescent(Lab[Update]):
         return f"The loss fell from {old} to {new}. {most} moved most, because its part of the gradient is the largest."
 
     def working(self, moment: Moment[Update]) -> Working:
-        step = moment.step
-        values = {"w": self._weights(moment.before), "alpha": step.rate, "g": step.gradient}
-        return [Calc(RULE, "w - alpha*g", step.w, values)]
+        step, old = moment.step, self._weights(moment.before)
+        return [Calc(RULE, "w - alpha*g", step.w, {"w": old, "alpha": step.rate, "g": step.gradient})]
 
     def question(self, moment: Moment[Update]) -> Questions:
         step = moment.step

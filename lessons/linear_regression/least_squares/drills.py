@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.regression.basis import polynomial
-from algorithms.regression.least_squares import least_squares
+from algorithms.regression.least_squares import normal_equations
 from lessons.kit import (
     Carry,
     Compute,
@@ -23,12 +23,12 @@ from lessons.kit import (
 )
 
 
-def normal_equations(random: Random) -> Question:
+def fit_a_line(random: Random) -> Question:
     N = random.choice([3, 4])
     x = np.array(sorted(random.sample(range(-2, 5), N)), dtype=float)
     t = np.array([random.randint(-2, 7) for _ in range(N)], dtype=float)
     Phi = polynomial(x, 1)
-    gram, moment, w = Phi.T @ Phi, Phi.T @ t, least_squares(Phi, t)
+    gram, moment, w = Phi.T @ Phi, Phi.T @ t, normal_equations(Phi, t)
     if not np.allclose(w * 10, np.round(w * 10)):
         raise Redraw
     (_, b), (_, d) = gram
@@ -68,4 +68,4 @@ def normal_equations(random: Random) -> Question:
     )
 
 
-DRILLS = [Drill("normal-equations", "Solve the normal equations", normal_equations)]
+DRILLS = [Drill("normal-equations", "Solve the normal equations", fit_a_line)]

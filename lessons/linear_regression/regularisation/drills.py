@@ -6,26 +6,32 @@ import numpy as np
 
 from algorithms.regression.basis import polynomial
 from algorithms.regression.lasso import soft_threshold, sweep
-from algorithms.regression.ridge import ridge, sparing_intercept
+from algorithms.regression.ridge import ridge_solution, sparing_intercept
 from lessons.kit import Compute, Drill, LabLink, Mistake, Question, Redraw, carried, csv, solving, table, tex
 
 
-def ridge_solution(random: Random) -> Question:
+def solve_ridge(random: Random) -> Question:
     x = np.array(
         random.choice([[-1, 0, 1], [-2, 0, 2], [-1, -1, 2], [-2, -1, 1, 2], [-1, -1, 1, 1]]), dtype=float
     )
     t = np.array([random.randint(-2, 8) for _ in x], dtype=float)
     lam, N = random.choice([1, 2, 4, 6, 10]), len(x)
     Phi = polynomial(x, 1)
-    w = ridge(Phi, t, sparing_intercept(lam, 2))
+    w = ridge_solution(Phi, t, sparing_intercept(lam, 2))
     if not np.allclose(20 * w, np.round(20 * w)):
         raise Redraw
     mistakes = [
-        Mistake("left out the penalty", ridge(Phi, t, 0), r"Add $\lambda$ to the slope's diagonal entry."),
-        Mistake("penalised the intercept", ridge(Phi, t, lam), "This loss leaves $w_0$ out of the penalty."),
+        Mistake(
+            "left out the penalty", ridge_solution(Phi, t, 0), r"Add $\lambda$ to the slope's diagonal entry."
+        ),
+        Mistake(
+            "penalised the intercept",
+            ridge_solution(Phi, t, lam),
+            "This loss leaves $w_0$ out of the penalty.",
+        ),
         Mistake(
             "halved λ",
-            ridge(Phi, t, sparing_intercept(lam / 2, 2)),
+            ridge_solution(Phi, t, sparing_intercept(lam / 2, 2)),
             r"The derivative of $\frac{\lambda}{2} w_1^2$ is $\lambda w_1$.",
         ),
     ]
@@ -51,18 +57,18 @@ def ridge_solution(random: Random) -> Question:
 def shrink_three(random: Random) -> Question:
     free = np.array(random.sample([-6, -5, -4, -3, -2, -1, -0.5, 0.5, 1, 2, 3, 4, 5, 6], 3), dtype=float)
     lam = random.choice([1, 3, 4])
-    sparse, small = sweep(np.eye(3), free, np.zeros(3), lam)[0], ridge(np.eye(3), free, lam)
+    sparse, small = sweep(np.eye(3), free, np.zeros(3), lam)[0], ridge_solution(np.eye(3), free, lam)
     mistakes = [
         Mistake(
             "cut by λ",
-            [soft_threshold(rho, lam) for rho in free],
+            [soft_threshold(rho, 1, 2 * lam) for rho in free],
             r"This penalty is $\frac{\lambda}{2}\|w\|_1$, so the cut is $\lambda/2$.",
         ),
         Mistake("did not shrink the survivors", free * (sparse != 0), "Every weight moves towards zero."),
         Mistake("shrank past zero", free - np.sign(free) * lam / 2, "A weight stops when it reaches zero."),
     ]
     halved = Mistake(
-        "halved λ", ridge(np.eye(3), free, lam / 2), r"The ½ cancels when $w^2$ is differentiated."
+        "halved λ", ridge_solution(np.eye(3), free, lam / 2), r"The ½ cancels when $w^2$ is differentiated."
     )
     return Question(
         rf"Three features are orthonormal, $\Phi^\top \Phi = I$, and least squares gives $w = {tex(free)}$. "
@@ -91,6 +97,6 @@ def shrink_three(random: Random) -> Question:
 
 
 DRILLS = [
-    Drill("ridge-solution", "Solve a ridge regression", ridge_solution),
+    Drill("ridge-solution", "Solve a ridge regression", solve_ridge),
     Drill("soft-threshold", "Shrink by lasso and by ridge", shrink_three),
 ]

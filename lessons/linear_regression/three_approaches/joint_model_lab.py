@@ -1,19 +1,25 @@
 """The joint-model lab: regression the generative way."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.random import Generator
 
-from algorithms.regression.joint_gaussian import Joint, condition, fit_joint, generate
+from algorithms.arrays import Vector
+from algorithms.regression.joint_gaussian import Joint, condition, conditional, fit_joint, generate
+from algorithms.regression.likelihood import gaussian_density
 from lessons.data.table import Table
 from lessons.kit import (
     POINTS,
     Axis,
     Calc,
+    Chart,
     Choice,
     Curve,
     InputError,
     Integer,
+    Lab,
     Mark,
     Moment,
     Numbers,
@@ -21,12 +27,14 @@ from lessons.kit import (
     Points,
     Predict,
     Preset,
+    Questions,
+    Result,
     Rule,
     Setup,
+    Working,
     count,
     num,
 )
-from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.fit import MOST_DRAWN, FitView, auto_mpg, own_table
 from lessons.views.gaussian_outline import outline
 
@@ -37,6 +45,20 @@ QUERY = Numbers(
 GENERATE = Integer("generate", 40, "How many new pairs to draw from the model", 1, 500)
 SLOPE = r"w_1 = \operatorname{cov}(x, t) / \operatorname{var}(x)"
 MEAN = r"E[t \mid x] = \mu_t + w_1 (x - \mu_x)"
+PRESETS = [
+    Preset(
+        "A light car",
+        "Slice at 2,000 lb. Knowing the weight moves the mean of mpg, and removes over half of its variance.",
+        {"query": 2},
+        lambda run: run.result["variance"] < run.result["covariance"][1, 1] / 2,
+    ),
+    Preset(
+        "The wrong shape",
+        "x all but fixes t, yet one ellipse cannot bend: the slice is nearly as wide as p(t) itself.",
+        {"dataset": "arch"},
+        lambda run: run.result["variance"] > 0.85 * run.result["covariance"][1, 1],
+    ),
+]
 
 
 def _pairs(setup: Setup) -> Table:
@@ -53,98 +75,102 @@ def _pairs(setup: Setup) -> Table:
     return replace(cars, X=cars.X[rows], t=cars.t[rows])
 
 
-def start(setup: Setup) -> Run[Joint]:
-    data = _pairs(setup)
-    x, t, stride = data.X[:, 0], data.t, len(data.t) // MOST_DRAWN + 1
-    query = setup[QUERY][0] if setup[QUERY] else float(f"{x.mean() + x.std():.3g}")
-    x_axis, t_axis = (
-        Axis.around(name, values, values.mean() + 2.1 * values.std() * np.array([-1, 1]))
-        for name, values in ((data.features[0], x), (data.target, t))
-    )
-    ends, heights = x_axis.across(2), t_axis.across(80)
+def _axis(name: str, values: Vector) -> Axis:
+    """With room for the ellipse."""
+    return Axis.around(name, values, values.mean() + 2.1 * values.std() * np.array([-1, 1]))
 
-    def narrate(moment: Moment[Joint]) -> str:
-        if moment.n == 0:
-            return "No samples yet. Each step adds a grey pair (x, t), and fits one Gaussian to all the pairs so far."
-        if moment.now.Sigma[0, 0] == 0:
-            return "So far x has taken one value, so the model cannot tell how t changes with it."
-        w, variance = condition(moment.now)
-        text = f"The ellipse is p(x, t) after {count(moment.n, 'sample')}. Its slice at x = {num(query)} is p(t | x)"
-        text += f": mean {num(w[0] + w[1] * query)}, standard deviation {num(round(variance**0.5, 6))}."
-        return text + " The line is that of least squares." * bool(moment.stopped)
 
-    def show(moment: Moment[Joint]) -> View:
-        joint, n = moment.now, moment.n
-        w, variance = condition(joint)
-        middle = w[0] + w[1] * query
+class JointModel(Lab[Joint]):
+    title = "A joint model"
+    params = [DATASET, QUERY, GENERATE, POINTS]
+    rules, loops = [conditional], [fit_joint, generate]
+    formulas = [SLOPE, MEAN]
+    file = "table"
+    presets = PRESETS
+
+    def __init__(self, setup: Setup) -> None:
+        data = _pairs(setup)
+        self.setup, self.x, self.t, self.invented = setup, data.X[:, 0], data.t, setup[GENERATE]
+        self.query = setup[QUERY][0] if setup[QUERY] else float(f"{self.x.mean() + self.x.std():.3g}")
+        self.x_axis, self.t_axis = _axis(data.features[0], self.x), _axis(data.target, self.t)
+        self.limit, self.subject, self.notes = len(self.t), data.name, data.notes
+        self.editable = FitView(data).editable
+
+    def steps(self, rng: Generator) -> Iterator[Joint]:
+        return fit_joint(self.x, self.t)
+
+    def picture(self, moment: Moment[Joint]) -> list[Chart]:
+        joint, density = moment.now, Axis("density", 0, 1.1 / (self.t.std() or 1))
+        return [
+            Plot("The joint density", self.x_axis, self.t_axis, self._model(moment)),
+            Plot(
+                f"The slice at x = {num(self.query)}",
+                self.t_axis,
+                density,
+                self._slice(joint) if joint else [],
+            ),
+            Plot(
+                "New pairs from the model", self.x_axis, self.t_axis, self._new_pairs(joint) if joint else []
+            ),
+        ]
+
+    def _model(self, moment: Moment[Joint]) -> list[Mark]:
+        x, t, n, stride = self.x, self.t, moment.n, len(self.t) // MOST_DRAWN + 1
         marks: list[Mark] = [
-            Rule(x=query),
+            Rule(x=self.query),
             Points(x[n::stride], t[n::stride], "", "muted", "·"),
             Points(x[:n:stride], t[:n:stride], "data", 0, "•"),
         ]
-        sliced: list[Mark] = []
-        invented: list[Mark] = []
-        if n:
-            ellipse = outline(joint.mean, joint.Sigma, "p(x, t)", 2)
-            marks += [ellipse, Curve(ends, w[0] + w[1] * ends, "E[t | x]", 1)]
-            marks += [Points(x[n - 1], t[n - 1], "", "warning", "◆")] * (not moment.stopped)
-            new = generate(joint, setup[GENERATE], setup.rng(1))
-            invented = [ellipse, Points(new[:, 0], new[:, 1], "invented", 3, "•")]
-            for centre, spread, label, colour in (
-                (joint.mean[1], joint.Sigma[1, 1], "p(t)", "muted"),
-                (middle, variance, "p(t | x)", 1),
-            ):
-                if spread > 0:
-                    density = np.exp(-((heights - centre) ** 2) / (2 * spread)) / np.sqrt(2 * np.pi * spread)
-                    sliced.append(Curve(heights, density, label, colour))
-        charts = [
-            Plot("The joint density", x_axis, t_axis, marks),
-            Plot(f"The slice at x = {num(query)}", t_axis, Axis("density", 0, 1.1 / (t.std() or 1)), sliced),
-            Plot("New pairs from the model", x_axis, t_axis, invented),
-        ]
-        if not joint.Sigma[0, 0] > 0:
-            return View(charts, [SLOPE, MEAN], narrate(moment))
-        slope = Calc(SLOPE, "c/v", w[1], {"c": joint.Sigma[0, 1], "v": joint.Sigma[0, 0]})
-        values = {"mt": joint.mean[1], "w": w[1], "x": query, "mx": joint.mean[0]}
-        mean = Calc(MEAN, "mt + w*(x - mx)", middle, values)
+        if moment.now:
+            w, ends = condition(moment.now).w, self.x_axis.across(2)
+            marks += [outline(*moment.now, "p(x, t)", 2), Curve(ends, w[0] + w[1] * ends, "E[t | x]", 1)]
+            if not moment.stopped:
+                marks.append(Points(x[n - 1], t[n - 1], "", "warning", "◆"))
+        return marks
+
+    def _slice(self, joint: Joint) -> list[Mark]:
+        (w, variance), t = condition(joint), self.t_axis.across(80)
+        marks: list[Mark] = []
+        if joint.Sigma[1, 1] > 0:
+            marks.append(Curve(t, gaussian_density(t, joint.mean[1], joint.Sigma[1, 1]), "p(t)", "muted"))
+        if variance > 0:
+            marks.append(Curve(t, gaussian_density(t, w[0] + w[1] * self.query, variance), "p(t | x)", 1))
+        return marks
+
+    def _new_pairs(self, joint: Joint) -> list[Mark]:
+        new = generate(joint, self.invented, self.setup.rng(1))
+        return [outline(*joint, "p(x, t)", 2), Points(new[:, 0], new[:, 1], "invented", 3, "•")]
+
+    def opening(self) -> str:
+        return "No samples yet. Each step adds a grey pair (x, t), and fits one Gaussian to all the pairs so far."
+
+    def narration(self, moment: Moment[Joint]) -> str:
+        if moment.step.Sigma[0, 0] == 0:
+            return "So far x has taken one value, so the model cannot tell how t changes with it."
+        w, variance = condition(moment.step)
+        text = (
+            f"The ellipse is p(x, t) after {count(moment.n, 'sample')}. Its slice at x = {num(self.query)} is "
+            f"p(t | x): mean {num(w[0] + w[1] * self.query)}, standard deviation {num(round(variance**0.5, 6))}."
+        )
+        return f"{text} The line is that of least squares." if moment.stopped else text
+
+    def _mean(self, joint: Joint) -> Calc:
+        w = condition(joint).w
+        values = {"mt": joint.mean[1], "w": w[1], "x": self.query, "mx": joint.mean[0]}
+        return Calc(MEAN, "mt + w*(x - mx)", w[0] + w[1] * self.query, values)
+
+    def working(self, moment: Moment[Joint]) -> Working:
+        joint = moment.step
+        if joint.Sigma[0, 0] == 0:
+            return self.formulas
+        slope = Calc(SLOPE, "c/v", condition(joint).w[1], {"c": joint.Sigma[0, 1], "v": joint.Sigma[0, 0]})
+        return [slope, self._mean(joint)]
+
+    def question(self, moment: Moment[Joint]) -> Questions:
         ask = "Now x has mean @mx, t has mean @mt, and cov(x, t)/var(x) = @w. What is E[t | x] at x = @x?"
-        return View(charts, [slope, mean], narrate(moment), Predict(ask, mean))
+        return [Predict(ask, self._mean(moment.step))] if moment.step.Sigma[0, 0] > 0 else []
 
-    def result(end: Moment[Joint]) -> dict[str, object]:
-        w, variance = condition(end.now)
-        return {"w": w, "variance": variance, "mean": end.now.mean, "covariance": end.now.Sigma}
-
-    return Run(
-        first=Joint(np.zeros(2), np.zeros((2, 2))),
-        steps=lambda rng: fit_joint(x, t),
-        limit=len(t),
-        show=show,
-        result=result,
-        subject=data.name,
-        notes=data.notes,
-        editable=FitView(data).editable,
-    )
-
-
-LAB = old_lab(
-    "joint-model",
-    "A joint model",
-    [DATASET, QUERY, GENERATE, POINTS],
-    start,
-    [fit_joint, condition, generate],
-    [
-        Preset(
-            "A light car",
-            "Slice at 2,000 lb. Knowing the weight moves the mean of mpg, and removes over half of its variance.",
-            {"query": 2},
-            lambda run: run.result["variance"] < run.result["covariance"][1, 1] / 2,
-        ),
-        Preset(
-            "The wrong shape",
-            "x all but fixes t, yet one ellipse cannot bend: the slice is nearly as wide as p(t) itself.",
-            {"dataset": "arch"},
-            lambda run: run.result["variance"] > 0.85 * run.result["covariance"][1, 1],
-        ),
-    ],
-    file="table",
-)
+    def result(self, end: Moment[Joint]) -> Result:
+        joint = end.now or Joint(np.zeros(2), np.zeros((2, 2)))
+        w, variance = condition(joint)
+        return {"w": w, "variance": variance, "mean": joint.mean, "covariance": joint.Sigma}

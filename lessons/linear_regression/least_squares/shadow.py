@@ -1,0 +1,51 @@
+"""The targets and their projection on a span, drawn in perspective."""
+
+import numpy as np
+
+from algorithms.arrays import Matrix, Vector
+from algorithms.regression.projection import Projection
+from lessons.kit import Axis, Colour, Curve, Label, Mark, Plot, Points, Shade, num
+
+SLANT = np.array([0.9, 0.55])  # how the direction into the page is drawn
+
+
+def on_floor(points: Matrix) -> Vector:
+    depth = points[:, 1] / SLANT[1]
+    along = points[:, 0] - depth * SLANT[0]
+    return np.asarray(0.45 * ((depth > -0.45) & (depth < 1.2) & (along > -0.2) & (along < 2.5)))
+
+
+FLOOR = Shade(on_floor)
+
+
+def line(a: Vector, b: Vector, label: str, colour: Colour) -> Curve:
+    return Curve([a[0], b[0]], [a[1], b[1]], label, colour)
+
+
+def shadow(old_rss: float, now: Projection) -> Plot:
+    """Three directions at right angles: the old span, what the new column adds, and all the rest."""
+    old = np.array([1.9, 0.0])
+    hypotenuse = np.sqrt(old_rss) or 1
+    flat = now.rank < 2
+    hat = old + SLANT * (0 if flat else abs(now.gain) / hypotenuse)
+    t = hat + np.array([0, 1.7 * np.sqrt(now.rss) / hypotenuse])
+    origin = np.zeros(2)
+    marks: list[Mark] = [
+        line(origin, t, "", 0),
+        Points(t[0], t[1], "", 0, "●"),
+        Label(t[0] + 0.2, t[1], "t", 0),
+    ]
+    if now.rank:
+        marks = [
+            line(np.array([-0.4, 0]), np.array([3.2, 0]), "span", "muted") if flat else FLOOR,
+            line(old, hat, "", 2),
+            line(origin, hat, "", 1),
+            line(hat, t, f"residual {num(np.sqrt(now.rss))}", 3),
+            *marks,
+            Points(hat[0], hat[1], "", 1, "●"),
+            Label(hat[0] + 0.35, hat[1], "Φw", 1),
+        ]
+    if not flat and now.gain:
+        marks.append(Points(old[0], old[1], "last Φw", 2, "○"))
+    title = f"t over a span of dimension {now.rank}"
+    return Plot(title, Axis("", -0.6, 3.7), Axis("", -0.35, 1.95), [*marks, Label(0, 0, "0")], bare=True)
