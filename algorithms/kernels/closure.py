@@ -14,18 +14,74 @@ class Rule(NamedTuple):
     sound: bool  # it always turns a kernel into a kernel
 
 
+def double(K: Matrix, x: Vector) -> Matrix:
+    """A positive multiple of a kernel."""
+    return 2 * K
+
+
+def plus_one(K: Matrix, x: Vector) -> Matrix:
+    """The sum with the constant kernel."""
+    return K + 1
+
+
+def plus_linear(K: Matrix, x: Vector) -> Matrix:
+    """The sum with the linear kernel xx′."""
+    return K + np.outer(x, x)
+
+
+def square(K: Matrix, x: Vector) -> Matrix:
+    """The product of a kernel with itself, entry by entry."""
+    return K * K
+
+
+def exponential(K: Matrix, x: Vector) -> Matrix:
+    """exp(k), entry by entry."""
+    return np.exp(K)
+
+
+def weight(K: Matrix, x: Vector) -> Matrix:
+    """f(x) k f(x′), with f(x) = exp(−x²/2)."""
+    f = np.exp(-(x**2) / 2)
+    return K * np.outer(f, f)
+
+
+def negate(K: Matrix, x: Vector) -> Matrix:
+    """−k"""
+    return -K
+
+
+def minus_one(K: Matrix, x: Vector) -> Matrix:
+    """k − 1."""
+    return K - 1
+
+
+def minus_linear(K: Matrix, x: Vector) -> Matrix:
+    """k − xx′."""
+    return K - np.outer(x, x)
+
+
+def tanh(K: Matrix, x: Vector) -> Matrix:
+    """tanh(k)."""
+    return np.tanh(K)
+
+
+def distance(K: Matrix, x: Vector) -> Matrix:
+    """k(x, x) + k(x′, x′) − 2k."""
+    return np.diag(K)[:, None] + np.diag(K) - 2 * K
+
+
 RULES = {
-    "double": Rule(lambda K, x: 2 * K, True),
-    "plus-one": Rule(lambda K, x: K + 1, True),
-    "plus-linear": Rule(lambda K, x: K + np.outer(x, x), True),
-    "square": Rule(lambda K, x: K * K, True),
-    "exp": Rule(lambda K, x: np.exp(K), True),
-    "weight": Rule(lambda K, x: K * np.outer(np.exp(-(x**2) / 2), np.exp(-(x**2) / 2)), True),
-    "negate": Rule(lambda K, x: -K, False),
-    "minus-one": Rule(lambda K, x: K - 1, False),
-    "minus-linear": Rule(lambda K, x: K - np.outer(x, x), False),
-    "tanh": Rule(lambda K, x: np.tanh(K), False),
-    "distance": Rule(lambda K, x: np.diag(K)[:, None] + np.diag(K) - 2 * K, False),
+    "double": Rule(double, sound=True),
+    "plus-one": Rule(plus_one, sound=True),
+    "plus-linear": Rule(plus_linear, sound=True),
+    "square": Rule(square, sound=True),
+    "exp": Rule(exponential, sound=True),
+    "weight": Rule(weight, sound=True),
+    "negate": Rule(negate, sound=False),
+    "minus-one": Rule(minus_one, sound=False),
+    "minus-linear": Rule(minus_linear, sound=False),
+    "tanh": Rule(tanh, sound=False),
+    "distance": Rule(distance, sound=False),
 }
 
 

@@ -8,6 +8,7 @@ from math import factorial, prod, sqrt
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
+from algorithms.distances import squared_distances_by_products
 
 Kernel = Callable[[Matrix, Matrix], Matrix]
 
@@ -23,13 +24,7 @@ def polynomial(degree: int, c: float = 1) -> Kernel:
 
 def gaussian(sigma: float) -> Kernel:
     """exp(−‖x − z‖² / 2σ²)"""
-    return lambda X, Z: np.exp(squared_distances(X, Z) / (-2 * sigma**2))
-
-
-def squared_distances(X: Matrix, Z: Matrix) -> Matrix:
-    X, Z = X - Z[:1], Z - Z[:1]  # far from the origin, the three terms would cancel
-    squares = np.einsum("nd,nd->n", X, X)[:, None] + np.einsum("nd,nd->n", Z, Z)
-    return np.asarray(np.maximum(squares - 2 * (X @ Z.T), 0))
+    return lambda X, Z: np.exp(squared_distances_by_products(X, Z) / (-2 * sigma**2))
 
 
 def diagonal(kernel: Kernel, X: Matrix) -> Vector:

@@ -16,21 +16,33 @@ class Belief(NamedTuple):
     variance: Vector  # of the function there; a new target adds σ²
 
 
+def target_covariance(K: Matrix, sigma2: float) -> Matrix:
+    """C = K + σ²I"""
+    return K + sigma2 * np.eye(len(K))
+
+
+def posterior_mean(C: Matrix, k: Matrix, t: Vector) -> Vector:
+    """m(x) = kᵀC⁻¹t. Each query x has a column of k."""
+    return k.T @ np.linalg.solve(C, t)
+
+
+def posterior_variance(C: Matrix, k: Matrix, prior: Vector) -> Vector:
+    """v(x) = k(x, x) − kᵀC⁻¹k, where `prior` holds each k(x, x)."""
+    return np.asarray(prior - (k * np.linalg.solve(C, k)).sum(axis=0))
+
+
 def gaussian_process(
     kernel: Kernel, X: Matrix, t: Vector, noise: float, Z: Matrix, sizes: Iterable[int]
 ) -> Iterator[Belief]:
     """The belief at the queries Z after the first n samples, for each n."""
+    prior = diagonal(kernel, Z)
     for n in sizes:
         K, k = kernel(X[:n], X[:n]), kernel(X[:n], Z)
-        yield Belief(n, *condition(K, k, diagonal(kernel, Z), t[:n], noise**2))
-
-
-def condition(K: Matrix, k: Matrix, prior: Vector, t: Vector, sigma2: float) -> tuple[Vector, Vector]:
-    """kᵀC⁻¹t and k(z, z) − kᵀC⁻¹k. Each query z has a column of k."""
-    require_resolvable(K.trace(), sigma2)
-    C = K + sigma2 * np.eye(len(K))
-    weights = np.linalg.solve(C, k)
-    return t @ weights, np.maximum(prior - (k * weights).sum(axis=0), 0)
+        require_resolvable(K.trace(), noise**2)
+        C = target_covariance(K, noise**2)
+        m = posterior_mean(C, k, t[:n])
+        v = posterior_variance(C, k, prior)
+        yield Belief(n, m, np.maximum(v, 0))  # rounding can take v below 0
 
 
 def smooth_prior(length: float, amplitude: float) -> Kernel:
@@ -40,5 +52,5 @@ def smooth_prior(length: float, amplitude: float) -> Kernel:
 
 def log_evidence(K: Matrix, t: Vector, noise: float) -> float:
     """ln p(t), the marginal likelihood by which kernels are compared."""
-    C = K + noise**2 * np.eye(len(K))
+    C = target_covariance(K, noise**2)
     return float(-(t @ np.linalg.solve(C, t) + np.linalg.slogdet(2 * np.pi * C)[1]) / 2)

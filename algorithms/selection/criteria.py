@@ -24,6 +24,27 @@ class Scored(NamedTuple):
     scores: Scores
 
 
+def cp(rss: float, N: int, d: int, noise: float) -> float:
+    """Cp of a model with d features. `noise` is the estimate of σ²."""
+    return (rss + 2 * d * noise) / N
+
+
+def bic(rss: float, N: int, d: int, noise: float) -> float:
+    """Like Cp, with a charge of ln N for each feature in place of 2."""
+    return float((rss + d * noise * np.log(N)) / N)
+
+
+def aic(rss: float, N: int, d: int) -> float:
+    """−2 ln L + 2d, where L is the likelihood under Gaussian noise."""
+    ln_L = -N / 2 * (np.log(2 * np.pi * rss / N) + 1)
+    return float(-2 * ln_L + 2 * d)
+
+
+def adjusted_r2(rss: float, tss: float, N: int, d: int) -> float:
+    """The only one of the four for which higher is better."""
+    return 1 - (rss / (N - d - 1)) / (tss / (N - 1))
+
+
 def nested_models(Phi: Matrix, t: Vector) -> Iterator[Scored]:
     """Score the intercept with the first d = 0, 1, 2, … features."""
     N, M = Phi.shape
@@ -40,10 +61,4 @@ def nested_models(Phi: Matrix, t: Vector) -> Iterator[Scored]:
 
 
 def criteria(rss: float, tss: float, N: int, d: int, noise: float) -> Scores:
-    log_likelihood = -N / 2 * (np.log(2 * np.pi * rss / N) + 1)
-    return Scores(
-        cp=(rss + 2 * d * noise) / N,
-        aic=-2 * log_likelihood + 2 * d,
-        bic=(rss + np.log(N) * d * noise) / N,
-        adjusted_r2=1 - (rss / (N - d - 1)) / (tss / (N - 1)),
-    )
+    return Scores(cp(rss, N, d, noise), aic(rss, N, d), bic(rss, N, d, noise), adjusted_r2(rss, tss, N, d))

@@ -21,7 +21,7 @@ from algorithms.selection.candidates import best_features, polynomials, ridges
 from algorithms.selection.criteria import nested_models
 from algorithms.selection.dimensions import add_dimensions, edge
 from algorithms.selection.no_free_lunch import contrary, every_target, nearest, off_sample_trials
-from algorithms.selection.subsets import backward, exhaustive, forward
+from algorithms.selection.subsets import backward, exhaustive, forward, forward_order
 from algorithms.selection.validation import cross_validate, deal, leave_one_out, ridge_leave_one_out
 
 seeds = st.integers(0, 10_000)
@@ -157,6 +157,15 @@ def test_greedy_searches_never_beat_the_exhaustive_one(seed):
         assert all(
             move.error >= least[len(move.kept)] for move in search(5, lambda s: errors[tuple(sorted(s))])
         )
+
+
+@pytest.mark.parametrize("N", [24, 300])
+def test_the_order_without_refitting_is_that_of_forward_selection(N):
+    X, t = problem(5, N, 7)
+    *_, last = forward(7, lambda subset: OLS(t, with_intercept(X[:, list(subset)])).fit().ssr)
+    assert forward_order(X, t) == list(last.kept)
+    with_copy = forward_order(np.column_stack([X, 3 * X[:, last.kept[0]], np.ones(N)]), t)
+    assert with_copy[:7] == list(last.kept)
 
 
 def test_neighbourhoods_and_distances_in_many_dimensions():

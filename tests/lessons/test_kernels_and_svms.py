@@ -8,7 +8,7 @@ import pytest
 from sklearn.svm import SVC
 
 from algorithms.kernels.functions import polynomial_features
-from algorithms.kernels.gaussian_process import condition
+from algorithms.kernels.gaussian_process import posterior_mean, posterior_variance, target_covariance
 from algorithms.kernels.margins import functional, geometric
 from algorithms.kernels.svm import margin_capacity, slacks
 from lessons.errors import InputError
@@ -52,7 +52,8 @@ def test_the_squared_distance_has_two_negative_eigenvalues():
 
 
 def test_the_gaussian_process_by_hand():
-    found = condition(np.array([[2.0, 1], [1, 2]]), np.ones((2, 1)), np.array([2.0]), np.array([1.0, 3]), 1)
+    C, k = target_covariance(np.array([[2.0, 1], [1, 2]]), 1), np.ones((2, 1))
+    found = posterior_mean(C, k, np.array([1.0, 3])), posterior_variance(C, k, np.array([2.0]))
     assert np.ravel(found) == pytest.approx([1, 2.5 - 1])
 
 

@@ -1,27 +1,34 @@
 """The kernel-building lab."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
+from algorithms.arrays import Matrix
 from algorithms.kernels.closure import RULES, Built, build, spectrum
 from lessons.kit import (
     Calc,
+    Chart,
     Grid,
     InputError,
+    Lab,
     Listing,
     Moment,
     Numbers,
     Pick,
     Preset,
+    Questions,
+    Result,
     Setup,
     Tally,
     Text,
+    Working,
     num,
     subscript,
     unknown,
 )
-from lessons.kit.legacy import Run, View, old_lab
 
 
 class Wording(NamedTuple):
@@ -86,85 +93,89 @@ def _verdict(now: Built) -> str:
     return "No eigenvalue is negative on these inputs, but that alone proves nothing."
 
 
-def start(setup: Setup) -> Run[Built]:
-    x, rules = np.array(setup[INPUTS] or INPUTS.default, dtype=float), read_rules(setup[CHAIN])
-    names, n = [num(value) for value in x], max(len(x) - 2, 0)
-    chain = [["0", "xx′"], *([str(step), WORDINGS[name].text] for step, name in enumerate(rules, 1))]
+PRESETS = [
+    Preset(
+        "The Gaussian",
+        "Two sound rules turn xx′ into exp(−(x − x′)²/2). Its diagonal is 1, and it has full rank.",
+        {"rules": "exp,weight"},
+        lambda run: (
+            np.allclose(run.result["gram"][0], np.exp(-(np.linspace(0, 2, 5) ** 2) / 2))
+            and run.result["eigenvalues"][-1] > 0
+        ),
+    ),
+    Preset(
+        "Counting features",
+        "xx′, 1 + xx′, its square and its fourth power have 1, 2, 3 and 5 features: as many as K's rank.",
+        {"rules": "plus-one,square,square", "x": "-1.5,-1,-0.5,0,0.5,1,1.5"},
+        lambda run: np.count_nonzero(run.result["eigenvalues"]) == 5,
+    ),
+    Preset(
+        "Positive, yet wrong",
+        "The squared distance is symmetric and never negative, but its Gram matrix has a negative eigenvalue.",
+        {"rules": "distance"},
+        lambda run: run.result["gram"].min() >= 0 > run.result["eigenvalues"][-1],
+    ),
+]
 
-    def show(moment: Moment[Built]) -> View:
-        now, old = moment.now, moment.before.K
-        reach, values = float(np.abs(now.K).max()) or 1, now.eigenvalues
-        marked = np.zeros(now.K.shape, dtype=bool)
-        marked[n, -1] = moment.n > 0
-        charts = (
-            Grid("Gram matrix K", now.K, -reach, reach, 2, marked=marked, rows=names, columns=names),
+
+class KernelBuilder(Lab[Built]):
+    title = "Building kernels"
+    params = [CHAIN, INPUTS]
+    loops = [build]
+    formulas = ["k(x, x') = xx'"]
+    presets = PRESETS
+
+    def __init__(self, setup: Setup) -> None:
+        self.x = np.array(setup[INPUTS] or INPUTS.default, dtype=float)
+        self.chain, self.names = read_rules(setup[CHAIN]), [num(value) for value in self.x]
+        self.linear: Matrix = np.outer(self.x, self.x)
+        self.row = max(len(self.x) - 2, 0)  # the working follows the last entry of this row
+        self.rules = [*(RULES[name].apply for name in dict.fromkeys(self.chain)), spectrum]
+        self.limit = max(len(self.chain), 1)
+
+    def steps(self, rng: Generator) -> Iterator[Built]:
+        return build(self.x, self.chain)
+
+    def _gram(self, step: Built | None) -> Matrix:
+        return step.K if step else self.linear
+
+    def picture(self, moment: Moment[Built]) -> list[Chart]:
+        K = self._gram(moment.now)
+        reach, values = float(np.abs(K).max()) or 1, spectrum(K)
+        marked = np.zeros(K.shape, dtype=bool)
+        marked[self.row, -1] = moment.n > 0
+        rules = [[str(step), WORDINGS[name].text] for step, name in enumerate(self.chain, 1)]
+        return [
+            Grid("Gram matrix K", K, -reach, reach, 2, marked=marked, rows=self.names, columns=self.names),
             Tally(
                 "Eigenvalues of K",
-                [f"λ{subscript(m + 1)}" for m in range(len(x))],
+                [f"λ{subscript(m + 1)}" for m in range(len(K))],
                 values,
                 float(np.abs(values).max()) or 1,
                 np.flatnonzero(values < 0).tolist(),
                 ["bad" if value < 0 else "good" for value in values],
                 signed=True,
             ),
-            Listing("The rules", ["step", "k becomes"], chain, [moment.n], "left"),
-        )
-        if moment.n == 0:
-            return View(
-                charts, ["k(x, x') = xx'"], "The linear kernel has one feature, so K has rank 1 at most."
-            )
-        words = WORDINGS[now.rule]
-        operands = {"k": old[n, -1], "x": x[n], "z": x[-1], "p": old[n, n], "q": old[-1, -1]}
-        calc = Calc(
-            rf"k \leftarrow {words.latex}",
-            words.arithmetic,
-            now.K[n, -1],
-            operands,
-            f"k({names[n]}, {names[-1]})",
-        )
-        ask = Pick(
-            f"Next, k becomes {words.text}. Does that turn every kernel into a kernel?",
-            ["Yes, it is a closure rule", "No, it can fail"],
-            [0 if RULES[now.rule].sound else 1],
-        )
-        return View(charts, [calc], f"{words.why} {_verdict(now)}", ask)
+            Listing("The rules", ["step", "k becomes"], [["0", "xx′"], *rules], [moment.n], "left"),
+        ]
 
-    return Run(
-        first=Built("", np.outer(x, x), spectrum(np.outer(x, x)), True),
-        steps=lambda rng: build(x, rules),
-        limit=max(len(rules), 1),
-        show=show,
-        result=lambda end: {"gram": end.now.K, "eigenvalues": end.now.eigenvalues, "proved": end.now.proved},
-    )
+    def opening(self) -> str:
+        return "The linear kernel has one feature, so K has rank 1 at most."
 
+    def narration(self, moment: Moment[Built]) -> str:
+        return f"{WORDINGS[moment.step.rule].why} {_verdict(moment.step)}"
 
-LAB = old_lab(
-    "kernel-builder",
-    "Building kernels",
-    [CHAIN, INPUTS],
-    start,
-    [build, spectrum],
-    [
-        Preset(
-            "The Gaussian",
-            "Two sound rules turn xx′ into exp(−(x − x′)²/2). Its diagonal is 1, and it has full rank.",
-            {"rules": "exp,weight"},
-            lambda run: (
-                np.allclose(run.result["gram"][0], np.exp(-(np.linspace(0, 2, 5) ** 2) / 2))
-                and run.result["eigenvalues"][-1] > 0
-            ),
-        ),
-        Preset(
-            "Counting features",
-            "xx′, 1 + xx′, its square and its fourth power have 1, 2, 3 and 5 features: as many as K's rank.",
-            {"rules": "plus-one,square,square", "x": "-1.5,-1,-0.5,0,0.5,1,1.5"},
-            lambda run: np.count_nonzero(run.result["eigenvalues"]) == 5,
-        ),
-        Preset(
-            "Positive, yet wrong",
-            "The squared distance is symmetric and never negative, but its Gram matrix has a negative eigenvalue.",
-            {"rules": "distance"},
-            lambda run: run.result["gram"].min() >= 0 > run.result["eigenvalues"][-1],
-        ),
-    ],
-)
+    def working(self, moment: Moment[Built]) -> Working:
+        words, old, n = WORDINGS[moment.step.rule], self._gram(moment.before), self.row
+        operands = {"k": old[n, -1], "x": self.x[n], "z": self.x[-1], "p": old[n, n], "q": old[-1, -1]}
+        label = f"k({self.names[n]}, {self.names[-1]})"
+        return [Calc(rf"k \leftarrow {words.latex}", words.arithmetic, moment.step.K[n, -1], operands, label)]
+
+    def question(self, moment: Moment[Built]) -> Questions:
+        rule = moment.step.rule
+        ask = f"Next, k becomes {WORDINGS[rule].text}. Does that turn every kernel into a kernel?"
+        return [Pick(ask, ["Yes, it is a closure rule", "No, it can fail"], [0 if RULES[rule].sound else 1])]
+
+    def result(self, end: Moment[Built]) -> Result:
+        K = self._gram(end.now)
+        return {"gram": K, "eigenvalues": spectrum(K), "proved": end.now.proved if end.now else True}

@@ -5,9 +5,7 @@ from random import Random
 import numpy as np
 
 from algorithms.arrays import Vector
-from algorithms.kernels.gaussian_process import (
-    condition,
-)
+from algorithms.kernels.gaussian_process import posterior_mean, posterior_variance, target_covariance
 from lessons.kit import Compute, Drill, Method, Mistake, Question, Redraw, carried, solving, tex, then
 
 
@@ -20,8 +18,11 @@ def gp_prediction(random: Random) -> Question:
     t = np.array(random.sample([-4, -3, -2, -1, 1, 2, 3, 4, 6], 2), dtype=float)
     if k @ np.linalg.solve(K, k) >= prior:  # no kernel gives these three inputs such covariances
         raise Redraw
-    (mean,), (variance,) = condition(K, k[:, None], np.array([prior]), t, sigma2)
-    C = K + sigma2 * np.eye(2)
+    C = target_covariance(K, sigma2)
+    (mean,), (variance,) = (
+        posterior_mean(C, k[:, None], t),
+        posterior_variance(C, k[:, None], np.array([prior])),
+    )
     det = C[0, 0] ** 2 - shared**2
     adjugate = np.array([[C[0, 0], -shared], [-shared, C[0, 0]]])
 
