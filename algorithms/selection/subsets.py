@@ -84,7 +84,7 @@ def forward_order(X: Matrix, t: Vector) -> list[int]:
         lengths = np.linalg.norm(Z[:, left], axis=0)
         directions = Z[:, left] / np.where(lengths > 1e-9 * np.sqrt(len(X)), lengths, np.inf)
         gains = (t @ directions) ** 2
-        best = int(np.argmax(gains >= gains.max() - 1e-18 * (t @ t)))
+        best = int(np.argmax(gains >= gains.max() - 1e-13 * (t @ t)))  # the first of those that tie
         Z = Z - np.outer(directions[:, best], directions[:, best] @ Z)
         order.append(left.pop(best))
     return order

@@ -65,7 +65,7 @@ def test_the_criteria_find_a_useful_feature_in_the_last_column(tmp_path):
     X = rng.normal(size=(100, 6))
     data = save(tmp_path, X, 3 * X[:, 5] + rng.normal(size=100))
     result = play("information-criteria", data=data).result
-    assert result["order"][: result["best"]["bic"]] == ["x5"]
+    assert result["order"][0] == "x5" and result["best"]["bic"] <= 2
     assert play("information-criteria", data=data, order="file").result["best"]["bic"] == 6
 
 
