@@ -18,6 +18,7 @@ from lessons.kit import (
     Moment,
     Numbers,
     Pick,
+    Predict,
     Preset,
     Questions,
     Result,
@@ -36,12 +37,15 @@ class Wording(NamedTuple):
     latex: str
     arithmetic: str  # over an entry k, its inputs x and z, and their own entries p and q
     why: str
+    givens: str = ""  # what a question must state besides k
 
 
 WORDINGS = {
     "double": Wording("2k", "2k", "2*k", "A positive multiple of a kernel is a kernel."),
     "plus-one": Wording("k + 1", "k + 1", "k + 1", "The constant 1 is a kernel, and so is a sum of kernels."),
-    "plus-linear": Wording("k + xx′", "k + xx'", "k + x*z", "A sum of kernels is a kernel."),
+    "plus-linear": Wording(
+        "k + xx′", "k + xx'", "k + x*z", "A sum of kernels is a kernel.", ", at x = @x and x′ = @z"
+    ),
     "square": Wording("k²", "k^2", "k^2", "A product of kernels is a kernel."),
     "exp": Wording("exp(k)", r"\exp(k)", "exp(k)", "exp(k) is a sum of powers of k with positive weights."),
     "weight": Wording(
@@ -49,16 +53,20 @@ WORDINGS = {
         r"e^{-x^2/2} \, k \, e^{-x'^2/2}",
         "exp(-(x^2)/2)*k*exp(-(z^2)/2)",
         "f(x) k f(x′) only multiplies the features by f(x).",
+        ", at x = @x and x′ = @z, and f(x) = exp(−x²/2)",
     ),
     "negate": Wording("−k", "-k", "-k", "Negating k negates every eigenvalue."),
     "minus-one": Wording("k − 1", "k - 1", "k - 1", "No rule allows subtracting a constant."),
-    "minus-linear": Wording("k − xx′", "k - xx'", "k - x*z", "No rule allows subtracting a kernel."),
+    "minus-linear": Wording(
+        "k − xx′", "k - xx'", "k - x*z", "No rule allows subtracting a kernel.", ", at x = @x and x′ = @z"
+    ),
     "tanh": Wording("tanh(k)", r"\tanh(k)", "tanh(k)", "The series of tanh has negative coefficients."),
     "distance": Wording(
         "k(x,x) + k(x′,x′) − 2k",
         "k(x, x) + k(x', x') - 2k",
         "p + q - 2*k",
         "A squared distance is not an inner product.",
+        ", with k(x,x) = @p and k(x′,x′) = @q",
     ),
 }
 
@@ -165,16 +173,21 @@ class KernelBuilder(Lab[Built]):
     def narration(self, moment: Moment[Built]) -> str:
         return f"{WORDINGS[moment.step.rule].why} {_verdict(moment.step)}"
 
-    def working(self, moment: Moment[Built]) -> Working:
+    def _entry(self, moment: Moment[Built]) -> Calc:
         words, old, n = WORDINGS[moment.step.rule], self._gram(moment.before), self.row
         operands = {"k": old[n, -1], "x": self.x[n], "z": self.x[-1], "p": old[n, n], "q": old[-1, -1]}
         label = f"k({self.names[n]}, {self.names[-1]})"
-        return [Calc(rf"k \leftarrow {words.latex}", words.arithmetic, moment.step.K[n, -1], operands, label)]
+        return Calc(rf"k \leftarrow {words.latex}", words.arithmetic, moment.step.K[n, -1], operands, label)
+
+    def working(self, moment: Moment[Built]) -> Working:
+        return [self._entry(moment)]
 
     def question(self, moment: Moment[Built]) -> Questions:
         rule = moment.step.rule
         ask = f"Next, k becomes {WORDINGS[rule].text}. Does that turn every kernel into a kernel?"
-        return [Pick(ask, ["Yes, it is a closure rule", "No, it can fail"], [0 if RULES[rule].sound else 1])]
+        sound = Pick(ask, ["Yes, it is a closure rule", "No, it can fail"], [0 if RULES[rule].sound else 1])
+        ask = f"The entry is k = @k{WORDINGS[rule].givens}. What is {WORDINGS[rule].text}?"
+        return [sound, Predict(ask, self._entry(moment))]
 
     def result(self, end: Moment[Built]) -> Result:
         K = self._gram(end.now)

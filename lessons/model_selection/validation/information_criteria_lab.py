@@ -91,10 +91,11 @@ class InformationCriteria(Lab[Scored]):
                 f"This lab takes 1 to {MOST_FEATURES} features that vary, and at least two more rows than features."
             )
         self.order, self.notes = list(range(M)), table.notes
+        self.greedy = not self.view.simple and setup[ORDER] == "forward"
+        if self.greedy:
+            self.order = forward_order(table.X, table.t)
         if not self.view.simple:
             self.notes = (*table.notes, ORDER_NOTES[setup[ORDER]])
-            if setup[ORDER] == "forward":
-                self.order = forward_order(table.X, table.t)
         self.names = [table.features[j] for j in self.order]
         self.scaling = Scaling.standard(table.X)
         self.Phi = self._design(table.X)
@@ -138,7 +139,9 @@ class InformationCriteria(Lab[Scored]):
 
     def narration(self, moment: Moment[Scored]) -> str:
         d, model = moment.n, moment.step
-        new = f"Degree {d}" if self.view.simple else f"Adding {self.names[d - 1][:20]}"
+        new = f"Degree {d}" if self.view.simple else f"Feature {d}"
+        if self.greedy:
+            new = f"The best feature left, {self.names[d - 1][:20]},"
         gain = max(self.models[d - 1].rss - model.rss, 0)
         return (
             f"{new} cuts the RSS by {num(gain)}. To be worth it, it had to cut {num(2 * model.noise)} "
