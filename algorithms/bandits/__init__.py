@@ -1,1 +1,1 @@
-"""Strategies for multi-armed bandits. Every array has a leading axis of independent runs."""
+"""Strategies for multi-armed bandits. A rule sees one run; a generator's arrays have a leading axis of runs."""

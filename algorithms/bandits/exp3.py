@@ -1,14 +1,13 @@
 """EXP3: exponential weights, for rewards from 0 to 1 that an adversary may have chosen."""
 
 from collections.abc import Iterator
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Indices, Matrix, Vector
-from algorithms.bandits.exploration import draw, softmax
+from algorithms.arrays import Array, Indices, Matrix, Vector
+from algorithms.bandits.runs import draw, in_each_run, rounds, shifted
 from algorithms.problems.bandit import Bandit, tally
 
 
@@ -22,23 +21,16 @@ class Pull(NamedTuple):
     totals: Matrix
 
 
-def chances(log_w: Matrix, beta: float) -> Matrix:
-    """π = (1 − β) w / Σw + β / N."""
-    N: int = log_w.shape[1]
-    return (1 - beta) * softmax(log_w) + beta / N
+def chances(w: Vector, beta: float) -> Vector:
+    """Mix each arm's share of the weight with a uniform choice."""
+    N = len(w)
+    pi: Vector = (1 - beta) * w / sum(w) + beta / N
+    return pi
 
 
-def reweigh(
-    log_w: Matrix,
-    pi: Matrix,
-    arm: Indices,
-    reward: Vector,
-    eta: float,
-) -> Matrix:
-    """Multiply the pulled arm's weight by exp(η r / π)."""
-    pulled, log_w = (np.arange(len(arm)), arm), log_w.copy()
-    log_w[pulled] += eta * reward / pi[pulled]
-    return log_w
+def update(w: float, r: Array, pi: Array, eta: float) -> Array:
+    """The new weight of the arm that was drawn with chance π and paid r."""
+    return w * np.exp(eta * r / pi)
 
 
 def exp3(
@@ -50,10 +42,21 @@ def exp3(
     eta: float,
     rng: Generator,
 ) -> Iterator[Pull]:
-    for t in count(int(counts[0].sum()) + 1):
-        pi = chances(log_w, beta)
+    for t in rounds(counts):
+        pi = chances_from_logs(log_w, beta)
         arm = draw(pi, rng)
         reward = bandit(arm)
-        log_w = reweigh(log_w, pi, arm, reward, eta)
+        log_w = update_logs(log_w, pi, arm, reward, eta)
         counts, totals = tally(counts, totals, arm, reward)
         yield Pull(t, pi, arm, reward, log_w, counts, totals)
+
+
+def chances_from_logs(log_w: Matrix, beta: float) -> Matrix:
+    return in_each_run(chances, np.exp(shifted(log_w)), beta)
+
+
+def update_logs(log_w: Matrix, pi: Matrix, arm: Indices, reward: Vector, eta: float) -> Matrix:
+    """The pulled arm's weight grows by the same factor as a weight of 1 would."""
+    pulled, log_w = (np.arange(len(arm)), arm), log_w.copy()
+    log_w[pulled] += np.log(update(1, reward, pi[pulled], eta))
+    return log_w

@@ -1,14 +1,15 @@
 """Exploring at random: ε-greedy and softmax."""
 
 from collections.abc import Callable, Iterator
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Array, Indices, Matrix, Vector
+from algorithms.arrays import Indices, Matrix, Vector
+from algorithms.bandits.runs import draw, estimates, in_each_run, rounds, shifted
 from algorithms.problems.bandit import Bandit, tally
+from algorithms.reinforcement.epsilon_greedy import action_chances
 
 Schedule = Callable[[int], float]  # from the round t to ε or τ
 
@@ -22,9 +23,30 @@ class Pull(NamedTuple):
     totals: Matrix
 
 
-def estimates(counts: Matrix, totals: Matrix, Q0: float = 0) -> Matrix:
-    """Each arm's mean reward, or Q0 until it is tried."""
-    return np.where(counts > 0, totals / np.maximum(counts, 1), Q0)
+def choose(best: int, arms: Indices, epsilon: float, rng: Generator) -> int:
+    """With chance ε pull one of `arms` at random; otherwise the best."""
+    random_arm = int(rng.choice(arms))
+    return random_arm if rng.random() < epsilon else best
+
+
+def epsilon_greedy(
+    bandit: Bandit,
+    counts: Matrix,
+    totals: Matrix,
+    epsilon: Schedule,
+    rng: Generator,
+    Q0: float = 0,
+    others_only: bool = False,
+) -> Iterator[Pull]:
+    """Explores among all the arms, or all but the greedy one."""
+    N = counts.shape[1]
+    for t in rounds(counts):
+        Q = estimates(counts, totals, Q0)
+        best = greedy(Q, rng)
+        arm = choose_in_each_run(best, N, epsilon(t), others_only, rng)
+        reward = bandit(arm)
+        counts, totals = tally(counts, totals, arm, reward)
+        yield Pull(t, Q, arm, reward, counts, totals)
 
 
 def greedy(Q: Matrix, rng: Generator) -> Indices:
@@ -37,45 +59,28 @@ def greedy(Q: Matrix, rng: Generator) -> Indices:
     return arm
 
 
-def epsilon_greedy(
-    bandit: Bandit,
-    counts: Matrix,
-    totals: Matrix,
-    epsilon: Schedule,
-    rng: Generator,
-    Q0: float = 0,
-    others_only: bool = False,
-) -> Iterator[Pull]:
-    """With chance ε, pull any arm, or any but the greedy one."""
-    runs, N = counts.shape
-    for t in count(int(counts[0].sum()) + 1):
-        Q = estimates(counts, totals, Q0)
-        best = greedy(Q, rng)
-        anyone = (best + rng.integers(int(others_only), N, runs)) % N
-        arm = np.where(rng.random(runs) < epsilon(t), anyone, best)
-        reward = bandit(arm)
-        counts, totals = tally(counts, totals, arm, reward)
-        yield Pull(t, Q, arm, reward, counts, totals)
+def choose_in_each_run(best: Indices, N: int, epsilon: float, others_only: bool, rng: Generator) -> Indices:
+    """`choose` for one run, and its equal on arrays for many. Arms are counted on from the best."""
+    runs, first = len(best), 1 if others_only else 0
+    if runs == 1:
+        arms = (best[0] + np.arange(first, N)) % N
+        return np.array([choose(int(best[0]), arms, epsilon, rng)])
+    random_arm = (best + rng.integers(first, N, runs)) % N
+    return np.where(rng.random(runs) < epsilon, random_arm, best)
 
 
 def epsilon_odds(Q: Vector, epsilon: float, others_only: bool = False) -> Vector:
     """The chance that ε-greedy pulls each arm."""
-    best = Q.max() == Q
-    share = best / best.sum()
-    explored = (1 - share) / (len(Q) - 1) if others_only else 1 / len(Q)
-    return np.asarray((1 - epsilon) * share + epsilon * explored)
+    if others_only:  # each of the others then gets ε/(N − 1), as it would from this larger ε
+        epsilon *= len(Q) / (len(Q) - 1)
+    return np.maximum(action_chances(Q.tolist(), epsilon), 0.0)
 
 
-def softmax(scores: Array) -> Array:
-    """Shares in proportion to exp(score); the shift prevents overflow."""
-    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
-
-
-def draw(odds: Matrix, rng: Generator) -> Indices:
-    """One arm for each run, with these probabilities."""
-    passed = odds[:, :-1].cumsum(axis=1) <= rng.random((len(odds), 1))
-    return np.asarray(passed.sum(axis=1))
+def softmax(Q: Vector, tau: float) -> Vector:
+    """Each arm's chance is in proportion to exp(Q / τ)."""
+    weights = np.exp(Q / tau)
+    pi: Vector = weights / sum(weights)
+    return pi
 
 
 def boltzmann(
@@ -86,10 +91,11 @@ def boltzmann(
     rng: Generator,
     Q0: float = 0,
 ) -> Iterator[Pull]:
-    """Pull each arm with a chance in proportion to exp(Q / τ)."""
-    for t in count(int(counts[0].sum()) + 1):
+    """Draws each arm with its softmax chance."""
+    for t in rounds(counts):
         Q = estimates(counts, totals, Q0)
-        arm = draw(softmax(Q / tau(t)), rng)
+        pi = in_each_run(softmax, shifted(Q), tau(t))
+        arm = draw(pi, rng)
         reward = bandit(arm)
         counts, totals = tally(counts, totals, arm, reward)
         yield Pull(t, Q, arm, reward, counts, totals)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 from math import lgamma
 from typing import NamedTuple
 
@@ -10,7 +9,15 @@ import numpy as np
 from numpy.random import Generator
 
 from algorithms.arrays import Array, Indices, Matrix, Vector
+from algorithms.bandits.runs import rounds
 from algorithms.problems.bandit import Bandit, tally
+
+
+def update(
+    alpha: float, beta: float, r: Array, n: Array | int = 1
+) -> tuple[Array, Array]:  # fmt: skip
+    """After n pulls that paid r: successes add to α, and failures to β."""
+    return alpha + r, beta + n - r
 
 
 @dataclass(frozen=True)
@@ -21,8 +28,7 @@ class BetaBelief:
     beta: float = 1
 
     def posterior(self, N: Array, total: Array) -> tuple[Array, Array]:
-        """A success adds 1 to α, and a failure 1 to β."""
-        return self.alpha + total, self.beta + N - total
+        return update(self.alpha, self.beta, total, N)
 
     def mean(self, N: Array, total: Array) -> Array:
         alpha, beta = self.posterior(N, total)
@@ -78,7 +84,7 @@ def thompson(
     belief: Belief,
     rng: Generator,
 ) -> Iterator[Pull]:
-    for t in count(int(counts[0].sum()) + 1):
+    for t in rounds(counts):
         draws = belief.draw(counts, totals, rng)
         arm = draws.argmax(axis=1)
         reward = bandit(arm)

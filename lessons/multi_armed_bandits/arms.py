@@ -1,44 +1,33 @@
-"""Bandit problems, and the pictures of pulls and regret. A step has t, arm, reward, counts and totals."""
+"""The arms that a strategy plays: made up, or those of a file."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, TypeVar
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import ArrayLike
 
 from algorithms.arrays import Matrix, Vector
-from algorithms.bandits.exploration import estimates
-from algorithms.bandits.regret import best_in_hindsight, gaps_of, pseudo_regret
+from algorithms.bandits.regret import best_in_hindsight, gaps_of
 from algorithms.problems.bandit import Bandit, against_ucb1, bernoulli, gaussian, recorded, scripted
 from lessons.data.pulls import Pulls, read_pulls
 from lessons.data.words import listed
 from lessons.kit import (
     RUNS,
     Axis,
-    Chart,
     Choice,
     EditArms,
     InputError,
     Integer,
     Mark,
-    Moment,
     Numbers,
-    Plot,
     Points,
-    Result,
     Setup,
-    Tally,
     Usage,
     num,
 )
-from lessons.kit.legacy import Run, View
 
-S = TypeVar("S")
 MOST_ARMS = 50
-RUNS_FOR_AVERAGES = 10  # with fewer, the averages of a single round are only noise
 BANDIT = Choice(
     "bandit",
     "bernoulli",
@@ -56,14 +45,6 @@ MEANS = Numbers(
 )
 PULLS = Integer("pulls", 1000, "The horizon T", 1, 100_000, with_file="1")
 MANY_RUNS = replace(RUNS, high=2000)
-
-
-def rivals_of(lab: str) -> list[str]:
-    return [
-        name
-        for name in ("ucb1", "thompson-sampling", "epsilon-greedy", "softmax-exploration", "exp3")
-        if name != lab
-    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,77 +93,6 @@ class Arms:
             return []
         return [Points(np.arange(len(self.names)) + 0.2, self.means, "true", 2, "◂")]
 
-    def track(self, step: Any) -> Mapping[str, ArrayLike]:
-        if self.hindsight is None:
-            regret = pseudo_regret(step.counts, self.gaps)
-        else:
-            regret = self.hindsight[step.t] - step.totals.sum(axis=1)
-        runs = len(step.arm)
-        if step.t == self.played or runs < RUNS_FOR_AVERAGES:
-            return {"regret": regret}
-        best = runs - np.count_nonzero(self.gaps[np.arange(runs), step.arm])
-        return {"regret": regret, "reward": step.reward.sum() / runs, "best": 100 * best / runs}
-
-    def regret_plot(self, moment: Moment[Any], *bounds: Mark, reach: float = 0) -> Plot:
-        """Its axis doubles whenever the curve, or `reach`, outgrows it. Weak regret can be negative."""
-        curve = moment.curve("regret", "regret")
-        top = max(float(np.max(curve.y if curve.high is None else curve.high)), reach, 4)
-        foot = 0 if self.stochastic else -float(np.min(curve.y))
-        low = -(2 ** np.ceil(np.log2(foot))) if foot > 0 else 0
-        y = Axis("pseudo-regret" if self.stochastic else "weak regret", low, 2 ** np.ceil(np.log2(top)))
-        return Plot("Regret", Axis.steps(moment.n, self.horizon, "pulls"), y, [*bounds, curve])
-
-    def more_charts(self, moment: Moment[Any]) -> list[Chart]:
-        """The pulls of each arm and, over many runs, the averages of each round."""
-        counts, pulled = moment.now.counts[0], [int(moment.now.arm[0])] if moment.n else []
-        charts: list[Chart] = [Tally("Pulls of each arm", self.names, counts, max(counts.sum(), 10), pulled)]
-        if self.stochastic and len(self.counts) >= RUNS_FOR_AVERAGES:
-            x = Axis.steps(moment.n, self.horizon, "pulls")
-            y = Axis.around(
-                "reward", 0, self.every_mean.mean(), 1.1 * self.every_mean.max(axis=1).mean(), margin=0
-            )
-            charts += [
-                Plot("Runs on the best arm", x, Axis("%", 0, 100), [moment.curve("best")]),
-                Plot("Average reward", x, y, [moment.curve("reward")]),
-            ]
-        return charts
-
-    def result(self, end: Moment[Any]) -> dict[str, Any]:
-        """A file's own figures are kept apart from those that include simulated pulls."""
-        last = {**self._summary(end.now.counts, end.now.totals), "regret": end.values("regret")[-1]}
-        if not self.history:
-            return last
-        regret = {} if self.estimated else {"regret": pseudo_regret(self.counts, self.gaps)[0]}
-        return {**self._summary(self.counts, self.totals), **regret, "simulated": last}
-
-    def _summary(self, counts: Matrix, totals: Matrix) -> dict[str, Any]:
-        return {
-            "pulls": dict(zip(self.names, counts.mean(axis=0))),
-            "estimates": dict(zip(self.names, estimates(counts, totals).mean(axis=0))),
-            "reward": totals.sum(axis=1).mean(),
-        }
-
-    def run(
-        self,
-        first: S,
-        steps: Callable[[Generator], Iterable[S]],
-        show: Callable[[Moment[S]], View],
-        result: Callable[[Moment[S]], Result],
-    ) -> Run[S]:
-        return Run(
-            first,
-            steps,
-            self.horizon,
-            show,
-            result,
-            self.track,
-            subject=self.name,
-            notes=self.notes,
-            unused={"q0": "the file has tried every arm"} if self.counts.all() else {},
-            editable=self.editable,
-            batched=True,
-        )
-
 
 def chosen_arms(setup: Setup) -> Arms:
     """The chosen kind of arms, or those of a recorded history, to continue from."""
@@ -229,24 +139,14 @@ def _recorded_arms(setup: Setup, file: Pulls) -> Arms:
     every = np.tile(setup[MEANS], (runs, 1)) if known else totals / counts
     binary, bounded = bool(np.isin(rewards, (0, 1)).all()), bool(rewards.min() >= 0 and rewards.max() <= 1)
 
-    kind = "recorded"
-    if BANDIT.name in setup.given:
-        kind = setup[BANDIT]
-    elif known:
-        kind = "bernoulli" if bounded else "gaussian"
+    kind = _kind_of_rewards(setup, file, bounded)
     if kind == "recorded":
         bandit, drawn = partial(recorded, paid), "drawn from those that the arm has paid"
     elif kind == "gaussian":
         bandit, drawn = partial(gaussian, every), "the arm's mean plus noise of variance 1"
         binary = bounded = False
-    elif kind != "bernoulli":
-        raise InputError(
-            f"bandit={kind} makes arms of its own, so it cannot go on from {file.name}; unset it."
-        )
-    elif bounded:
-        bandit, drawn = partial(bernoulli, every[0]), "0 or 1, with the arm's mean"
     else:
-        raise InputError(f"{file.name} has rewards outside 0 to 1, so set bandit=gaussian, not bernoulli.")
+        bandit, drawn = partial(bernoulli, every[0]), "0 or 1, with the arm's mean"
 
     means = ", ".join(f"{name}: {num(mean)}" for name, mean in zip(names, every[0]))
     note = f"The true means are {means}." if known else "Until you set means, the averages stand in for them."
@@ -265,6 +165,22 @@ def _recorded_arms(setup: Setup, file: Pulls) -> Arms:
         estimated=not known,
         notes=(*file.notes, f"{note} Each new reward is {drawn}."),
     )
+
+
+def _kind_of_rewards(setup: Setup, file: Pulls, bounded: bool) -> str:
+    """Where the rewards after a file's come from: recorded, bernoulli or gaussian."""
+    if BANDIT.name not in setup.given:
+        if MEANS.name not in setup.given:
+            return "recorded"
+        return "bernoulli" if bounded else "gaussian"
+    kind = setup[BANDIT]
+    if kind not in ("bernoulli", "gaussian"):
+        raise InputError(
+            f"bandit={kind} makes arms of its own, so it cannot go on from {file.name}; unset it."
+        )
+    if kind == "bernoulli" and not bounded:
+        raise InputError(f"{file.name} has rewards outside 0 to 1, so set bandit=gaussian, not bernoulli.")
+    return kind
 
 
 def _names_for(means: Sequence[float], file: Pulls) -> Sequence[str]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from algorithms.bandits.exp3 import exp3
-from algorithms.bandits.exploration import boltzmann, epsilon_greedy, epsilon_odds, greedy, softmax
+from algorithms.bandits.exploration import boltzmann, epsilon_greedy, epsilon_odds, greedy
 from algorithms.bandits.regret import (
     best_in_hindsight,
     exp3_bound,
@@ -52,6 +52,13 @@ def test_ucb1_pulls_what_a_plain_loop_pulls(means, seed):
         pulled.append(bounds.index(max(bounds)))
         paid[pulled[-1]].append(row[pulled[-1]])
     assert [step.arm[0] for step in islice(ucb1(scripted(wins), *untried(1, len(means))), 80)] == pulled
+
+
+@given(some_means, seeds)
+def test_many_runs_of_ucb1_pull_what_the_rule_pulls_in_one(means, seed):
+    wins = np.random.default_rng(seed).random((40, len(means))) < means
+    one, many = (after(ucb1(scripted(wins), *untried(runs, len(means)), c=0.7), 40) for runs in (1, 3))
+    assert (many.counts == one.counts).all()
 
 
 def test_ucb1_stays_under_its_published_bound(cases):
@@ -101,6 +108,14 @@ def test_both_forms_of_epsilon_greedy_pull_with_their_stated_chances(Q, others_o
         pays_nothing, np.ones_like(totals), totals, lambda t: 0.3, np.random.default_rng(0), 0, others_only
     )
     assert shares(next(steps)) == pytest.approx(odds, abs=0.01)
+    rng = np.random.default_rng(0)
+    alone = [
+        next(
+            epsilon_greedy(pays_nothing, np.ones((1, 3)), totals[:1], lambda t: 0.3, rng, 0, others_only)
+        ).arm[0]
+        for _ in range(2000)
+    ]
+    assert np.bincount(alone) / 2000 == pytest.approx(odds, abs=0.03)
     assert epsilon_odds(totals[0], 0.3, others_only) == pytest.approx(odds)
 
 
@@ -108,7 +123,10 @@ def test_softmax_pulls_in_proportion_to_its_weights_and_never_overflows():
     totals = np.tile([0, math.log(2), math.log(5)], (40_000, 1)) / 2
     steps = boltzmann(pays_nothing, np.ones_like(totals), totals, lambda t: 0.5, np.random.default_rng(0))
     assert shares(next(steps)) == pytest.approx([1 / 8, 2 / 8, 5 / 8], abs=0.01)
-    assert softmax(np.array([1e9, 0])).tolist() == [1, 0]
+    steps = boltzmann(
+        pays_nothing, np.ones((1, 2)), np.array([[0, 1e9]]), lambda t: 1, np.random.default_rng(0)
+    )
+    assert next(steps).arm.tolist() == [1]
 
 
 def test_thompson_pulls_an_arm_with_the_probability_that_it_is_best():

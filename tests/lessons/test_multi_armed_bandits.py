@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from algorithms.bandits.exp3 import chances, reweigh
+from algorithms.bandits.exp3 import chances, update
 from algorithms.bandits.exploration import epsilon_odds, softmax
 from algorithms.bandits.regret import best_in_hindsight, gaps_of, lai_robbins, pseudo_regret, ucb1_bound
 from lessons.errors import InputError
@@ -38,7 +38,7 @@ def right(part):
 
 def test_the_exploration_examples():
     Q = np.array([1, 0.5, 0])
-    table = [softmax(Q / tau).round(2).tolist() for tau in (0.1, 0.5, 5)]
+    table = [softmax(Q, tau).round(2).tolist() for tau in (0.1, 0.5, 5)]
     assert table == [[0.99, 0.01, 0], [0.67, 0.24, 0.09], [0.37, 0.33, 0.3]]
     assert epsilon_odds(np.arange(4.0), 0.12)[2:] == pytest.approx([0.03, 0.91])
     assert epsilon_odds(np.arange(4.0), 0.12, True)[2:] == pytest.approx([0.04, 0.88])
@@ -82,10 +82,9 @@ def test_the_thompson_examples(tmp_path):
 
 
 def test_the_exp3_example():
-    log_w = np.log([[1.0, 1, 2]])
-    pi = chances(log_w, 0.3)
-    assert pi[0] == pytest.approx([0.275, 0.275, 0.45])
-    factors = [np.exp(reweigh(log_w, pi, np.array([arm]), np.ones(1), 0.1) - log_w)[0, arm] for arm in (0, 2)]
+    pi = chances(np.array([1.0, 1, 2]), 0.3)
+    assert pi == pytest.approx([0.275, 0.275, 0.45])
+    factors = [update(1, 1, pi[arm], 0.1) for arm in (0, 2)]
     assert factors == pytest.approx([1.44, 1.25], abs=0.005)
 
 

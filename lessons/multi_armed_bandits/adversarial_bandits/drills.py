@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from algorithms.bandits.exp3 import chances, reweigh
+from algorithms.bandits.exp3 import chances, update
 from lessons.kit import Compute, Drill, Mistake, Question, carried, tex
 
 
@@ -14,9 +14,9 @@ def exp3_update(random: Random) -> Question:
     )
     w = w[random.sample(range(3), 3)]
     beta, eta, r = random.choice([0.3, 0.6]), random.choice([0.1, 0.2, 0.3]), random.choice([0.5, 0.8, 1])
-    arm, log_w = random.randrange(3), np.log(w[None])
-    pi, pulled = chances(log_w, beta)[0], np.arange(3) == arm
-    new = np.exp(reweigh(log_w, pi[None], np.array([arm]), np.array([r]), eta))[0]
+    arm = random.randrange(3)
+    pi, pulled = chances(w, beta), np.arange(3) == arm
+    new = np.where(pulled, update(w[arm], np.array(r), pi[arm], eta), w)
     return Question(
         rf"EXP3 has the weights $w = {tex(w)}$, the mixing share $\beta = {beta}$ and the learning rate "
         rf"$\eta = {eta}$. You may type expressions such as `2*exp(0.5)`.",
@@ -27,9 +27,7 @@ def exp3_update(random: Random) -> Question:
                 3,
                 [
                     Mistake("left out the uniform share", w / w.sum(), r"Mix in $\beta/N$ for every arm."),
-                    Mistake(
-                        "swapped β and 1 − β", chances(log_w, 1 - beta)[0], r"The weights get $1 - \beta$."
-                    ),
+                    Mistake("swapped β and 1 − β", chances(w, 1 - beta), r"The weights get $1 - \beta$."),
                 ],
             ),
             carried(
@@ -40,7 +38,7 @@ def exp3_update(random: Random) -> Question:
                     [
                         Mistake(
                             "did not divide by the chance",
-                            w * np.exp(eta * r * pulled),
+                            np.where(pulled, w * np.exp(eta * r), w),
                             r"The reward counts as $r/\pi_i$.",
                         ),
                         Mistake(
@@ -50,7 +48,7 @@ def exp3_update(random: Random) -> Question:
                         ),
                     ],
                 ),
-                lambda carry: w * carry(np.exp(carry(eta * carry(pulled * r / pi)))),
+                lambda carry: w * carry(np.exp(carry(eta * carry(np.where(pulled, r / pi, 0))))),
             ),
         ],
         rf"$\pi = {tex(1 - beta)} \cdot {tex(w / w.sum())} + {tex(beta / 3)} = {tex(pi)}$."

@@ -5,17 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.bandits.exploration import (
-    epsilon_odds,
-    softmax,
-)
+from algorithms.bandits.exploration import epsilon_odds, softmax
 from lessons.kit import Carry, Compute, Drill, LabLink, Mistake, Question, carried, csv, tex
 
 
 def softmax_odds(random: Random) -> Question:
     tau, epsilon = random.choice([0.25, 0.5, 2]), random.choice([0.12, 0.18, 0.24, 0.3, 0.6])
     scores = np.array(random.sample([0, 1, 2, 3], 3), dtype=float)
-    Q, odds, spread = scores * tau, softmax(scores), epsilon_odds(scores, epsilon, others_only=True)
+    Q, odds, spread = (
+        scores * tau,
+        softmax(scores * tau, tau),
+        epsilon_odds(scores, epsilon, others_only=True),
+    )
     powers = np.exp(scores).round(2)
 
     def by_hand(carry: Carry) -> Any:
@@ -31,8 +32,10 @@ def softmax_odds(random: Random) -> Question:
                     odds,
                     2,
                     [
-                        Mistake("left out the temperature", softmax(Q), r"The exponent is $Q/\tau$."),
-                        Mistake("multiplied by the temperature", softmax(Q * tau), r"Divide $Q$ by $\tau$."),
+                        Mistake("left out the temperature", softmax(Q, 1), r"The exponent is $Q/\tau$."),
+                        Mistake(
+                            "multiplied by the temperature", softmax(Q, 1 / tau), r"Divide $Q$ by $\tau$."
+                        ),
                         Mistake(
                             "left out the exponential", Q / Q.sum(), r"The weights are $e^{Q/\tau}$, not $Q$."
                         ),

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from algorithms.bandits.regret import bernoulli_divergence, lai_robbins, ucb1_bound
-from algorithms.bandits.ucb1 import confidence, ucb1
+from algorithms.bandits.ucb1 import choose, confidence
 from lessons.kit import (
     Choose,
     Compute,
@@ -24,52 +24,50 @@ from lessons.kit import (
 
 
 def next_arm(random: Random) -> Question:
-    counts = np.array([random.sample([2, 4, 5, 8, 10, 20], 3)], dtype=float)
-    totals = np.array([[random.randint(0, int(N)) for N in counts[0]]], dtype=float)
-    pull = next(ucb1(lambda arm: np.zeros(1), counts, totals))
-    mean, bonus, t = pull.mean[0], pull.bonus[0], pull.t
-    upper, log = mean + bonus, round(math.log(t), 2)
+    counts = np.array(random.sample([2, 4, 5, 8, 10, 20], 3), dtype=float)
+    totals = np.array([random.randint(0, int(N)) for N in counts], dtype=float)
+    t = int(counts.sum()) + 1
+    mean, bonus = confidence(counts, totals, t)
+    pulled, upper, log = choose(mean, counts, t), mean + bonus, round(math.log(t), 2)
     if np.diff(np.sort(upper))[-1] < 0.05:
         raise Redraw
-    if (
-        pull.arm[0] == counts.argmin() and random.random() < 0.7
-    ):  # or "the fewest pulls" would be a safe guess
+    if pulled == counts.argmin() and random.random() < 0.7:  # or "the fewest pulls" would be a safe guess
         raise Redraw
     mistakes = [
-        Mistake("used the total reward", totals[0] + bonus, "The estimate is the mean: total over pulls."),
+        Mistake("used the total reward", totals + bonus, "The estimate is the mean: total over pulls."),
         Mistake("left out the square root", mean + bonus**2, r"The bonus is the root of $2 \ln t / N_i$."),
         Mistake(
-            "left out the 2", mean + confidence(counts, totals, t, 1)[1][0], r"The bonus has $2 \ln t$ in it."
+            "left out the 2", mean + confidence(counts, totals, t, 1)[1], r"The bonus has $2 \ln t$ in it."
         ),
     ]
     options = [
-        Option(f"Arm {arm + 1}", arm == pull.arm[0], "Another arm has a higher bound.")
-        if arm == pull.arm[0] or mean[arm] < mean.max()
+        Option(f"Arm {arm + 1}", arm == pulled, "Another arm has a higher bound.")
+        if arm == pulled or mean[arm] < mean.max()
         else Option(
             f"Arm {arm + 1}", False, "It has the best mean, but not the best bound.", "ignored the bonus"
         )
         for arm in range(3)
     ]
     sums = [
-        rf"- Arm {arm + 1}: ${tex(totals[0, arm])}/{tex(N)} + \sqrt{{2 \ln {t} / {tex(N)}}}"
+        rf"- Arm {arm + 1}: ${tex(totals[arm])}/{tex(N)} + \sqrt{{2 \ln {t} / {tex(N)}}}"
         f" = {mean[arm]:.3f} + {bonus[arm]:.3f} = {upper[arm]:.3f}$"
-        for arm, N in enumerate(counts[0])
+        for arm, N in enumerate(counts)
     ]
-    history = [(arm + 1, int(i < totals[0, arm])) for arm in range(3) for i in range(int(counts[0, arm]))]
+    history = [(arm + 1, int(i < totals[arm])) for arm in range(3) for i in range(int(counts[arm]))]
     return Question(
         rf"UCB1 has played {t - 1} rounds. It uses the bonus $\sqrt{{2 \ln t / N_i}}$, where $t = {t}$ is the "
         rf"round about to be played. Take $\ln {t} = {log}$; you may type expressions such as `sqrt(2)`."
-        + table(["arm", 1, 2, 3], [["pulls", *counts[0]], ["total reward", *totals[0]]]),
+        + table(["arm", 1, 2, 3], [["pulls", *counts], ["total reward", *totals]]),
         [
             carried(
                 Compute("What are the three upper bounds?", upper, 2, mistakes),
-                lambda carry: mean + np.sqrt(carry(2 * carry(math.log(t), 2) / counts[0])),
-                lambda carry: mean + carry(np.sqrt(2 * carry(math.log(t), 2))) / carry(np.sqrt(counts[0])),
+                lambda carry: mean + np.sqrt(carry(2 * carry(math.log(t), 2) / counts)),
+                lambda carry: mean + carry(np.sqrt(2 * carry(math.log(t), 2))) / carry(np.sqrt(counts)),
             ),
             Choose("Which arm is pulled?", options, shuffle=False),
         ],
         "Each bound is the mean reward plus the bonus.\n\n" + "\n".join(sums) + "\n\n"
-        f"Arm {pull.arm[0] + 1} has the highest.",
+        f"Arm {pulled + 1} has the highest.",
         "Divide each total by its pulls, then add the bonus.",
         LabLink("ucb1", {}, csv(["arm", "reward"], history)),
     )

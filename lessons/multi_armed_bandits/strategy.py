@@ -1,0 +1,92 @@
+"""What the lab of every strategy tracks, draws and reports: pulls and regret."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+
+from algorithms.arrays import Indices, Matrix
+from algorithms.bandits import exp3, exploration, thompson, ucb1
+from algorithms.bandits.regret import pseudo_regret
+from algorithms.bandits.runs import estimates
+from lessons.kit import Axis, Chart, Lab, Mark, Moment, Plot, Result, Setup, Tally, Tracked
+from lessons.multi_armed_bandits.arms import Arms, chosen_arms
+
+P = TypeVar("P", bound=exp3.Pull | exploration.Pull | thompson.Pull | ucb1.Pull)
+STRATEGIES = ("ucb1", "thompson-sampling", "epsilon-greedy", "softmax-exploration", "exp3")
+RUNS_FOR_AVERAGES = 10  # with fewer, the averages of a single round are only noise
+
+
+def rivals_of(lab: str) -> list[str]:
+    return [name for name in STRATEGIES if name != lab]
+
+
+class StrategyLab(Lab[P]):
+    """A step holds every run. The first run is the one that is drawn and narrated."""
+
+    file = "pulls"
+    batched = True
+
+    def __init__(self, setup: Setup) -> None:
+        self.arms = arms = chosen_arms(setup)
+        self.runs = len(arms.counts)
+        self.limit, self.subject = arms.horizon, arms.name
+        self.notes, self.editable = arms.notes, arms.editable
+        self.unused = {"q0": "the file has tried every arm"} if arms.counts.all() else {}
+
+    def tallies(self, step: P | None) -> tuple[Matrix, Matrix]:
+        """The pulls and the summed rewards after a step, or at the start."""
+        return (step.counts, step.totals) if step else (self.arms.counts, self.arms.totals)
+
+    def pulled(self, moment: Moment[P]) -> Indices:
+        """The arm just pulled, in an array that is empty at step 0."""
+        return moment.now.arm[:1] if moment.now else np.empty(0, np.intp)
+
+    def track(self, step: P | None) -> Tracked:
+        arms, (counts, totals) = self.arms, self.tallies(step)
+        if arms.hindsight is None:
+            regret = pseudo_regret(counts, arms.gaps)
+        else:
+            regret = arms.hindsight[step.t if step else 0] - totals.sum(axis=1)
+        if step is None or self.runs < RUNS_FOR_AVERAGES:
+            return {"regret": regret}
+        best = self.runs - np.count_nonzero(arms.gaps[np.arange(self.runs), step.arm])
+        return {"regret": regret, "reward": step.reward.sum() / self.runs, "best": 100 * best / self.runs}
+
+    def regret_plot(self, moment: Moment[P], *bounds: Mark, reach: float = 0) -> Plot:
+        """Its axis doubles whenever the curve, or `reach`, outgrows it. Weak regret can be negative."""
+        curve, stochastic = moment.curve("regret", "regret"), self.arms.stochastic
+        top = max(float(np.max(curve.y if curve.high is None else curve.high)), reach, 4)
+        foot = 0 if stochastic else -float(np.min(curve.y))
+        low = -(2 ** np.ceil(np.log2(foot))) if foot > 0 else 0
+        y = Axis("pseudo-regret" if stochastic else "weak regret", low, 2 ** np.ceil(np.log2(top)))
+        return Plot("Regret", Axis.steps(moment.n, self.limit, "pulls"), y, [*bounds, curve])
+
+    def more_charts(self, moment: Moment[P]) -> list[Chart]:
+        """The pulls of each arm and, over many runs, the averages of each round."""
+        arms, counts, pulled = self.arms, self.tallies(moment.now)[0][0], self.pulled(moment).tolist()
+        charts: list[Chart] = [Tally("Pulls of each arm", arms.names, counts, max(counts.sum(), 10), pulled)]
+        if arms.stochastic and self.runs >= RUNS_FOR_AVERAGES:
+            x, means = Axis.steps(moment.n, self.limit, "pulls"), arms.every_mean
+            y = Axis.around("reward", 0, means.mean(), 1.1 * means.max(axis=1).mean(), margin=0)
+            charts += [
+                Plot("Runs on the best arm", x, Axis("%", 0, 100), [moment.curve("best")]),
+                Plot("Average reward", x, y, [moment.curve("reward")]),
+            ]
+        return charts
+
+    def result(self, end: Moment[P]) -> Result:
+        """A file's own figures are kept apart from those that include simulated pulls."""
+        arms = self.arms
+        last = {**_summary(arms, *self.tallies(end.now)), "regret": end.values("regret")[-1]}
+        if not arms.history:
+            return last
+        regret = {} if arms.estimated else {"regret": pseudo_regret(arms.counts, arms.gaps)[0]}
+        return {**_summary(arms, arms.counts, arms.totals), **regret, "simulated": last}
+
+
+def _summary(arms: Arms, counts: Matrix, totals: Matrix) -> dict[str, Any]:
+    return {
+        "pulls": dict(zip(arms.names, counts.mean(axis=0))),
+        "estimates": dict(zip(arms.names, estimates(counts, totals).mean(axis=0))),
+        "reward": totals.sum(axis=1).mean(),
+    }
