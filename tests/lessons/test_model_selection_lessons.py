@@ -1,13 +1,11 @@
 """Chapter 5's worked examples, its labs on files, and its drills worked from their prompts."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 from statsmodels.regression.linear_model import OLS
 
-import lessons.model_selection
 from algorithms.problems.scaling import with_intercept
 from algorithms.selection.adaboost import adaboost
 from algorithms.selection.bias_variance import neighbours_terms
@@ -18,14 +16,13 @@ from algorithms.selection.subsets import backward, forward
 from algorithms.selection.validation import leave_one_out
 from lessons.errors import InputError
 from tests.course import drill, play, write
+from tutor.course.contents import find_lesson
+from tutor.course.pages import pages_of
 
 
 def prose(name):
-    return (
-        (Path(lessons.model_selection.__file__).parent / name / "lesson.md")
-        .read_text("utf-8")
-        .replace("**", "")
-    )
+    pages = pages_of(find_lesson(name.replace("_", "-")))
+    return "".join(page.markdown for page in pages).replace("**", "")
 
 
 def row(*cells):

@@ -13,6 +13,7 @@ from algorithms.reinforcement.beliefs import update_belief
 from lessons.errors import InputError
 from tests.course import drill, play, write
 from tutor.course.contents import find_lesson
+from tutor.course.pages import pages_of
 
 HEADER = "state,action,next_state,probability,reward\n"
 PLANNERS = ["policy-iteration", "value-iteration", "linear-program"]
@@ -23,7 +24,7 @@ def values(lab, upto=10**9, **settings):
 
 
 def prose(lesson):
-    return (find_lesson(lesson).folder / "lesson.md").read_text("utf-8").replace("−", "-")
+    return "".join(page.markdown for page in pages_of(find_lesson(lesson))).replace("−", "-")
 
 
 def row(*cells):

@@ -11,6 +11,7 @@ from tutor.check.faults import Fault, caught, line_of
 from tutor.check.labs import lab_faults, lab_file
 from tutor.check.questions import drill_faults, marking_faults, question_faults, snippet_faults
 from tutor.check.texts import text_faults
+from tutor.check.worked import wrong_answers, wrong_numbers
 from tutor.course.contents import Lesson, all_lessons, drill_lessons, lab_lessons
 from tutor.course.modules import drills_of
 from tutor.course.pages import pages_of
@@ -33,6 +34,7 @@ def _prose_faults(lesson: Lesson) -> Iterator[Fault]:
     for page in pages_of(lesson):
         for line, message in text_faults(f"{page.title}\n{page.markdown}"):
             yield Fault(path, page.line + line - 1, message)
+    yield from (Fault(path, *fault) for fault in wrong_numbers(path.read_text("utf-8")))
 
 
 def _listing_faults(lesson: Lesson) -> Iterator[Fault]:
@@ -49,6 +51,7 @@ def _bank_faults(lesson: Lesson, seen: set[str]) -> Iterator[Fault]:
         yield Fault(path, 1, f"a lesson needs at least {FEWEST_QUESTIONS} written questions")
     if len({question.kind for question in bank.questions}) < FEWEST_KINDS:
         yield Fault(path, 1, f"a lesson needs at least {FEWEST_KINDS} kinds of question")
+    yield from (Fault(path, *fault) for fault in wrong_answers(path.read_text("utf-8"), bank))
     found = [
         (question.id, [*question_faults(question), *marking_faults(question)]) for question in bank.questions
     ]

@@ -51,6 +51,7 @@ class WrittenPart(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     several: bool = False
     steps: list[str] = []
     answer: Value | None = None
+    working: str = ""  # arithmetic in the question's own numbers, which must give the answer
     decimals: int = 2
     whole: bool = False
     either_sign: bool = False
