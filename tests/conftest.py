@@ -30,15 +30,7 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def shared():
-    """The reference material that may lie beside the checkout. Tests that need it skip without it."""
-    folder = Path(__file__).parents[2] / "shared"
-    if not folder.is_dir():
-        pytest.skip("no reference material beside the checkout")
-    return folder
-
-
-@pytest.fixture(scope="session")
-def cases(shared):
-    """Published worked examples, by id."""
-    return {case["id"]: case for case in json.loads((shared / "reference/cases.json").read_text("utf-8"))}
+def cases():
+    """Published worked examples, by id. Each names its source, and says whether the figure was seen there."""
+    path = Path(__file__).with_name("published.json")
+    return {case["id"]: case for case in json.loads(path.read_text("utf-8"))}

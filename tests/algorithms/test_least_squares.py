@@ -17,6 +17,7 @@ from algorithms.regression.projection import projections
 from lessons.errors import InputError
 from lessons.kit.drill import csv
 from tests.course import play, write
+from tests.generated import calibration, collinear_years, exact_fit, tenth_degree
 
 seeds = st.integers(0, 10**6)
 
@@ -81,9 +82,10 @@ def test_only_the_corrected_noise_estimate_is_unbiased():
     assert means == pytest.approx([3 / 5, 1], rel=0.06)
 
 
-@pytest.mark.parametrize("name", ["nist-norris", "nist-longley", "nist-filip"])
-def test_the_certified_nist_fits(cases, tmp_path, name):
-    inputs, expected = cases[name]["inputs"], cases[name]["expected"]
+@pytest.mark.parametrize("problem", [calibration, collinear_years, tenth_degree])
+def test_hard_fits_match_exact_arithmetic(problem, tmp_path):
+    inputs = problem()
+    expected = exact_fit(**inputs)
     data = file_of(tmp_path, inputs.get("x") or inputs["X"], inputs["y"])
     result = play("regression-summary", data=data, degree=inputs.get("degree", 1)).result
     for key, value in expected.items():

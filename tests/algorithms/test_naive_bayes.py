@@ -11,6 +11,7 @@ from algorithms.classification.naive_bayes import classify, fit, posterior, scor
 from algorithms.problems.messages import disguise, repair, tokenise, words_of
 from lessons.errors import InputError
 from tests.course import play, write
+from tests.generated import BEST_ACCURACY, write_messages
 
 WORD = r"[^\W_]+"
 
@@ -80,8 +81,10 @@ def test_the_published_examples(model, cases, tmp_path):
 
 
 @pytest.mark.parametrize("lab", ["naive-bayes", "error-analysis"])
-def test_real_text_messages_score_about_98_per_cent(lab, shared):
-    assert 0.975 < play(lab, data=shared / "data/sms_spam.csv").result["held_out_accuracy"] < 0.995
+def test_a_large_corpus_scores_as_well_as_any_filter_can(lab, tmp_path):
+    write_messages(tmp_path / "messages.csv", 5000)
+    accuracy = play(lab, data=tmp_path / "messages.csv").result["held_out_accuracy"]
+    assert accuracy == pytest.approx(BEST_ACCURACY, abs=0.015)
 
 
 def test_a_corpus_with_three_labels_is_refused(tmp_path):

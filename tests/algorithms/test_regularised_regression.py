@@ -17,6 +17,7 @@ from algorithms.regression.ridge import ridge, ridge_solution
 from algorithms.regression.square_root_filter import square_root_filter
 from lessons.kit.drill import csv
 from tests.course import play, write
+from tests.generated import collinear_years, exact_fit
 
 seeds = st.integers(0, 10**6)
 
@@ -94,10 +95,10 @@ def test_the_published_ridge_fit_and_a_shift_of_its_targets(cases, tmp_path):
 
 
 @pytest.mark.parametrize("lab", ["ridge", "lasso"])
-def test_no_penalty_is_least_squares_even_on_longley(cases, tmp_path, lab):
-    case = cases["nist-longley"]
-    data = file_of(tmp_path, case["inputs"]["X"], case["inputs"]["y"])
-    assert play(lab, data=data, **{"lambda": 0}).result["w"] == pytest.approx(case["expected"]["coef"])
+def test_no_penalty_is_least_squares_even_on_collinear_features(tmp_path, lab):
+    inputs = collinear_years()
+    data = file_of(tmp_path, inputs["X"], inputs["y"])
+    assert play(lab, data=data, **{"lambda": 0}).result["w"] == pytest.approx(exact_fit(**inputs)["coef"])
 
 
 @pytest.mark.parametrize("lab", ["ridge", "lasso"])

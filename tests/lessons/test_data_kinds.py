@@ -9,6 +9,7 @@ from lessons.data.mdp import read_mdp
 from lessons.data.pulls import read_pulls
 from lessons.data.table import read_table
 from lessons.errors import InputError
+from tests.generated import write_messages
 
 MDP = "state,action,next_state,probability,reward\n"
 EPISODES = "episode,state,action,reward\n"
@@ -24,13 +25,27 @@ def save(tmp_path):
     return save
 
 
-def test_the_reference_files_hold_one_table(shared):
-    paths = [path for path in (shared / "inputs/files").iterdir() if not path.name.startswith("bad")]
-    assert paths
-    for path in paths:
-        table = read_table(path, "regression")
-        assert table.X.tolist() == [[1], [2.5], [4], [5.5], [7]], path.name
-        assert np.array_equal(table.t, 10 + 2.5 * table.X[:, 0]), path.name
+ROWS = "1,12.5\n2.5,16.25\n4,20\n5.5,23.75\n7,27.5\n"
+ITALIAN_ROWS = ROWS.replace(",", ";").replace(".", ",").replace("\n", "\r\n")
+SAVED = {
+    "clean.csv": f"hours,mark\n{ROWS}".encode(),
+    "no-header.csv": ROWS.encode(),
+    "blank-cells.csv": f"hours,mark\n{ROWS}3,\nNA,18\n".encode(),
+    "brackets-in-header.csv": f"time [h],mark [/30]\n{ROWS}".encode(),
+    "excel-italian.csv": f"ore;voto\r\n{ITALIAN_ROWS}".encode("utf-8-sig"),
+    "windows-accents.csv": f"ore di attività;qualità\r\n{ITALIAN_ROWS}".encode("cp1252"),
+    "excel-unicode-text.txt": f"hours,mark\n{ROWS}".replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "pandas-index.csv": b",hours,mark\n0,1,12.5\n1,2.5,16.25\n2,4,20\n3,5.5,23.75\n4,7,27.5\n",
+    "title-and-gaps.csv": b"Diary,\n,\n Hours , MARK \n1,12.5\n2.5,16.25\n4,20\n\n,\n5.5,23.75\n7,27.5\n\n",
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_table_is_the_same_however_it_was_saved(name, tmp_path):
+    (tmp_path / name).write_bytes(SAVED[name])
+    table = read_table(tmp_path / name, "regression")
+    assert table.X.tolist() == [[1], [2.5], [4], [5.5], [7]]
+    assert np.array_equal(table.t, 10 + 2.5 * table.X[:, 0])
 
 
 def test_a_table_reports_what_it_leaves_out(save):
@@ -104,9 +119,10 @@ def test_a_corpus_keeps_its_messages_whole(save):
     assert corpus.notes[-1] == "Left out 1 row with a blank cell (line 6)."
 
 
-def test_a_real_corpus_loses_no_message(shared):
-    corpus = read_corpus(shared / "data/sms_spam.csv")
-    assert (len(corpus.texts), set(corpus.labels)) == (5574, {"ham", "spam"})
+def test_a_large_corpus_loses_no_message(tmp_path):
+    rows = write_messages(tmp_path / "messages.csv", 5000)
+    corpus = read_corpus(tmp_path / "messages.csv")
+    assert list(zip(corpus.labels, corpus.texts)) == rows
 
 
 @pytest.mark.parametrize("third", ["1/3", "0.333", "0.33", "33.3%"])
