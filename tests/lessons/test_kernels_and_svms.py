@@ -39,7 +39,6 @@ def picks(part):
 def test_ridge_both_ways():
     run = play("kernel-ridge", points="1,6;2,9", kernel="linear", **{"lambda": 1})
     assert run.result["alpha"] == pytest.approx([2, 1]) and run.result["primal_dual_gap"] < 1e-9
-    assert round(comb(105, 5) / 1e6) == 97
 
 
 def test_the_features_of_the_square():

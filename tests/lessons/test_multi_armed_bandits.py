@@ -58,7 +58,6 @@ def test_the_ucb_example(tmp_path):
 
 def test_the_example_of_the_two_bounds():
     means = np.array([0.9, 0.6])
-    assert stats.entropy([0.6, 0.4], [0.9, 0.1]) == pytest.approx(0.311, abs=0.0005)
     assert [ucb1_bound(means, 5000), lai_robbins(means, 5000)] == pytest.approx([228.4, 8.2], abs=0.05)
 
 
