@@ -23,17 +23,22 @@ class Refit(NamedTuple):
         return np.column_stack([model(x) for model in self.models])
 
 
+def q_targets(r: Vector, Q_next: Matrix, gamma: float) -> Vector:
+    """Each move's target. Q_next has a row Q(x′,·) for each move."""
+    return np.asarray(r + gamma * Q_next.max(axis=1))
+
+
 def fitted_q_iteration(batch: Batch, fit: Regressor, gamma: float) -> Iterator[Refit]:
     """From Q = 0, until the targets stop moving."""
-    x, action, reward, x_next, ended = batch
-    ahead, change = np.zeros(len(x)), np.inf
+    x, action, r, x_next, ended = batch
+    Q_next, change = np.zeros((len(x), 2)), np.inf
     while change > 1e-4:
-        targets = reward + gamma * ahead
-        models = tuple(fit(x[action == a], targets[action == a]) for a in (0, 1))
-        best = np.max([Q(x_next) for Q in models], axis=0) * (1 - ended)
-        change = gamma * np.abs(best - ahead).max()
-        yield Refit(ahead, targets, models, change)
-        ahead = best
+        t, ahead = q_targets(r, Q_next, gamma), Q_next.max(axis=1)
+        models = tuple(fit(x[action == a], t[action == a]) for a in (0, 1))
+        Q_next = np.column_stack([Q(x_next) for Q in models])
+        Q_next[ended == 1] = 0
+        change = np.abs(q_targets(r, Q_next, gamma) - t).max()
+        yield Refit(ahead, t, models, change)
 
 
 def neighbours(k: int) -> Regressor:

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from algorithms.problems.experience import TERMINAL, Environment, Episode, play
+from algorithms.planning.returns import return_before
+from algorithms.problems.experience import TERMINAL, Ending, Environment, Episode, play
 from algorithms.reinforcement.epsilon_greedy import Behaviour
 from algorithms.reinforcement.tables import Row, Table, changed
 
 
 class Sample(NamedTuple):
     t: int
-    G: float
+    v: float  # the return
     N: int  # returns so far for this state or pair, with this one
     old: float
     new: float
@@ -22,6 +23,10 @@ class Evaluated(NamedTuple):
     samples: Sequence[Sample]
     V: Row
 
+    @property
+    def end(self) -> Ending | None:
+        return self.episode[-1].end
+
 
 class Improved(NamedTuple):
     k: int
@@ -29,13 +34,22 @@ class Improved(NamedTuple):
     samples: Sequence[Sample]
     Q: Table
 
+    @property
+    def end(self) -> Ending | None:
+        return self.episode[-1].end
+
+
+def update(estimate: float, v: float, alpha: float) -> float:
+    """Moves an estimate towards the return v. α = 1/N gives the mean."""
+    return estimate + alpha * (v - estimate)
+
 
 def returns(episode: Episode, gamma: float) -> list[float]:
     """The return from each time step, summed from the end."""
-    G, backwards = 0.0, []
+    v, backwards = 0.0, []
     for move in reversed(episode):
-        G = move.r + gamma * G
-        backwards.append(G)
+        v = return_before(move.r, v, gamma)
+        backwards.append(v)
     return backwards[::-1]
 
 
@@ -60,13 +74,13 @@ def mc_prediction(
     for episode in episodes:
         samples = []
         if episode[-1].s_next == TERMINAL:  # else its returns are unknown
-            G, states = returns(episode, gamma), [m.s for m in episode]
+            v, states = returns(episode, gamma), [m.s for m in episode]
             for t in visits(states, first):
                 s = states[t]
                 N[s] += 1
                 old = values[s]
-                values[s] = old + (alpha or 1 / N[s]) * (G[t] - old)
-                samples.append(Sample(t, G[t], N[s], old, values[s]))
+                values[s] = update(old, v[t], alpha or 1 / N[s])
+                samples.append(Sample(t, v[t], N[s], old, values[s]))
         yield Evaluated(episode, samples, tuple(values))
 
 
@@ -88,12 +102,12 @@ def mc_control(
     for k, start in enumerate(env.starts(), 1):
         episode, samples = tuple(play(env, start, policy)), []
         if episode[-1].s_next == TERMINAL:  # else its returns are unknown
-            G, pairs = returns(episode, gamma), [(m.s, m.a) for m in episode]
+            v, pairs = returns(episode, gamma), [(m.s, m.a) for m in episode]
             for t in visits(pairs, first):
                 s, a = pairs[t]
                 N[s, a] += 1
                 old = Q[s][a]
-                new = old + (alpha or 1 / N[s, a]) * (G[t] - old)
+                new = update(old, v[t], alpha or 1 / N[s, a])
                 Q[s] = changed(Q[s], a, new)
-                samples.append(Sample(t, G[t], N[s, a], old, new))
+                samples.append(Sample(t, v[t], N[s, a], old, new))
         yield Improved(k, episode, samples, tuple(Q))

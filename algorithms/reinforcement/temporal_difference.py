@@ -1,15 +1,13 @@
-"""Temporal-difference prediction: one step, in a batch, n steps, and with eligibility traces.
+"""TD(0) prediction, online and in a batch."""
 
-With no α, the step is 1/N(s).
-"""
-
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Vector
+from algorithms.planning.returns import return_before
 from algorithms.problems.experience import TERMINAL, Ending, Transition
 from algorithms.reinforcement.step_sizes import one_over_n
 from algorithms.reinforcement.tables import Row, changed
@@ -31,14 +29,9 @@ class Sweep(NamedTuple):
     V: Vector
 
 
-class Credit(NamedTuple):
-    move: Transition
-    here: float  # the two values in δ
-    ahead: float
-    delta: float
-    e: Vector
-    steps: Vector  # the step size of each state
-    V: Vector
+def update(v: float, r: float, v_next: float, alpha: float, gamma: float) -> float:
+    """The new V(s). v_next is V(s′), which is 0 at the end."""
+    return v + alpha * (r + gamma * v_next - v)
 
 
 def td0(
@@ -47,14 +40,20 @@ def td0(
     alpha: float | None,
     gamma: float,
 ) -> Iterator[Backup]:
+    """With no α, the step size is 1/N(s)."""
     shrinking = one_over_n()
     for move in moves:
         s, _, r, s_next, end = move
-        ahead = 0.0 if s_next == TERMINAL else V[s_next]
-        target, old = r + gamma * ahead, V[s]
+        v, v_next = V[s], 0.0 if s_next == TERMINAL else V[s_next]
         step = shrinking(s) if alpha is None else alpha
-        V = changed(V, s, old + step * (target - old))
-        yield Backup((move,), ahead, target, old, step, V, end)
+        V = changed(V, s, update(v, r, v_next, step, gamma))
+        target = return_before(r, v_next, gamma)
+        yield Backup((move,), v_next, target, v, step, V, end)
+
+
+def batch_update(V: Vector, targets: Vector, alpha: float) -> Vector:
+    """Moves each value towards the mean of its targets r + γV(s′)."""
+    return V + alpha * (targets - V)
 
 
 def batch_td(
@@ -63,76 +62,26 @@ def batch_td(
     alpha: float,
     gamma: float,
 ) -> Iterator[Sweep]:
-    """Moves each state towards its mean TD target, until they all agree."""
-    seen = Counter((move.s, move.r, move.s_next) for move in moves)
-    s, r, s_next = map(np.array, zip(*seen))
-    times = np.array(list(seen.values()))
-    N = np.bincount(s, times, len(V))
+    """Sweeps the same transitions until the values agree with them."""
+    targets_of = mean_targets(moves, len(V), gamma)
     while True:
-        each = r + gamma * np.where(s_next == TERMINAL, 0, V[s_next])
-        targets = np.bincount(s, times * each, len(V)) / np.maximum(N, 1)
-        delta = np.where(N > 0, targets - V, 0)
-        old, V = V, V + alpha * delta
+        old, targets = V, targets_of(V)
+        V = batch_update(V, targets, alpha)
         yield Sweep(targets, old, V)
-        if np.abs(delta).max() <= 1e-8 * np.abs(V).max():
+        if np.abs(targets - old).max() <= 1e-8 * np.abs(V).max():
             return
 
 
-def n_step_return(rewards: Sequence[float], ahead: float, gamma: float) -> float:
-    G = ahead
-    for r in reversed(rewards):
-        G = r + gamma * G
-    return G
+def mean_targets(moves: Iterable[Transition], states: int, gamma: float) -> Callable[[Vector], Vector]:
+    """From V to each state's mean TD target. A state that was never left keeps its value."""
+    # Equal transitions are counted once, so that a sweep of a long batch is quick.
+    seen = Counter((move.s, move.r, move.s_next) for move in moves)
+    s, r, s_next = map(np.array, zip(*seen))
+    times = np.array(list(seen.values()))
+    N = np.bincount(s, times, states)
 
+    def targets_of(V: Vector) -> Vector:
+        each = r + gamma * np.where(s_next == TERMINAL, 0, V[s_next])
+        return np.where(N > 0, np.bincount(s, times * each, states) / np.maximum(N, 1), V)
 
-def n_step_td(
-    moves: Iterable[Transition],
-    V: Row,
-    n: int,
-    alpha: float | None,
-    gamma: float,
-) -> Iterator[Backup]:
-    """A state waits for n rewards, or for the episode to stop."""
-    waiting: deque[Transition] = deque()
-    shrinking = one_over_n()
-    for move in moves:
-        waiting.append(move)
-        while len(waiting) == n or (move.end and waiting):
-            used = tuple(waiting)
-            ahead = 0.0 if move.s_next == TERMINAL else V[move.s_next]
-            target = n_step_return([m.r for m in used], ahead, gamma)
-            s = waiting.popleft().s
-            step = shrinking(s) if alpha is None else alpha
-            old = V[s]
-            V = changed(V, s, old + step * (target - old))
-            end = None if waiting else move.end
-            yield Backup(used, ahead, target, old, step, V, end)
-
-
-def td_lambda(
-    moves: Iterable[Transition],
-    V: Vector,
-    lam: float,
-    alpha: float | None,
-    gamma: float,
-    replacing: bool = False,
-    online: bool = True,
-) -> Iterator[Credit]:
-    """Offline, δ uses the values from the start of the episode."""
-    e, used = np.zeros(len(V)), V
-    steps, shrinking = np.full(len(V), alpha or 0.0), one_over_n()
-    for move in moves:
-        s, _, r, s_next, end = move
-        here, ahead = used[s], 0.0 if s_next == TERMINAL else used[s_next]
-        delta = r + gamma * ahead - here
-        e = gamma * lam * e
-        e[s] = 1 if replacing else e[s] + 1
-        if alpha is None:
-            steps = steps.copy()
-            steps[s] = shrinking(s)
-        V = V + steps * delta * e
-        yield Credit(move, here, ahead, delta, e, steps, V)
-        if online or end:
-            used = V
-        if end:
-            e = np.zeros(len(V))
+    return targets_of

@@ -6,7 +6,9 @@ from random import Random
 import numpy as np
 
 from algorithms.problems.experience import TERMINAL, Replay
-from algorithms.reinforcement.td_control import Update, q_learning, sarsa
+from algorithms.reinforcement.action_update import Update
+from algorithms.reinforcement.q_learning import q_learning
+from algorithms.reinforcement.sarsa import sarsa
 from lessons.kit import Choose, Compute, Mistake, Option, Question, Redraw, factor, table, tex
 from lessons.model_free import by_hand
 from lessons.model_free.action_updates import Q_LEARNING, SARSA
@@ -55,13 +57,13 @@ def trace_question(random: Random, on_policy: bool) -> Question:
     def pair(s: int, a: int) -> str:
         return rf"Q({by_hand.STATES[s]}, \text{{{by_hand.ACTIONS[a]}}})"
 
-    def ahead(t: int, step: Update) -> str:
+    def ahead(step: Update) -> str:
         if on_policy or step.s_next == TERMINAL:
             return factor(step.ahead)
-        return rf"\max{tex(steps[t - 1].Q[step.s_next] if t else (0, 0))}"
+        return rf"\max{tex(step.q_next)}"
 
     lines = [
-        rf"{t + 1}. ${pair(u.s, u.a)} = {tex(u.old)} + {alpha}({tex(u.r)} + {gamma} \cdot {ahead(t, u)} - "
+        rf"{t + 1}. ${pair(u.s, u.a)} = {tex(u.old)} + {alpha}({tex(u.r)} + {gamma} \cdot {ahead(u)} - "
         f"{factor(u.old)}) = {tex(u.Q[u.s][u.a])}$"
         for t, u in enumerate(steps)
     ]

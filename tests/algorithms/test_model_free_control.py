@@ -16,7 +16,9 @@ from algorithms.problems.experience import TERMINAL, Dynamics, Recording, Replay
 from algorithms.problems.grid_world import WORLDS, GridWorld
 from algorithms.reinforcement.epsilon_greedy import action_chances, exploring
 from algorithms.reinforcement.monte_carlo import mc_control
-from algorithms.reinforcement.td_control import q_learning, sarsa, sarsa_lambda
+from algorithms.reinforcement.q_learning import q_learning
+from algorithms.reinforcement.sarsa import sarsa, sarsa_lambda
+from algorithms.reinforcement.traces import accumulating_trace, replacing_trace
 
 SMALL = GridWorld(("S.", "XG"), step=-0.1, slip=0.2)
 rows = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 1), st.integers(-5, 5)), min_size=1, max_size=7)
@@ -66,8 +68,8 @@ def test_sarsa_with_lambda_zero_is_sarsa(data, alpha, gamma):
 
 def test_a_trace_carries_the_last_reward_back():
     data = [Recording([0, 1, 0, 2], [1, 0, 1, 0], [0, 0, 0, 8])]
-    for replacing, first in ((False, 2.5), (True, 2)):
-        Q = final(sarsa_lambda(*replaying(data, np.zeros((3, 2))), 0.5, 1, 0.5, replacing))
+    for trace, first in ((accumulating_trace, 2.5), (replacing_trace, 2)):
+        Q = final(sarsa_lambda(*replaying(data, np.zeros((3, 2))), 0.5, 1, 0.5, trace))
         assert Q.tolist() == [[0, first], [1, 0], [4, 0]]
 
 

@@ -26,7 +26,9 @@ from algorithms.problems.mdp import from_outcomes
 from algorithms.problems.random_walk import random_walk
 from algorithms.reinforcement.importance_sampling import importance_sampling
 from algorithms.reinforcement.monte_carlo import mc_prediction
-from algorithms.reinforcement.temporal_difference import batch_td, n_step_td, td0, td_lambda
+from algorithms.reinforcement.n_step_td import n_step_td
+from algorithms.reinforcement.td_lambda import td_lambda
+from algorithms.reinforcement.temporal_difference import batch_td, td0
 
 ZEROS = (0.0, 0.0, 0.0)
 unit = st.floats(0, 1)

@@ -20,7 +20,7 @@ def mc_estimate(random: Random) -> Question:
 
     def working(first: bool) -> str:
         steps = list(mc_prediction(episodes, (0, 0), gamma, first))
-        used = [[x.G for step in steps for x in step.samples if step.episode[x.t].s == s] for s in (0, 1)]
+        used = [[x.v for step in steps for x in step.samples if step.episode[x.t].s == s] for s in (0, 1)]
         return "\n".join(f"- $V({name})$ is the {by_hand.mean_of(G)}." for name, G in zip("AB", used))
 
     def part(first: bool, other: Mistake) -> Compute:

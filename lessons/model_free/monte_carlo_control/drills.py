@@ -21,7 +21,7 @@ def importance_weight(random: Random) -> Question:
         raise Redraw
     policies = np.tile(pi, (2, 1)), np.tile(behaviour, (2, 1))
     steps = list(importance_sampling(by_hand.episodes_of(recordings), *policies, 1))
-    rho, G = np.array([step.rho for step in steps]), np.array([step.G for step in steps])
+    rho, G = np.array([step.rho for step in steps]), np.array([step.v for step in steps])
     by_hand.require_short(rho)
     ordinary, weighted = steps[-1].ordinary[0], steps[-1].weighted[0]
     inverted = Mistake("inverted the ratio", 1 / rho, "The target's chance goes on top.")

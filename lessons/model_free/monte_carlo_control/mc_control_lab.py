@@ -1,80 +1,68 @@
 """The Monte Carlo control lab."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from numpy.typing import ArrayLike
+from numpy.random import Generator
 
 from algorithms.reinforcement.epsilon_greedy import epsilon_greedy
-from algorithms.reinforcement.monte_carlo import Improved, mc_control, returns, visits
-from lessons.kit import Moment, Preset, Setup, Versus, count, num
-from lessons.kit.legacy import Run, View, old_lab
-from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD, Control
-from lessons.model_free.experience import (
-    GAMMA,
-    MEAN_OR_ALPHA,
-    MOST_ROWS,
-    VISITS,
-    cut_short,
-    mc_working,
-    returns_listing,
+from algorithms.reinforcement.monte_carlo import Improved, mc_control, returns, update, visits
+from lessons.kit import (
+    Calc,
+    Chart,
+    Moment,
+    Preset,
+    Questions,
+    Result,
+    Setup,
+    Tracked,
+    Versus,
+    Working,
+    count,
+    num,
 )
+from lessons.model_free.charts import MOST_ROWS, returns_listing
+from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD
+from lessons.model_free.control_base import ControlLab
+from lessons.model_free.control_charts import action_tally, reward_curve, value_charts
 from lessons.model_free.recorded import never_ended
+from lessons.model_free.settings import GAMMA, MEAN_OR_ALPHA, VISITS
+from lessons.model_free.working import cut_short, mc_calc, mc_question
 from lessons.views.worlds import MAP, SLIP
 
 RULE = r"Q(s,a) \leftarrow Q(s,a) + (v_t - Q(s,a))/N(s,a)"
+PRESETS = [
+    Preset(
+        "Blackjack",
+        "From wins and losses alone it learns to stick (blue) on 20, and to hit (orange) on 12 against a 7.",
+        {"world": "blackjack", "episodes": 30_000, "decay": 0.15},
+        lambda run: (
+            run.result["policy"]["hard 20 v 10"] == ["stick"]
+            and run.result["policy"]["hard 12 v 7"] == ["hit"]
+        ),
+    ),
+    Preset(
+        "Fading or fixed ε",
+        "A fixed ε = 0.6 goes on paying for its random moves. A fading ε earns more in the end.",
+        {"runs": 5},
+        lambda run: run.result["mean_of_last_100"] > run.other.result["mean_of_last_100"] + 2,
+        Versus({"epsilon": 0.6, "decay": 0}),
+    ),
+    Preset(
+        "Lost on the cliff",
+        "Episodes here seldom end in 1,000 steps, so there are no returns to learn from. SARSA needs none.",
+        {"world": "cliff", "epsilon": 0.1, "decay": 0, "episodes": 100},
+        lambda run: (
+            run.end.values("return")[-20:].mean() < -500 < run.other.end.values("return")[-20:].mean()
+        ),
+        Versus({"alpha": 0.5}, "sarsa"),
+    ),
+]
 
 
-def start(setup: Setup) -> Run[Improved]:
-    task, alpha, rule = Control(setup, "returns"), setup[MEAN_OR_ALPHA], setup[VISITS]
-    gamma = task.setting(GAMMA)
-
-    def show(moment: Moment[Improved]) -> View:
-        k, episode, samples, Q = moment.now
-        main, *others = task.tables(Q, {episode[sample.t].s for sample in samples})
-        charts = [main, *task.progress(moment), *others]
-        if not episode:
-            return View(
-                charts, [RULE], f"Each step plays a whole episode, then uses its {rule}-visit returns."
-            )
-        s, a = episode[0][:2]
-        names = [f"{task.states[move.s]} {task.actions[move.a]}" for move in episode[:MOST_ROWS]]
-        charts += [returns_listing(episode, samples, names), task.choices(Q, s, [a])]
-        if not samples:
-            return View(charts, [RULE], cut_short(episode))
-        working, ask = mc_working("Q(s,a)", task.pair(s, a), samples[0], alpha)
-        explored = "" if task.record else f", with ε = {num(setup[EPSILON] / k ** task.setting(DECAY))},"
-        text = (
-            f"Episode {k:,}{explored} took {count(len(episode), 'step')} and gave "
-            f"{count(len(samples), f'{rule}-visit return')}. The policy follows the new Q."
-        )
-        return View(charts, working, text, ask)
-
-    run = task.run(
-        Improved(0, (), (), task.Q),
-        lambda env, behave: mc_control(env, behave, task.Q, gamma, rule == "first", alpha or None),
-        show,
-        lambda step: step.Q,
-        lambda step: step.episode[-1].end if step.episode else None,
-    )
-
-    def track(step: Improved) -> dict[str, ArrayLike]:
-        return {**run.track(step), "lost": float(bool(step.episode) and not step.samples)}
-
-    def lost(end: Moment[Improved]) -> float:
-        return float(end.values("lost").sum())
-
-    return replace(
-        run,
-        track=track,
-        result=lambda end: {**run.result(end), "thrown_away": round(lost(end))},
-        shortfall=run.shortfall if task.record else lambda end: never_ended(lost(end), task.length),
-    )
-
-
-LAB = old_lab(
-    "mc-control",
-    "Monte Carlo control",
-    [
+class MonteCarloControl(ControlLab[Improved]):
+    title = "Monte Carlo control"
+    params = [
         replace(WORLD, default="maze"),
         replace(EPSILON, default=1),
         replace(DECAY, default=0.3),
@@ -86,36 +74,65 @@ LAB = old_lab(
         MAP,
         MEAN_RUNS,
         ACTIONS,
-    ],
-    start,
-    [mc_control, epsilon_greedy, returns, visits],
-    [
-        Preset(
-            "Blackjack",
-            "From wins and losses alone it learns to stick (blue) on 20, and to hit (orange) on 12 against a 7.",
-            {"world": "blackjack", "episodes": 30_000, "decay": 0.15},
-            lambda run: (
-                run.result["policy"]["hard 20 v 10"] == ["stick"]
-                and run.result["policy"]["hard 12 v 7"] == ["hit"]
-            ),
-        ),
-        Preset(
-            "Fading or fixed ε",
-            "A fixed ε = 0.6 goes on paying for its random moves. A fading ε earns more in the end.",
-            {"runs": 5},
-            lambda run: run.result["mean_of_last_100"] > run.other.result["mean_of_last_100"] + 2,
-            Versus({"epsilon": 0.6, "decay": 0}),
-        ),
-        Preset(
-            "Lost on the cliff",
-            "Episodes here seldom end in 1,000 steps, so there are no returns to learn from. SARSA needs none.",
-            {"world": "cliff", "epsilon": 0.1, "decay": 0, "episodes": 100},
-            lambda run: (
-                run.end.values("return")[-20:].mean() < -500 < run.other.end.values("return")[-20:].mean()
-            ),
-            Versus({"alpha": 0.5}, "sarsa"),
-        ),
-    ],
-    file="episodes",
-    rivals=["sarsa", "q-learning"],
-)
+    ]
+    rules, loops = [update, returns, epsilon_greedy], [mc_control, visits]
+    formulas = [RULE]
+    presets = PRESETS
+    rivals = ["sarsa", "q-learning"]
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup, "returns")
+        self.alpha, self.visits = setup[MEAN_OR_ALPHA], setup[VISITS]
+
+    def steps(self, rng: Generator) -> Iterator[Improved]:
+        env, behave = self.task.experience(rng)
+        return mc_control(env, behave, self.task.Q, self.gamma, self.visits == "first", self.alpha or None)
+
+    def picture(self, moment: Moment[Improved]) -> list[Chart]:
+        task = self.task
+        if moment.now is None:
+            main, *others = value_charts(task, task.Q)
+        else:
+            _, episode, samples, Q = moment.now
+            main, *others = value_charts(task, Q, {episode[sample.t].s for sample in samples})
+            names = [f"{task.states[move.s]} {task.actions[move.a]}" for move in episode[:MOST_ROWS]]
+            others.append(returns_listing(episode, samples, names))
+            others.append(action_tally(task, Q, episode[0].s, [episode[0].a]))
+        return [main, *reward_curve(task, moment), *others]
+
+    def opening(self) -> str:
+        return f"Each step plays a whole episode, then uses its {self.visits}-visit returns."
+
+    def narration(self, moment: Moment[Improved]) -> str:
+        task, (k, episode, samples, _) = self.task, moment.step
+        if not samples:
+            return cut_short(episode)
+        explored = (
+            "" if task.record else f", with ε = {num(task.setting(EPSILON) / k ** task.setting(DECAY))},"
+        )
+        return (
+            f"Episode {k:,}{explored} took {count(len(episode), 'step')} and gave "
+            f"{count(len(samples), f'{self.visits}-visit return')}. The policy follows the new Q."
+        )
+
+    def working(self, moment: Moment[Improved]) -> Working:
+        return [self.calc(moment.step)] if moment.step.samples else self.formulas
+
+    def question(self, moment: Moment[Improved]) -> Questions:
+        now = moment.step
+        return [mc_question(self.calc(now), now.samples[0], self.alpha)] if now.samples else []
+
+    def track(self, step: Improved | None) -> Tracked:
+        return {**super().track(step), "lost": 1.0 if step and not step.samples else 0.0}
+
+    def result(self, end: Moment[Improved]) -> Result:
+        return {**super().result(end), "thrown_away": round(end.values("lost").sum())}
+
+    def shortfall(self, end: Moment[Improved]) -> str:
+        if self.task.record:
+            return super().shortfall(end)
+        return never_ended(end.values("lost").sum(), self.task.length)
+
+    def calc(self, now: Improved) -> Calc:
+        first = now.episode[0]
+        return mc_calc("Q(s,a)", self.task.pair(first.s, first.a), now.samples[0], self.alpha)

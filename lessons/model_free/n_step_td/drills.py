@@ -4,8 +4,11 @@ from random import Random
 
 import numpy as np
 
+from algorithms.planning.returns import discounted_return
 from algorithms.problems.experience import Recording
-from algorithms.reinforcement.temporal_difference import Credit, n_step_return, n_step_td, td_lambda
+from algorithms.reinforcement.n_step_td import n_step_td
+from algorithms.reinforcement.td_lambda import Credit, td_lambda
+from algorithms.reinforcement.traces import Trace, accumulating_trace, replacing_trace
 from lessons.kit import Compute, Drill, Mistake, Question, Redraw, factor, table, tex
 from lessons.model_free import by_hand
 
@@ -22,7 +25,7 @@ def n_step_returns(random: Random) -> Question:
         -1
     ].V[0]
     by_hand.require_short([*G, mixed])
-    paid = np.array([n_step_return(rewards[:n], 0, gamma) for n in (1, 2, 3, 4)])
+    paid = np.array([discounted_return(rewards[:n], gamma) for n in (1, 2, 3, 4)])
     ahead = np.array([step.ahead for step in steps])
     wrong_returns = by_hand.telling(
         G,
@@ -78,10 +81,10 @@ def eligibility_trace(random: Random) -> Question:
     if len(set(walk[0].states)) < 3:
         raise Redraw
 
-    def trace(gamma: float, lam: float, replacing: bool = False) -> list[Credit]:
-        return list(td_lambda(by_hand.moves_of(walk), np.zeros(3), lam, alpha, gamma, replacing))
+    def trace(gamma: float, lam: float, kind: Trace = accumulating_trace) -> list[Credit]:
+        return list(td_lambda(by_hand.moves_of(walk), np.zeros(3), lam, alpha, gamma, kind))
 
-    steps, replaced = trace(gamma, lam), trace(gamma, lam, True)[-1].e
+    steps, replaced = trace(gamma, lam), trace(gamma, lam, replacing_trace)[-1].e
     e, V = steps[-1].e, steps[-1].V
     slips = by_hand.telling(
         e,

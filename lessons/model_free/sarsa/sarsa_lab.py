@@ -4,71 +4,89 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.random import Generator
 
-from algorithms.problems.experience import Environment
-from algorithms.reinforcement.epsilon_greedy import Behaviour, epsilon_greedy
-from algorithms.reinforcement.td_control import Update, sarsa, sarsa_lambda
-from lessons.kit import Preset, Setup, Versus
-from lessons.kit.legacy import Run, old_lab
-from lessons.model_free import experience
-from lessons.model_free.action_updates import ALPHA, SARSA, stepping
-from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD, Control
-from lessons.model_free.experience import GAMMA
+from algorithms.reinforcement.action_update import Update
+from algorithms.reinforcement.epsilon_greedy import epsilon_greedy
+from algorithms.reinforcement.sarsa import sarsa, sarsa_lambda, update
+from algorithms.reinforcement.traces import share_error, td_error
+from lessons.kit import (
+    Preset,
+    Setup,
+    Versus,
+)
+from lessons.model_free import settings
+from lessons.model_free.action_updates import ALPHA, SARSA, ActionUpdateLab
+from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD
+from lessons.model_free.settings import GAMMA, chosen_trace
 from lessons.views.worlds import MAP, SLIP
 
-LAMBDA = replace(experience.LAMBDA, default=0, help="Traces fade by γλ at each step; 0 is plain SARSA")
-TRACES = replace(experience.TRACES, when={"lambda": "0.5"})
-
-
-def start(setup: Setup) -> Run[Update]:
-    task = Control(setup, "next action")
-    alpha, gamma, lam = task.setting(ALPHA) or None, task.setting(GAMMA), setup[LAMBDA]
-
-    def steps(env: Environment, behave: Behaviour) -> Iterator[Update]:
-        if lam == 0:
-            return sarsa(env, behave, task.Q, alpha, gamma)
-        return sarsa_lambda(env, behave, np.array(task.Q), alpha, gamma, lam, setup[TRACES] == "replacing")
-
-    return stepping(task, SARSA, steps)
-
-
-LAB = old_lab(
-    "sarsa",
-    "SARSA",
-    [WORLD, ALPHA, EPSILON, GAMMA, DECAY, LAMBDA, TRACES, MANY_EPISODES, SLIP, MAP, MEAN_RUNS, ACTIONS],
-    start,
-    [sarsa, epsilon_greedy, sarsa_lambda],
-    [
-        Preset(
-            "The safe path",
-            "SARSA allows for its own random moves, so it keeps away from the edge and earns more than Q-learning.",
-            {"runs": 5},
-            lambda run: (
-                run.result["greedy_steps"] > run.other.result["greedy_steps"]
-                and run.result["mean_of_last_100"] > run.other.result["mean_of_last_100"]
-            ),
-            Versus({}, "q-learning"),
+LAMBDA = replace(settings.LAMBDA, default=0, help="Traces fade by γλ at each step; 0 is plain SARSA")
+TRACES = replace(settings.TRACES, when={"lambda": "0.5"})
+PRESETS = [
+    Preset(
+        "The safe path",
+        "SARSA allows for its own random moves, so it keeps away from the edge and earns more than Q-learning.",
+        {"runs": 5},
+        lambda run: (
+            run.result["greedy_steps"] > run.other.result["greedy_steps"]
+            and run.result["mean_of_last_100"] > run.other.result["mean_of_last_100"]
         ),
-        Preset(
-            "Through the wind",
-            "The middle columns blow the agent up. It learns to pass the goal and come back from the right.",
-            {"world": "windy", "episodes": 300},
-            lambda run: run.result["greedy_steps"] <= 17,
-        ),
-        Preset(
-            "With traces",
-            "With λ = 0.8 one arrival at the goal teaches the whole route, so the early episodes are shorter.",
-            {"world": "windy", "episodes": 50, "lambda": 0.8, "traces": "replacing"},
-            lambda run: run.result["mean_of_last_100"] > 0.7 * run.other.result["mean_of_last_100"],
-            Versus({"lambda": 0}),
-        ),
-        Preset(
-            "Too much exploring",
-            "With ε = 0.5 the values are those of a half-random walker: the start is worth far less than −13.",
-            {"epsilon": 0.5, "alpha": 0.1, "episodes": 1500},
-            lambda run: run.result["v"]["3,0"] < -30,
-        ),
-    ],
-    file="episodes",
-    rivals=["q-learning", "mc-control"],
-)
+        Versus({}, "q-learning"),
+    ),
+    Preset(
+        "Through the wind",
+        "The middle columns blow the agent up. It learns to pass the goal and come back from the right.",
+        {"world": "windy", "episodes": 300},
+        lambda run: run.result["greedy_steps"] <= 17,
+    ),
+    Preset(
+        "With traces",
+        "With λ = 0.8 one arrival at the goal teaches the whole route, so the early episodes are shorter.",
+        {"world": "windy", "episodes": 50, "lambda": 0.8, "traces": "replacing"},
+        lambda run: run.result["mean_of_last_100"] > 0.7 * run.other.result["mean_of_last_100"],
+        Versus({"lambda": 0}),
+    ),
+    Preset(
+        "Too much exploring",
+        "With ε = 0.5 the values are those of a half-random walker: the start is worth far less than −13.",
+        {"epsilon": 0.5, "alpha": 0.1, "episodes": 1500},
+        lambda run: run.result["v"]["3,0"] < -30,
+    ),
+]
+
+
+class Sarsa(ActionUpdateLab):
+    title = "SARSA"
+    params = [
+        WORLD,
+        ALPHA,
+        EPSILON,
+        GAMMA,
+        DECAY,
+        LAMBDA,
+        TRACES,
+        MANY_EPISODES,
+        SLIP,
+        MAP,
+        MEAN_RUNS,
+        ACTIONS,
+    ]
+    rules, loops = [update, epsilon_greedy], [sarsa]
+    formulas = [SARSA]
+    presets = PRESETS
+    rivals = ["q-learning", "mc-control"]
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup, "next action")
+        self.lam = setup[LAMBDA]
+        if self.lam > 0:
+            self.trace = chosen_trace(setup)
+            self.rules, self.loops = [share_error, td_error, self.trace, epsilon_greedy], [sarsa_lambda]
+
+    def steps(self, rng: Generator) -> Iterator[Update]:
+        env, behave = self.task.experience(rng)
+        Q, alpha = self.task.Q, self.alpha or None
+        if self.lam > 0:
+            return sarsa_lambda(env, behave, np.array(Q), alpha, self.gamma, self.lam, self.trace)
+        return sarsa(env, behave, Q, alpha, self.gamma)

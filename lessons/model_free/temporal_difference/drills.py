@@ -6,7 +6,7 @@ from algorithms.reinforcement.monte_carlo import mc_prediction
 from algorithms.reinforcement.temporal_difference import Backup, td0
 from lessons.kit import Compute, Drill, Mistake, Question, Redraw, factor, tex
 from lessons.model_free import by_hand
-from lessons.model_free.temporal_difference.td_prediction_lab import RULE
+from lessons.model_free.temporal_difference.online import RULE
 
 
 def td_trace(random: Random) -> Question:

@@ -1,0 +1,62 @@
+"""A lab whose settings choose between runs with different kinds of step."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from numpy.random import Generator
+
+from lessons.kit import (
+    Chart,
+    Lab,
+    Moment,
+    Questions,
+    Result,
+    Setup,
+    Tracked,
+    Working,
+)
+
+
+class LabWithModes(Lab[Any]):
+    """Each mode is written as a lab of its own. A subclass picks one, and it answers for everything."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.mode = mode = self.choose_mode(setup)
+        self.rules, self.loops, self.formulas = mode.rules, mode.loops, mode.formulas
+        self.limit, self.milestone, self.batched = mode.limit, mode.milestone, mode.batched
+        self.subject, self.notes = mode.subject, mode.notes
+        self.adjusted, self.unused = mode.adjusted, mode.unused
+
+    @abstractmethod
+    def choose_mode(self, setup: Setup) -> Lab[Any]: ...
+
+    def steps(self, rng: Generator) -> Iterable[Any]:
+        return self.mode.steps(rng)
+
+    def picture(self, moment: Moment[Any]) -> Sequence[Chart]:
+        return self.mode.picture(moment)
+
+    def opening(self) -> str:
+        return self.mode.opening()
+
+    def narration(self, moment: Moment[Any]) -> str:
+        return self.mode.narration(moment)
+
+    def working(self, moment: Moment[Any]) -> Working:
+        return self.mode.working(moment)
+
+    def question(self, moment: Moment[Any]) -> Questions:
+        return self.mode.question(moment)
+
+    def track(self, step: Any) -> Tracked:
+        return self.mode.track(step)
+
+    def diverged(self, step: Any) -> bool:
+        return self.mode.diverged(step)
+
+    def result(self, end: Moment[Any]) -> Result:
+        return self.mode.result(end)
+
+    def shortfall(self, end: Moment[Any]) -> str:
+        return self.mode.shortfall(end)
