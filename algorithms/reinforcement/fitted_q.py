@@ -7,6 +7,7 @@ import numpy as np
 from numpy.polynomial import legendre
 
 from algorithms.arrays import Matrix, Vector
+from algorithms.distances import nearest
 from algorithms.problems.corridor import Batch
 
 Model = Callable[[Vector], Vector]
@@ -45,7 +46,7 @@ def neighbours(k: int) -> Regressor:
     """Averages the k nearest targets, so it never leaves their range."""
 
     def fit(x: Vector, t: Vector) -> Model:
-        return lambda at: t[np.abs(at[:, None] - x).argsort(axis=1)[:, :k]].mean(axis=1)
+        return lambda at: t[nearest(x[:, None], at[:, None], k)].mean(axis=1)
 
     return fit
 
