@@ -52,7 +52,7 @@ def sarsa_lambda(
     steps, shrinking = np.zeros(Q.shape), one_over_n()
     for k, s in enumerate(env.starts(), 1):
         a, end = behave(Q[s].tolist(), k), None
-        e = np.zeros(Q.shape)
+        e: Matrix = np.zeros(Q.shape)
         while end is None:
             r, s_next, end = env.step(s, a)
             row = () if s_next == TERMINAL else tuple(Q[s_next].tolist())

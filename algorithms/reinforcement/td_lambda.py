@@ -35,7 +35,7 @@ def td_lambda(
     online: bool = True,
 ) -> Iterator[Credit]:
     """Offline, δ uses the values from the start of the episode."""
-    e, used = np.zeros(len(V)), V
+    e, used = np.zeros_like(V, dtype=float), V
     steps, shrinking = np.full(len(V), alpha or 0.0), one_over_n()
     for move in moves:
         s, _, r, s_next, end = move
@@ -50,4 +50,4 @@ def td_lambda(
         if online or end:
             used = V
         if end:
-            e = np.zeros(len(V))
+            e = np.zeros_like(e)

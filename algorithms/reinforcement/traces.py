@@ -13,17 +13,17 @@ def td_error(v: float, r: float, v_next: float, gamma: float) -> float:
     return r + gamma * v_next - v
 
 
-def accumulating_trace(e: Array, s: Place, gamma: float, lam: float) -> Array:
+def accumulating_trace(e: Array, at: Place, gamma: float, lam: float) -> Array:
     """Every trace fades by γλ, and a visit adds 1."""
     e = gamma * lam * e
-    e[s] += 1
+    e[at] += 1
     return e
 
 
-def replacing_trace(e: Array, s: Place, gamma: float, lam: float) -> Array:
+def replacing_trace(e: Array, at: Place, gamma: float, lam: float) -> Array:
     """Every trace fades by γλ, and a visit resets it to 1."""
     e = gamma * lam * e
-    e[s] = 1
+    e[at] = 1
     return e
 
 

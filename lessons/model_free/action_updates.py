@@ -42,7 +42,7 @@ class ActionUpdateLab(ControlLab[Update]):
         if moment.stopped == "diverged":
             return DIVERGED
         now, actions = moment.step, self.task.actions
-        text = f"Episode {now.k:,}: {actions[now.a]} paid {num(now.r)} and led to {self.destination(now)}. "
+        text = f"Episode {now.k:,}: {actions[now.a]} paid {num(now.r)} and led to {self.task.place(now.s_next)}. "
         if now.s_next == TERMINAL:
             text += "Nothing follows it, so the target is the reward alone."
         elif now.a_next == NO_ACTION:
@@ -59,7 +59,7 @@ class ActionUpdateLab(ControlLab[Update]):
 
     def question(self, moment: Moment[Update]) -> Questions:
         now, calc = moment.step, self.calc(moment.step)
-        ask = f"{calc.label} is @Q. That move pays @r and leads to {self.destination(now)}"
+        ask = f"{calc.label} is @Q. That move pays @r and leads to {self.task.place(now.s_next)}"
         if actions := self.next_actions(now):
             ask += ", where Q is " + ", ".join(f"{name} @q{a}" for a, name in actions.items())
         if now.a_next != NO_ACTION:
@@ -80,9 +80,6 @@ class ActionUpdateLab(ControlLab[Update]):
         if now.e is not None:
             formula, sums, values["e"] = TRACED, sums + "*e", now.e[now.s, now.a]
         return Calc(formula, sums, now.Q[now.s][now.a], values, self.task.pair(now.s, now.a))
-
-    def destination(self, now: Update) -> str:
-        return "the end" if now.s_next == TERMINAL else self.task.states[now.s_next]
 
     def next_actions(self, now: Update) -> dict[int, str]:
         return {} if now.s_next == TERMINAL else self.task.actions_of(now.s_next)

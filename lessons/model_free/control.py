@@ -10,7 +10,8 @@ from numpy.random import Generator
 from algorithms.arrays import Mask, Matrix
 from algorithms.planning.bellman import best_actions
 from algorithms.problems.blackjack import blackjack, deal
-from algorithms.problems.experience import Dynamics, Environment, Replay, Simulator, scalar_random
+from algorithms.problems.experience import TERMINAL, Dynamics, Environment, Replay, Simulator, scalar_random
+from algorithms.reinforcement.action_update import NO_ACTION
 from algorithms.reinforcement.epsilon_greedy import Behaviour, exploring
 from algorithms.reinforcement.tables import Table
 from lessons.kit import RUNS, Choice, Number, Param, Setup, count
@@ -97,6 +98,12 @@ class Control:
         random = scalar_random(rng)
         behave = exploring(self.setting(EPSILON), self.setting(DECAY), random)
         return Simulator(self._dynamics, self.length, random), behave
+
+    def place(self, s: int) -> str:
+        return "the end" if s == TERMINAL else self.states[s]
+
+    def action(self, a: int) -> str:
+        return "none" if a == NO_ACTION else self.actions[a]
 
     def pair(self, s: int, a: int) -> str:
         return f"Q({self.states[s]}; {self.actions[a]})"

@@ -33,6 +33,7 @@ class ControlLab(Lab[S]):
         self.task = task = Control(setup, needs)
         self.gamma, self.subject = task.setting(GAMMA), task.name
         self.adjusted = {**task.defaults, "episodes": task.length}
+        self.spoken = {"s": task.place, "s_next": task.place, "a": task.action, "a_next": task.action}
         if task.record:
             self.notes, self.unused = [*task.record.notes, *task.action_notes()], REPLAYED
         if task.world:

@@ -6,16 +6,7 @@ from typing import Any
 
 from numpy.random import Generator
 
-from lessons.kit import (
-    Chart,
-    Lab,
-    Moment,
-    Questions,
-    Result,
-    Setup,
-    Tracked,
-    Working,
-)
+from lessons.kit import Chart, Lab, Moment, Questions, Result, Rival, Setup, Tracked, Working
 
 
 class LabWithModes(Lab[Any]):
@@ -27,6 +18,7 @@ class LabWithModes(Lab[Any]):
         self.limit, self.milestone, self.batched = mode.limit, mode.milestone, mode.batched
         self.subject, self.notes = mode.subject, mode.notes
         self.adjusted, self.unused = mode.adjusted, mode.unused
+        self.colours, self.spoken, self.editable = mode.colours, mode.spoken, mode.editable
 
     @abstractmethod
     def choose_mode(self, setup: Setup) -> Lab[Any]: ...
@@ -51,6 +43,15 @@ class LabWithModes(Lab[Any]):
 
     def track(self, step: Any) -> Tracked:
         return self.mode.track(step)
+
+    def changes(self, step: Any) -> bool:
+        return self.mode.changes(step)
+
+    def joint_picture(self, moment: Moment[Any], rival: Rival) -> Chart | None:
+        return self.mode.joint_picture(moment, rival)
+
+    def difference(self, moment: Moment[Any], rival: Rival) -> str:
+        return self.mode.difference(moment, rival)
 
     def diverged(self, step: Any) -> bool:
         return self.mode.diverged(step)

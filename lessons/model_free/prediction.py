@@ -18,11 +18,7 @@ from algorithms.problems.grid_world import WORLDS
 from algorithms.problems.mdp import MDP
 from algorithms.problems.random_walk import random_walk
 from algorithms.reinforcement.tables import Row
-from lessons.kit import (
-    Choice,
-    Number,
-    Setup,
-)
+from lessons.kit import Choice, Number, Setup
 from lessons.model_free.recorded import Needs, Recorded, recorded
 from lessons.model_free.settings import EPISODES, GAMMA
 

@@ -42,6 +42,10 @@ class PredictionLab(EvaluationLab[P]):
 
     milestone = ("episode", "length")
 
+    def __init__(self, task: Evaluation) -> None:
+        super().__init__(task)
+        self.spoken = {"s": task.place, "s_next": task.place}
+
     def estimates(self, moment: Moment[P]) -> Row | Vector:
         return moment.now.V if moment.now else self.task.V
 

@@ -5,19 +5,7 @@ from collections.abc import Iterator
 from numpy.random import Generator
 
 from algorithms.reinforcement.monte_carlo import Evaluated, mc_prediction, returns, update, visits
-from lessons.kit import (
-    RUNS,
-    Calc,
-    Chart,
-    Moment,
-    Preset,
-    Questions,
-    Setup,
-    Versus,
-    Working,
-    count,
-    num,
-)
+from lessons.kit import RUNS, Calc, Chart, Moment, Preset, Questions, Setup, Versus, Working, count, num
 from lessons.model_free.charts import MOST_ROWS, returns_listing
 from lessons.model_free.prediction import INITIAL, PROBLEM, evaluation
 from lessons.model_free.prediction_base import PredictionLab

@@ -44,10 +44,7 @@ from lessons.model_free.charts import episode_axis, widened
 from lessons.model_free.prediction import PROBLEM, Evaluation, simulated
 from lessons.model_free.prediction_base import EvaluationLab
 from lessons.model_free.recorded import Recorded, recorded
-from lessons.model_free.settings import (
-    EPISODES,
-    GAMMA,
-)
+from lessons.model_free.settings import EPISODES, GAMMA
 from lessons.model_free.working import cut_short
 
 WALK = replace(PROBLEM, help="A random walk of 5 or 19 states", options=("walk", "long-walk"))

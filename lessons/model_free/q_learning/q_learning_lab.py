@@ -7,10 +7,7 @@ from numpy.random import Generator
 from algorithms.reinforcement.action_update import Update
 from algorithms.reinforcement.epsilon_greedy import epsilon_greedy
 from algorithms.reinforcement.q_learning import q_learning, update
-from lessons.kit import (
-    Preset,
-    Versus,
-)
+from lessons.kit import Preset, Versus
 from lessons.model_free.action_updates import ALPHA, Q_LEARNING, ActionUpdateLab
 from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD
 from lessons.model_free.settings import GAMMA

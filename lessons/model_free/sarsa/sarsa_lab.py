@@ -10,11 +10,7 @@ from algorithms.reinforcement.action_update import Update
 from algorithms.reinforcement.epsilon_greedy import epsilon_greedy
 from algorithms.reinforcement.sarsa import sarsa, sarsa_lambda, update
 from algorithms.reinforcement.traces import share_error, td_error
-from lessons.kit import (
-    Preset,
-    Setup,
-    Versus,
-)
+from lessons.kit import Preset, Setup, Versus
 from lessons.model_free import settings
 from lessons.model_free.action_updates import ALPHA, SARSA, ActionUpdateLab
 from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD
@@ -72,7 +68,6 @@ class Sarsa(ActionUpdateLab):
         MEAN_RUNS,
         ACTIONS,
     ]
-    rules, loops = [update, epsilon_greedy], [sarsa]
     formulas = [SARSA]
     presets = PRESETS
     rivals = ["q-learning", "mc-control"]
@@ -83,6 +78,8 @@ class Sarsa(ActionUpdateLab):
         if self.lam > 0:
             self.trace = chosen_trace(setup)
             self.rules, self.loops = [share_error, td_error, self.trace, epsilon_greedy], [sarsa_lambda]
+        else:
+            self.rules, self.loops = [update, epsilon_greedy], [sarsa]
 
     def steps(self, rng: Generator) -> Iterator[Update]:
         env, behave = self.task.experience(rng)
