@@ -48,7 +48,7 @@ def logistic_weights(X: csr_array, t: Indices, penalty: float) -> Vector:
 
     def loss_and_gradient(w: Vector) -> tuple[float, Vector]:
         a = w[0] + X @ w[1:]
-        loss = cross_entropy(a, t) + penalty * w[1:] @ w[1:] / 2
+        loss = cross_entropy(a, t) + float(penalty * w[1:] @ w[1:] / 2)
         error = sigmoid(a) - t
         return loss, np.append(error.sum(), error @ X + penalty * w[1:])
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Indices, Matrix, Vector
+from algorithms.arrays import Array, Indices, Matrix, Vector
 from algorithms.classification.naive_bayes import folds, ln, smoothed
 
 
@@ -34,6 +34,11 @@ class Factor(NamedTuple):
     score: Vector  # ln p(class) + ln p(features so far | class)
 
 
+def log_gaussian(x: Array, mu: Vector, variance: Vector) -> Array:
+    """ln N(x | μ, σ²), for each class."""
+    return -((x - mu) ** 2) / (2 * variance) - ln(2 * np.pi * variance) / 2
+
+
 def weigh_features(model: RowModel, x: Vector) -> Iterator[Factor]:
     """From the prior, add the log-likelihood of one known feature at a time."""
     score = ln(model.prior)
@@ -47,9 +52,7 @@ def log_likelihood(factor: Shares | Gaussians, x: Vector) -> Matrix:
     """ln p(x | class), with a row for each value in x."""
     if isinstance(factor, Shares):
         return ln(factor.phi[:, x.astype(int)].T)
-    mean, variance = factor
-    squares = (x[:, None] - mean) ** 2
-    return -squares / (2 * variance) - ln(2 * np.pi * variance) / 2
+    return log_gaussian(x[:, None], factor.mean, factor.variance)
 
 
 def fit_rows(

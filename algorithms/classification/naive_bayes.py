@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from algorithms.arrays import Array, Indices, Mask, Matrix, Vector
+from algorithms.probabilities import softmax
 from algorithms.problems.messages import Messages
 
 
@@ -28,6 +29,16 @@ class Evidence(NamedTuple):
     score: Vector  # ln p(class) + ln p(evidence so far | class)
 
 
+def smoothed(count: Array, total: Array, k: int, s: float = 1) -> Array:
+    """As if each of the k outcomes had been seen s more times."""
+    return (count + s) / (total + s * k)
+
+
+def update(score: Vector, phi: Vector) -> Vector:
+    """Each class's log score, after a word with chance φ in that class."""
+    return score + ln(phi)
+
+
 def weigh(model: Model, words: Sequence[str]) -> Iterator[Evidence]:
     """From the prior, add the log-likelihood of one word at a time."""
     score, nothing = ln(model.prior), np.zeros(len(model.prior))
@@ -40,7 +51,7 @@ def weigh(model: Model, words: Sequence[str]) -> Iterator[Evidence]:
             yield Evidence(word, "repeat", nothing, score)
         else:
             absent[j] = False
-            score = score + ln(model.phi[:, j])
+            score = update(score, model.phi[:, j])
             yield Evidence(word, "word", ln(model.phi[:, j]), score)
     rest = nothing
     if model.bernoulli:
@@ -61,24 +72,16 @@ def fit(
     known = np.asarray(table.any(axis=0))
     totals = sizes.astype(float) if bernoulli else table.sum(axis=1)
     outcomes = 2 if bernoulli else int(known.sum())
-    phi = smoothed(table, totals[:, None], outcomes, smoothing)
+    divisors = np.maximum(totals, 1e-300)  # a class with no words gets φ = 0 unsmoothed, not 0/0
+    phi = smoothed(table, divisors[:, None], outcomes, smoothing)
     prior = sizes / len(t)
     return Model(bernoulli, mail.vocabulary, known, prior, table, totals, phi)
-
-
-def smoothed(
-    count: Array, total: Array, outcomes: int, smoothing: float = 1
-) -> Array:  # fmt: skip
-    """As if each outcome had been seen `smoothing` more times."""
-    seen = np.maximum(total + smoothing * outcomes, 1e-300)
-    return np.asarray((count + smoothing) / seen)
 
 
 def posterior(score: Array) -> Array:
     """Bayes' rule on log scores. NaN, for 0/0, if all classes are ruled out."""
     with np.errstate(invalid="ignore"):
-        joint = np.exp(score - score.max(axis=-1, keepdims=True))
-    return np.asarray(joint / joint.sum(axis=-1, keepdims=True))
+        return softmax(score)
 
 
 def ln(p: Array) -> Array:
@@ -98,7 +101,8 @@ def scores(model: Model, mail: Messages) -> Matrix:
 
     columns = []
     for prior, phi in zip(model.prior, model.phi):
-        factors = np.where(model.known, [phi, 1 - phi * model.bernoulli], 1)
+        if_absent = 1 - phi if model.bernoulli else np.ones(len(phi))
+        factors = np.where(model.known, [phi, if_absent], 1)
         # Zero factors are counted apart, since ∞ − ∞ has no value.
         zeros = factors == 0
         logs = total(*np.log(np.where(zeros, 1, factors)))

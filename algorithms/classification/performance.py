@@ -9,7 +9,29 @@ import numpy as np
 from algorithms.arrays import Vector
 
 
+def accuracy(TP: int, FP: int, FN: int, TN: int) -> float:
+    """The share of all the samples that are called correctly."""
+    return (TP + TN) / (TP + FP + FN + TN)
+
+
+def precision(TP: int, FP: int) -> float:
+    """Of the samples called positive, the share that are positive."""
+    return TP / (TP + FP)
+
+
+def recall(TP: int, FN: int) -> float:
+    """Of the positive samples, the share that are called positive."""
+    return TP / (TP + FN)
+
+
+def f1(TP: int, FP: int, FN: int) -> float:
+    """The harmonic mean of precision and recall."""
+    return 2 * TP / (2 * TP + FP + FN)
+
+
 class Confusion(NamedTuple):
+    """A measure is NaN when there is nothing to take a share of."""
+
     TP: int
     FP: int
     FN: int
@@ -17,35 +39,29 @@ class Confusion(NamedTuple):
 
     @property
     def accuracy(self) -> float:
-        return share(self.TP + self.TN, sum(self))
+        return accuracy(*self) if any(self) else math.nan
 
     @property
     def precision(self) -> float:
-        return share(self.TP, self.TP + self.FP)
+        return precision(self.TP, self.FP) if self.TP + self.FP else math.nan
 
     @property
     def recall(self) -> float:
-        return share(self.TP, self.TP + self.FN)
+        return recall(self.TP, self.FN) if self.TP + self.FN else math.nan
 
     @property
     def false_positive_rate(self) -> float:
-        return share(self.FP, self.FP + self.TN)
+        return self.FP / (self.FP + self.TN) if self.FP + self.TN else math.nan
 
     @property
     def f1(self) -> float:
-        """The harmonic mean of precision and recall."""
-        return share(2 * self.TP, 2 * self.TP + self.FP + self.FN)
+        return f1(self.TP, self.FP, self.FN) if self.TP + self.FP + self.FN else math.nan
 
 
 class Cut(NamedTuple):
     threshold: float  # a score this high or higher is called positive
     matrix: Confusion
     area: float  # under the ROC curve so far
-
-
-def share(part: int, whole: int) -> float:
-    """NaN when there is nothing to take a share of."""
-    return part / whole if whole else math.nan
 
 
 def threshold_sweep(scores: Vector, t: Vector) -> Iterator[Cut]:

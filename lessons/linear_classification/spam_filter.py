@@ -22,6 +22,7 @@ MESSAGE = Text(
     "message", "Free lunch today? Click to claim", "The message to classify", "Win cash now", longest=1000
 )
 SMOOTHING = Number("smoothing", 1, "What is added to every count: 1 is Laplace's rule, 0 is none", 0, 100)
+ALL_RULED_OUT = "Each class now has a factor of 0, so Bayes' rule gives 0/0. Smoothing prevents this."
 
 
 @dataclass(frozen=True, eq=False)

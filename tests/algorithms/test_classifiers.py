@@ -10,14 +10,16 @@ from hypothesis import strategies as st
 from scipy.optimize import approx_fprime, nnls
 from sklearn import discriminant_analysis, linear_model, metrics, naive_bayes, neighbors
 
-from algorithms.classification import discriminants, softmax_regression
+from algorithms.classification import discriminants, fisher, softmax_regression
 from algorithms.classification import gaussian_discriminant as gda
 from algorithms.classification import logistic_regression as logistic
 from algorithms.classification.mistake_bound import mistake_bound
-from algorithms.classification.nearest_neighbours import knn_classify, knn_regress, nearest, neighbours
+from algorithms.classification.nearest_neighbours import knn_classify, knn_regress, neighbours
 from algorithms.classification.perceptron import perceptron
 from algorithms.classification.performance import threshold_sweep
+from algorithms.distances import nearest
 from algorithms.errors import Unsolvable
+from algorithms.probabilities import one_hot, sigmoid
 from algorithms.problems import clouds
 from algorithms.problems.scaling import with_intercept
 from algorithms.regression.joint_gaussian import condition, fit_joint, generate
@@ -88,7 +90,7 @@ def test_logistic_regression_matches_the_study_hours(cases):
     case = cases["logistic-study-hours"]
     Phi, t = with_intercept(np.array(case["inputs"]["x"])), np.array(case["inputs"]["y"])
     w = logistic.fit_logistic(Phi, t)
-    errors = np.sqrt(np.diag(np.linalg.inv(logistic.hessian(Phi, logistic.sigmoid(Phi @ w)))))
+    errors = np.sqrt(np.diag(np.linalg.inv(logistic.hessian(Phi, sigmoid(Phi @ w)))))
     assert w == pytest.approx(case["expected"]["coef"], abs=1e-4)
     assert errors == pytest.approx(case["expected"]["std_err"], abs=1e-4)
 
@@ -124,7 +126,7 @@ def test_only_separable_data_send_the_weights_away(x, endless):
 def test_softmax_regression_matches_scikit_learn():
     X, t = overlapping(0, 3)
     steps = softmax_regression.softmax_descent(
-        with_intercept(X), discriminants.one_of_k(t, 3), np.zeros((3, 3)), 0.02, np.array([[0], [1], [1]])
+        with_intercept(X), one_hot(t, 3), np.zeros((3, 3)), 0.02, np.array([[0], [1], [1]])
     )
     theirs = linear_model.LogisticRegression(C=1, tol=1e-10).fit(X, t)
     assert pytest.approx(np.vstack([theirs.intercept_, theirs.coef_.T]), abs=1e-5) == last(steps).W
@@ -137,12 +139,12 @@ def test_least_squares_fisher_and_lda_share_a_direction(seed):
     moments = last(gda.class_moments(X, t, 2))
     w = gda.linear_weights(moments, gda.covariances(moments, "shared")[0])
     assert w == pytest.approx([*theirs.intercept_, *theirs.coef_[0]])
-    turns = list(discriminants.turn_to_fisher(X, t, np.array([0.0, 1]), 5))
-    W = discriminants.least_squares_classifier(X, discriminants.one_of_k(t, 2))
+    turns = list(fisher.turn_to_fisher(X, t, np.array([0.0, 1]), 5))
+    W = discriminants.least_squares_classifier(with_intercept(X), one_hot(t, 2))
     for direction in (w[1:], W[1:, 1] - W[1:, 0]):
         assert turns[-1].w == pytest.approx(direction / np.linalg.norm(direction))
     others = np.random.default_rng(seed).normal(size=(20, 2))
-    assert all(discriminants.project(X, t, other).J <= turns[-1].J for other in others)
+    assert all(fisher.project(X, t, other).J <= turns[-1].J for other in others)
 
 
 def test_separate_and_diagonal_gaussians_match_independent_fits():

@@ -4,11 +4,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.random import Generator
 
-from algorithms.classification.naive_bayes import Evidence, fit, smoothed, weigh
+from algorithms.classification.naive_bayes import Evidence, fit, smoothed, update, weigh
 from algorithms.problems.messages import words_of
-from lessons.kit import Axis, Calc, Listing, Moment, Plot, Predict, Preset, Rule, Setup
-from lessons.kit.legacy import Run, View, old_lab
+from lessons.kit import (
+    Axis,
+    Calc,
+    Chart,
+    Lab,
+    Listing,
+    Moment,
+    Plot,
+    Predict,
+    Preset,
+    Questions,
+    Result,
+    Rule,
+    Setup,
+    Tracked,
+    Working,
+)
 from lessons.linear_classification.spam_filter import (
     MESSAGE,
     SMOOTHING,
@@ -32,96 +48,112 @@ def _cell(step: Evidence) -> str:
     return signed(log_odds(step.log_factor)) if step.log_factor.any() else "·"
 
 
-def start(setup: Setup) -> Run[Pair]:
-    mail, smoothing = chosen_mail(setup), setup[SMOOTHING]
-    message, spam = chosen_message(setup, mail), short(mail.classes[1])
-    models = [fit(mail.messages, mail.t, bernoulli, smoothing) for bernoulli in (True, False)]
+PRESETS = [
+    Preset(
+        "Say it again",
+        "Each “cash” counts for the multinomial model, and the verdicts part.",
+        {"message": "I need cash for lunch. Cash, cash, cash!"},
+        lambda run: [each["prediction"] for each in run.result.values()] == ["ham", "spam"],
+    ),
+    Preset(
+        "Padded spam",
+        "One innocent word, repeated, walks this spam past the multinomial model.",
+        {"message": "Claim free cash now. Lunch lunch lunch lunch lunch lunch"},
+        lambda run: [each["prediction"] for each in run.result.values()] == ["spam", "ham"],
+    ),
+    Preset(
+        "No smoothing",
+        "Zero counts break both models alike: each ends at 0/0.",
+        {"message": "Free cash for lunch", "smoothing": 0},
+        lambda run: all(each["posterior"] is None for each in run.result.values()),
+    ),
+]
 
-    def steps(rng: object = None) -> Iterator[Pair]:
-        return zip(weigh(models[0], words_of(message)), weigh(models[1], words_of(message)))
 
-    every = [(before_reading(models[0]), before_reading(models[1])), *steps()]
-    rows = [[heading(pair[0]), *map(_cell, pair)] for pair in every]
-    odds = Axis.around("log-odds", [log_odds(step.score) for pair in every for step in pair], [-1, 1])
+class EventModels(Lab[Pair]):
+    title = "Event models"
+    params = [replace(MESSAGE, default="Drugs! Buy drugs now!"), SMOOTHING]
+    rules, loops = [update, smoothed], [weigh, fit]
+    file = "corpus"
+    presets = PRESETS
 
-    def narrate(now: Pair) -> str:
-        word = f"“{short(now[0].word)}”"
-        beliefs = f"P({spam}) is {chance(now[0].score)} (Bernoulli) and {chance(now[1].score)} (multinomial)."
-        event = {
-            "prior": "Both start from the same prior.",
+    def __init__(self, setup: Setup) -> None:
+        self.mail, self.smoothing = chosen_mail(setup), setup[SMOOTHING]
+        message, self.spam = chosen_message(setup, self.mail), short(self.mail.classes[1])
+        self.words = words_of(message)
+        self.models = [
+            fit(self.mail.messages, self.mail.t, bernoulli, self.smoothing) for bernoulli in (True, False)
+        ]
+        self.priors = before_reading(self.models[0]), before_reading(self.models[1])
+        every = [self.priors, *self.read()]
+        self.rows = [[heading(pair[0]), *map(_cell, pair)] for pair in every]
+        self.odds = Axis.around(
+            "log-odds", [log_odds(step.score) for pair in every for step in pair], [-1, 1]
+        )
+        self.limit, self.subject, self.notes = len(every), self.mail.name, self.mail.notes
+        self.adjusted = {"message": message}
+
+    def read(self) -> Iterator[Pair]:
+        return zip(weigh(self.models[0], self.words), weigh(self.models[1], self.words))
+
+    def steps(self, rng: Generator) -> Iterator[Pair]:
+        return self.read()
+
+    def picture(self, moment: Moment[Pair]) -> list[Chart]:
+        curves = [moment.curve(name.lower(), name, colour) for name, colour in zip(NAMES, (2, 3))]
+        words = Axis("word", 0, len(self.rows) - 1, whole=True)
+        return [
+            Plot(f"Log-odds of {self.spam}", words, self.odds, [Rule(y=0), *curves]),
+            Listing("What each word adds", ["", *NAMES], self.rows[: moment.n + 1], [moment.n]),
+        ]
+
+    def beliefs(self, pair: Pair) -> str:
+        return f"P({self.spam}) is {chance(pair[0].score)} (Bernoulli) and {chance(pair[1].score)} (multinomial)."
+
+    def opening(self) -> str:
+        return f"Both start from the same prior. {self.beliefs(self.priors)}"
+
+    def narration(self, moment: Moment[Pair]) -> str:
+        bernoulli = moment.step[0]
+        word = f"“{short(bernoulli.word)}”"
+        events = {
             "word": f"{word}: Bernoulli counts messages that hold it, multinomial its share of all words.",
             "unknown": f"{word} is in no training message, so both skip it.",
             "repeat": f"{word} again: only the multinomial model counts a repeat.",
             "absent": "Last, only the Bernoulli model counts the words that are absent.",
         }
-        return f"{event[now[0].kind]} {beliefs}"
+        return f"{events[bernoulli.kind]} {self.beliefs(moment.step)}"
 
-    def show(moment: Moment[Pair]) -> View:
-        now, n = moment.now, moment.n
-        curves = [moment.curve(name.lower(), name, colour) for name, colour in zip(NAMES, (2, 3))]
-        charts = (
-            Plot(
-                f"Log-odds of {spam}", Axis("word", 0, len(rows) - 1, whole=True), odds, [Rule(y=0), *curves]
-            ),
-            Listing("What each word adds", ["", *NAMES], rows[: n + 1], [n]),
-        )
-        working = [
-            estimate(model, step.word, 1, smoothing, f"{name} φ({spam})")
-            for name, model, step in zip(NAMES, models, now)
+    def estimates(self, pair: Pair) -> list[Calc]:
+        """The word's φ in spam, under each model that counts it."""
+        return [
+            estimate(model, step.word, 1, self.smoothing, f"{name} φ({self.spam})")
+            for name, model, step in zip(NAMES, self.models, pair)
             if step.kind == "word"
         ]
-        if working:
-            ask = (
-                f"“{short(now[1].word)}” makes up @n of the @N words in {spam}, and there are @k different "
-                f"words. With smoothing @s, what is its multinomial φ in {spam}?"
-            )
-            return View(charts, working, narrate(now), Predict(ask, working[-1]))
-        if now[0].kind == "absent" and np.isfinite(log_odds(now[0].score)):
-            values = {"old": log_odds(moment.before[0].score), "rest": log_odds(now[0].log_factor)}
-            working = [Calc("", "old + rest", log_odds(now[0].score), values, "Bernoulli log-odds")]
-        return View(charts, working, narrate(now))
 
-    return Run(
-        first=every[0],
-        steps=steps,
-        limit=len(every),
-        show=show,
-        result=lambda end: {
-            name.lower(): verdict(mail, model, step, smoothing)
-            for name, model, step in zip(NAMES, models, end.now)
-        },
-        track=lambda pair: {name.lower(): log_odds(step.score) for name, step in zip(NAMES, pair)},
-        subject=mail.name,
-        notes=mail.notes,
-        adjusted={"message": message},
-    )
+    def working(self, moment: Moment[Pair]) -> Working:
+        now, before = moment.step[0], (moment.before or self.priors)[0]
+        if now.kind == "absent" and np.isfinite(log_odds(now.score)):
+            values = {"old": log_odds(before.score), "rest": log_odds(now.log_factor)}
+            return [Calc("", "old + rest", log_odds(now.score), values, "Bernoulli log-odds")]
+        return self.estimates(moment.step)
 
+    def question(self, moment: Moment[Pair]) -> Questions:
+        multinomial = moment.step[1]
+        if multinomial.kind != "word":
+            return []
+        ask = (
+            f"“{short(multinomial.word)}” makes up @n of the @N words in {self.spam}, and there are @k different "
+            f"words. With smoothing @s, what is its multinomial φ in {self.spam}?"
+        )
+        return [Predict(ask, self.estimates(moment.step)[-1])]
 
-LAB = old_lab(
-    "event-models",
-    "Event models",
-    [replace(MESSAGE, default="Drugs! Buy drugs now!"), SMOOTHING],
-    start,
-    [weigh, fit, smoothed],
-    [
-        Preset(
-            "Say it again",
-            "Each “cash” counts for the multinomial model, and the verdicts part.",
-            {"message": "I need cash for lunch. Cash, cash, cash!"},
-            lambda run: [each["prediction"] for each in run.result.values()] == ["ham", "spam"],
-        ),
-        Preset(
-            "Padded spam",
-            "One innocent word, repeated, walks this spam past the multinomial model.",
-            {"message": "Claim free cash now. Lunch lunch lunch lunch lunch lunch"},
-            lambda run: [each["prediction"] for each in run.result.values()] == ["spam", "ham"],
-        ),
-        Preset(
-            "No smoothing",
-            "Zero counts break both models alike: each ends at 0/0.",
-            {"message": "Free cash for lunch", "smoothing": 0},
-            lambda run: all(each["posterior"] is None for each in run.result.values()),
-        ),
-    ],
-    file="corpus",
-)
+    def track(self, step: Pair | None) -> Tracked:
+        return {name.lower(): log_odds(each.score) for name, each in zip(NAMES, step or self.priors)}
+
+    def result(self, end: Moment[Pair]) -> Result:
+        return {
+            name.lower(): verdict(self.mail, model, step, self.smoothing)
+            for name, model, step in zip(NAMES, self.models, end.now or self.priors)
+        }

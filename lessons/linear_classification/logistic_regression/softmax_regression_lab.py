@@ -97,8 +97,6 @@ class SoftmaxRegression(Lab[Update]):
         INTERCEPT,
         LABELLED_POINTS,
     ]
-    rules, loops = [update, gradient, softmax], [softmax_descent]
-    formulas = [RULE, SOFTMAX]
     file = "table"
     presets = PRESETS
 
@@ -111,6 +109,9 @@ class SoftmaxRegression(Lab[Update]):
         if design.newton:
             self.rules, self.loops = [gradient, softmax], [softmax_newton, newton_direction]
             self.formulas = [NEWTON, SOFTMAX]
+        else:
+            self.rules, self.loops = [update, gradient, softmax], [softmax_descent]
+            self.formulas = [RULE, SOFTMAX]
         self.limit, self.subject, self.editable = design.limit, data.name, self.view.editable
         self.notes, self.unused, self.adjusted = design.notes, design.unused, design.adjusted
         if setup.data and self.penalised:

@@ -4,7 +4,8 @@ from random import Random
 
 import numpy as np
 
-from algorithms.classification.nearest_neighbours import distances, knn_classify, knn_regress, nearest
+from algorithms.classification.nearest_neighbours import knn_classify, knn_regress
+from algorithms.distances import distances, nearest
 from lessons.kit import Choose, Compute, Drill, LabLink, Mistake, Option, Question, Redraw, csv, table, tex
 
 
@@ -14,7 +15,7 @@ def knn_vote(random: Random) -> Question:
     t = np.array(random.sample([0, 0, 0, 1, 1, 1], 6), dtype=float)
     values = np.array(random.sample(range(1, 13), 6), dtype=float)
     metric = random.choice(["euclidean", "manhattan"])
-    distance, order = distances(X, x, metric)[0], nearest(X, x, 6, metric)[0]
+    distance, order = distances(x, X, metric)[0], nearest(X, x, 6, metric)[0]
     if any(distance[order[k - 1]] == distance[order[k]] for k in (3, 5)):
         raise Redraw
     shown = (distance**2).round() if metric == "euclidean" else distance

@@ -1,21 +1,15 @@
 """The nearest-neighbours lab, for classes and for values."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
+from numpy.random import Generator
 
-from algorithms.arrays import Indices, Matrix, Vector
-from algorithms.classification.nearest_neighbours import (
-    POWERS,
-    Neighbour,
-    distances,
-    nearest,
-    neighbours,
-    vote,
-)
-from algorithms.problems.scaling import Scaling
+from algorithms.arrays import Indices, Vector
+from algorithms.classification.nearest_neighbours import Neighbour, average, neighbours, vote
+from algorithms.distances import POWERS, distances
 from lessons.data.numerals import is_number
 from lessons.data.table import RowLimit, Table, chosen_table
 from lessons.data.words import listed, quoted
@@ -28,6 +22,7 @@ from lessons.kit import (
     Curve,
     InputError,
     Integer,
+    Lab,
     Listing,
     Mark,
     Moment,
@@ -36,13 +31,17 @@ from lessons.kit import (
     Points,
     Predict,
     Preset,
+    Questions,
+    Result,
     Rule,
     Setup,
+    Tracked,
     Versus,
+    Working,
     num,
     numbered,
 )
-from lessons.kit.legacy import Run, View, old_lab
+from lessons.linear_classification.nearest_neighbours.lookup import Lookup
 from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, labelled_table
 from lessons.views.fit import FitView, auto_mpg
 
@@ -64,6 +63,7 @@ TASK = Choice(
 )
 ROW_LIMIT = RowLimit(2000, "it measures the distance between every pair")
 MOST_CLASSES = 10
+MOST_WORKED = 3  # features in a distance that is written out
 FORMULAS = {"euclidean": r"d = \sqrt{\sum_j (x_j - x_{nj})^2}", "manhattan": r"d = \sum_j |x_j - x_{nj}|"}
 
 
@@ -99,185 +99,174 @@ def _middle(column: Vector) -> float:
     return round(float(column.mean()), 2 - int(np.rint(np.log10(column.std()))))
 
 
-class Lookup:
-    """The stored rows, searched once for the largest k and then read for any smaller one."""
-
-    def __init__(self, setup: Setup, data: Table) -> None:
-        self.scaling = Scaling.standard(data.X) if setup[SCALING] == "standard" else Scaling.none(data.X)
-        self.X, self.t, self.classes = self.scaling.apply(data.X), data.t, bool(data.classes)
-        self.metric, self.most = setup[METRIC], min(setup[K], len(data.t))
-        self._own = nearest(self.X, self.X, self.most + 1, self.metric)
-        itself = self._own == np.arange(len(self.t))[:, None]
-        self._others = np.take_along_axis(self._own, np.argsort(itself, kind="stable"), 1)[:, :-1]
-        self._search = lru_cache(4)(self._rows_near)
-
-    def _rows_near(self, queries: bytes) -> Indices:
-        points = np.frombuffer(queries).reshape(-1, self.X.shape[1])
-        return nearest(self.X, self.scaling.apply(points), self.most, self.metric)
-
-    def _combine(self, rows: Indices) -> Vector:
-        return vote(self.t[rows]) if self.classes else self.t[rows].mean(axis=1)
-
-    def predict(self, queries: Matrix, k: int) -> Vector:
-        return self._combine(self._search(queries.astype(float).tobytes())[:, :k])
-
-    def errors(self, k: int) -> dict[str, float]:
-        """The share misclassified, or the mean squared error: on the rows, and with each row left out."""
-        found = {}
-        for name, rows in (("error", self._own), ("leave_one_out", self._others)):
-            if 0 < k <= rows.shape[1]:
-                miss = self._combine(rows[:, :k]) - self.t
-                found[name] = float(np.mean(miss != 0 if self.classes else miss**2))
-        return found
+PRESETS = [
+    Preset(
+        "From 1 to everyone",
+        "k = 1 is never wrong on its own rows, but is on left-out ones. "
+        "At k = N, every point gets the commonest class.",
+        {"dataset": "overlap", "samples": 61, "k": 61},
+        lambda run: (
+            run.end.values("error")[0] == 0 < run.end.values("leave_one_out")[0]
+            and run.result["error"] == 30 / 61
+        ),
+    ),
+    Preset(
+        "Unequal units",
+        "Flippers vary over more millimetres than bills, "
+        "so they dominate the distance until both are standardised.",
+        {"dataset": "penguins", "k": 60},
+        lambda run: run.result["leave_one_out"] > run.other.result["leave_one_out"],
+        Versus({"scaling": "standard"}),
+    ),
+    Preset(
+        "Values",
+        "For regression, average the neighbours. The fit is a staircase that smooths out as k grows.",
+        {"task": "values"},
+        lambda run: run.result["leave_one_out"] < run.end.values("leave_one_out")[0],
+    ),
+]
 
 
-def start(setup: Setup) -> Run[Neighbour]:
-    task = _task(setup)
-    data = _problem(setup, task)
-    M, t = data.X.shape[1], data.t
-    if setup[QUERY] and len(setup[QUERY]) != M:
+def _query(setup: Setup, data: Table) -> Vector:
+    given, M = setup[QUERY], len(data.features)
+    if given and len(given) != M:
         raise InputError(
-            f"query needs one number a feature, which is {M} here, not {len(setup[QUERY])}: "
+            f"query needs one number a feature, which is {M} here, not {len(given)}: "
             f"give the {listed('feature', data.features)}."
         )
-    query = np.array(setup[QUERY] or [_middle(column) for column in data.X.T])
-    store = Lookup(setup, data)
-    x = store.scaling.apply(query)
-    view = BoundaryView(data) if data.classes else FitView(data)
-    distance = distances(store.X, x[None], store.metric)[0]
-    worst = 0.6 if data.classes else 1.2 * float(t.var()) or 1
+    return np.array(given or [_middle(column) for column in data.X.T])
 
-    def name(value: float) -> str:
-        return data.classes[int(value)][:16] if data.classes else num(value)
 
-    def narrate(moment: Moment[Neighbour]) -> str:
-        now, k = moment.now, moment.n
-        if k == 0:
-            return f"Training only stores the rows. Each step adds the next neighbour of the query, {num(query)}."
-        if not data.classes:
-            return (
-                f"k = {k}: the new neighbour has t = {num(t[now.rows[-1]])}, "
-                f"and the mean is now {num(now.prediction)}."
-            )
-        votes = np.bincount(t[now.rows].astype(int))
-        text = f"k = {k}: the new neighbour is {name(t[now.rows[-1]])}. "
-        if (votes == votes.max()).sum() > 1:
-            return f"{text}The vote is tied, so the nearest of the tied classes wins: {name(now.prediction)}."
-        return f"{text}The query is called {name(now.prediction)}, with {votes.max()} of the {k} votes."
+def _rows(step: Neighbour | None) -> Indices:
+    return step.rows if step else np.empty(0, dtype=np.intp)
 
-    def picture(now: Neighbour, k: int) -> Plot:
-        if isinstance(view, FitView):
-            plot = view.plot(
-                lambda X: store.predict(X, k) if k else np.full(len(X), np.nan),
-                Rule(x=query[0]),
-                picked=now.rows,
-            )
-            marks = [
-                replace(m, label="neighbours") if isinstance(m, Points) and m.glyph == "◆" else m
-                for m in plot.marks
-            ]
-            return replace(plot, title=f"The fit at k = {k}" if k else "The data", marks=marks)
-        extra: list[Mark] = [Points(query[0], query[1] if M > 1 else 0.5, "query", "warning", "✚")]
-        if k and M == 2:
-            angle = np.linspace(0, 2 * np.pi, 41)
-            ring = np.column_stack([np.cos(angle), np.sin(angle)])
-            ring *= (
-                now.distance
-                * store.scaling.spread
-                / np.linalg.norm(ring, POWERS[store.metric], axis=1)[:, None]
-            )
-            extra.append(Curve(query[0] + ring[:, 0], query[1] + ring[:, 1], "", "warning"))
-        if not k:
+
+class NearestNeighbours(Lab[Neighbour]):
+    title = "K nearest neighbours"
+    params = [DATASET, K, QUERY, METRIC, SCALING, TASK, SAMPLES, LABELLED_POINTS]
+    rules, loops = [vote], [neighbours]
+    spoken = {"rows": lambda rows: "rows " + ", ".join(str(row + 1) for row in rows)}
+    file = "table"
+    presets = PRESETS
+
+    def __init__(self, setup: Setup) -> None:
+        task = _task(setup)
+        self.data = data = _problem(setup, task)
+        self.query, self.metric = _query(setup, data), setup[METRIC]
+        self.store = Lookup(data, setup[K], self.metric, setup[SCALING] == "standard")
+        self.x = self.store.scaling.apply(self.query)
+        self.distance = distances(self.x[None], self.store.X, self.metric)[0]
+        self.view = BoundaryView(data) if data.classes else FitView(data)
+        if isinstance(self.view, BoundaryView):
+            self.editable = self.view.editable
+        else:
+            self.rules = [average]
+        self.limit, self.formulas = self.store.most, [FORMULAS[self.metric]]
+        self.subject, self.notes, self.adjusted = data.name, data.notes, {"task": task}
+
+    def steps(self, rng: Generator) -> Iterator[Neighbour]:
+        every = neighbours(self.store.X, self.data.t, self.x, self.metric, classes=self.store.classes)
+        return islice(every, self.limit)
+
+    def name(self, target: float) -> str:
+        return self.data.classes[int(target)][:16] if self.data.classes else num(target)
+
+    def picture(self, moment: Moment[Neighbour]) -> list[Chart]:
+        main = (
+            self.fit(self.view, moment) if isinstance(self.view, FitView) else self.regions(self.view, moment)
+        )
+        rows = [[str(n + 1), num(self.distance[n]), self.name(self.data.t[n])] for n in _rows(moment.now)]
+        newest = [moment.n - 1] if moment.n else []
+        listing = Listing("The neighbours", ["row", "distance", self.data.target], rows, newest)
+        return [main, listing, self.errors_by_k(moment)]
+
+    def fit(self, view: FitView, moment: Moment[Neighbour]) -> Plot:
+        k = moment.n
+        plot = view.plot(
+            lambda X: self.store.predict(X, k) if k else np.full(len(X), np.nan),
+            Rule(x=self.query[0]),
+            picked=_rows(moment.now),
+        )
+        marks = [
+            replace(mark, label="neighbours") if isinstance(mark, Points) and mark.glyph == "◆" else mark
+            for mark in plot.marks
+        ]
+        return replace(plot, title=f"The fit at k = {k}" if k else "The data", marks=marks)
+
+    def regions(self, view: BoundaryView, moment: Moment[Neighbour]) -> Plot:
+        k, query = moment.n, self.query
+        extra: list[Mark] = [Points(query[0], query[1] if len(query) > 1 else 0.5, "query", "warning", "✚")]
+        if moment.now is None:
             return view.plot(*extra, title="The stored rows")
-        return view.plot(*extra, classify=lambda X: store.predict(X, k), title=f"The regions at k = {k}")
+        if len(query) == 2:
+            extra.append(self.ring(moment.now.distance))
+        return view.plot(*extra, classify=lambda X: self.store.predict(X, k), title=f"The regions at k = {k}")
 
-    def show(moment: Moment[Neighbour]) -> View:
-        now, k = moment.now, moment.n
-        rows = [[str(row + 1), num(distance[row]), name(t[row])] for row in now.rows]
-        curves = [moment.curve("error", "training", 0, "k")] if k else []
-        if k and len(left_out := moment.values("leave_one_out")):
+    def ring(self, distance: float) -> Curve:
+        """The points at this distance from the query."""
+        angle = np.linspace(0, 2 * np.pi, 41)
+        ring = np.column_stack([np.cos(angle), np.sin(angle)])
+        lengths = np.linalg.norm(ring, POWERS[self.metric], axis=1)
+        ring *= distance * self.store.scaling.spread / lengths[:, None]
+        return Curve(self.query[0] + ring[:, 0], self.query[1] + ring[:, 1], "", "warning")
+
+    def errors_by_k(self, moment: Moment[Neighbour]) -> Plot:
+        curves = [moment.curve("error", "training", 0, "k")] if moment.n else []
+        if moment.n and len(left_out := moment.values("leave_one_out")):
             curves.append(
                 Curve(np.arange(1, len(left_out) + 1), left_out, "left out", 1, trace="leave_one_out")
             )
+        worst = 0.6 if self.data.classes else 1.2 * float(self.data.t.var()) or 1
         top = max([worst, *(1.05 * np.max(curve.y) for curve in curves)])
-        charts: list[Chart] = [
-            picture(now, k),
-            Listing("The neighbours", ["row", "distance", data.target], rows, [k - 1] * bool(k)),
-            Plot(
-                "Error by k",
-                Axis("k", 0, store.most, whole=True),
-                Axis("error" if data.classes else "MSE", 0, top),
-                curves,
-            ),
-        ]
-        formula = FORMULAS[store.metric]
-        if k == 0 or M > 3:
-            return View(charts, [formula], narrate(moment))
-        gaps = [f"(a{j} - b{j})" for j in range(M)]
-        arithmetic = (
-            f"sqrt({'^2 + '.join(gaps)}^2)" if store.metric == "euclidean" else "abs" + " + abs".join(gaps)
-        )
-        far = Calc(formula, arithmetic, now.distance, numbered("a", x) | numbered("b", store.X[now.rows[-1]]))
-        here, there = (", ".join(f"@{letter}{j}" for j in range(M)) for letter in "ab")
-        ask = f"The query is ({here}) and its next neighbour ({there}). What is their {store.metric.title()} distance?"
-        return View(charts, [far], narrate(moment), Predict(ask, far))
+        error = Axis("error" if self.data.classes else "MSE", 0, top)
+        return Plot("Error by k", Axis("k", 0, self.limit, whole=True), error, curves)
 
-    def result(end: Moment[Neighbour]) -> dict[str, object]:
-        answer = end.now.prediction
-        label = data.classes[int(answer)] if data.classes and end.n else answer
+    def opening(self) -> str:
+        return f"Training only stores the rows. Each step adds the next neighbour of the query, {num(self.query)}."
+
+    def narration(self, moment: Moment[Neighbour]) -> str:
+        k, targets = moment.n, self.data.t[moment.step.rows]
+        newest, prediction = self.name(targets[-1]), self.name(moment.step.prediction)
+        if not self.data.classes:
+            return f"k = {k}: the new neighbour has t = {newest}, and the mean is now {prediction}."
+        votes = np.bincount(targets.astype(int))
+        text = f"k = {k}: the new neighbour is {newest}."
+        if (votes == votes.max()).sum() > 1:
+            return f"{text} The vote is tied, so the nearest of the tied classes wins: {prediction}."
+        return f"{text} The query is called {prediction}, with {votes.max()} of the {k} votes."
+
+    def worked_distance(self, now: Neighbour) -> Calc:
+        gaps = [f"(a{j} - b{j})" for j in range(len(self.x))]
+        if self.metric == "euclidean":
+            arithmetic = "sqrt(" + " + ".join(f"{gap}^2" for gap in gaps) + ")"
+        else:
+            arithmetic = " + ".join(f"abs{gap}" for gap in gaps)
+        values = numbered("a", self.x) | numbered("b", self.store.X[now.rows[-1]])
+        return Calc(FORMULAS[self.metric], arithmetic, now.distance, values)
+
+    def working(self, moment: Moment[Neighbour]) -> Working:
+        return self.formulas if len(self.x) > MOST_WORKED else [self.worked_distance(moment.step)]
+
+    def question(self, moment: Moment[Neighbour]) -> Questions:
+        if len(self.x) > MOST_WORKED:
+            return []
+        here, there = (", ".join(f"@{letter}{j}" for j in range(len(self.x))) for letter in "ab")
+        ask = f"The query is ({here}) and its next neighbour ({there}). What is their {self.metric.title()} distance?"
+        return [Predict(ask, self.worked_distance(moment.step))]
+
+    def track(self, step: Neighbour | None) -> Tracked:
+        return {"k": len(step.rows), **self.store.errors(len(step.rows))} if step else {}
+
+    def result(self, end: Moment[Neighbour]) -> Result:
+        prediction: float | str = np.nan
+        if end.now:
+            prediction = (
+                self.data.classes[int(end.now.prediction)] if self.data.classes else end.now.prediction
+            )
         return {
             "k": end.n,
-            "query": query,
-            "prediction": label,
-            "rows": end.now.rows + 1,
-            **store.errors(end.n),
+            "query": self.query,
+            "prediction": prediction,
+            "rows": _rows(end.now) + 1,
+            **self.store.errors(end.n),
         }
-
-    return Run(
-        first=Neighbour(np.empty(0, dtype=np.intp), 0, np.nan),
-        steps=lambda rng: islice(neighbours(store.X, t, x, store.metric, classes=store.classes), store.most),
-        limit=store.most,
-        show=show,
-        result=result,
-        track=lambda step: {"k": len(step.rows), **store.errors(len(step.rows))} if len(step.rows) else {},
-        subject=data.name,
-        notes=data.notes,
-        adjusted={"task": task},
-        editable=view.editable if data.classes else None,
-    )
-
-
-LAB = old_lab(
-    "knn",
-    "K nearest neighbours",
-    [DATASET, K, QUERY, METRIC, SCALING, TASK, SAMPLES, LABELLED_POINTS],
-    start,
-    [neighbours, vote],
-    [
-        Preset(
-            "From 1 to everyone",
-            "k = 1 is never wrong on its own rows, but is on left-out ones. "
-            "At k = N, every point gets the commonest class.",
-            {"dataset": "overlap", "samples": 61, "k": 61},
-            lambda run: (
-                run.end.values("error")[0] == 0 < run.end.values("leave_one_out")[0]
-                and run.result["error"] == 30 / 61
-            ),
-        ),
-        Preset(
-            "Unequal units",
-            "Flippers vary over more millimetres than bills, "
-            "so they dominate the distance until both are standardised.",
-            {"dataset": "penguins", "k": 60},
-            lambda run: run.result["leave_one_out"] > run.other.result["leave_one_out"],
-            Versus({"scaling": "standard"}),
-        ),
-        Preset(
-            "Values",
-            "For regression, average the neighbours. The fit is a staircase that smooths out as k grows.",
-            {"task": "values"},
-            lambda run: run.result["leave_one_out"] < run.end.values("leave_one_out")[0],
-        ),
-    ],
-    file="table",
-)

@@ -1,11 +1,21 @@
 """The threshold-sweep lab: a confusion matrix for every threshold, and the curves that they trace."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.random import Generator
 
 from algorithms.classification.logistic_regression import fit_logistic
-from algorithms.classification.performance import Confusion, Cut, threshold_sweep
+from algorithms.classification.performance import (
+    Confusion,
+    Cut,
+    accuracy,
+    f1,
+    precision,
+    recall,
+    threshold_sweep,
+)
 from algorithms.probabilities import sigmoid
 from algorithms.problems.scaling import Scaling, with_intercept
 from algorithms.selection.validation import deal
@@ -18,6 +28,7 @@ from lessons.kit import (
     Grid,
     InputError,
     Integer,
+    Lab,
     Label,
     Mark,
     Moment,
@@ -26,12 +37,15 @@ from lessons.kit import (
     Points,
     Predict,
     Preset,
+    Questions,
+    Result,
     Rule,
     Setup,
+    Tracked,
+    Working,
     count,
     num,
 )
-from lessons.kit.legacy import Run, View, old_lab
 from lessons.views.boundary import MOST_FEATURES, labelled_table
 from lessons.views.fit import MOST_DRAWN
 
@@ -65,142 +79,152 @@ def _scores(setup: Setup) -> Table:
     return replace(data, X=log_odds[:, None], features=("log-odds",), notes=(*data.notes, note))
 
 
-def start(setup: Setup) -> Run[Cut]:
-    data = _scores(setup)
-    scores, t = data.X[:, 0], data.t
-    P, N = int(t.sum()), int((1 - t).sum())
-    axis = Axis.around(data.features[0], scores, margin=0.08)
-    first = Cut(np.inf, Confusion(0, 0, P, N), 0)
-    clouds: list[Mark] = []
-    for k in (0, 1):
-        own = np.sort(scores[t == k])[:: (N, P)[k] // MOST_DRAWN + 1]
-        clouds.append(Points(own, k - 0.3 + 0.2 * (np.arange(len(own)) % 3), "", k))
+PRESETS = [
+    Preset(
+        "Rare positives",
+        "With 5% positives, calling everything negative is 95% accurate. Watch precision, not accuracy.",
+        {"samples": 200, "positives": 0.05},
+        lambda run: run.end.values("accuracy")[0] == 0.95 and run.result["best_accuracy"] < 0.98,
+    ),
+    Preset(
+        "No signal",
+        "Scores that ignore the class give an ROC curve along the diagonal, with an area near ½.",
+        {"samples": 200, "separation": 0},
+        lambda run: abs(run.result["auc"] - 0.5) < 0.08,
+    ),
+    Preset(
+        "A clean gap",
+        "Every positive outscores every negative, so the curve goes through the top left corner.",
+        {"separation": 6},
+        lambda run: run.result["best_accuracy"] == 1,
+    ),
+]
 
-    def best(moment: Moment[Cut]) -> tuple[float, float]:
+
+def _worked_ratios(matrix: Confusion) -> dict[str, Calc]:
+    cells = matrix._asdict()
+    return {
+        "precision": Calc(r"\text{precision} = TP/(TP + FP)", "TP/(TP + FP)", matrix.precision, cells),
+        "recall": Calc(r"\text{recall} = TP/(TP + FN)", "TP/(TP + FN)", matrix.recall, cells),
+    }
+
+
+class ThresholdSweep(Lab[Cut]):
+    title = "Sweeping the threshold"
+    params = [SAMPLES, POSITIVES, SEPARATION]
+    rules, loops = [precision, recall, accuracy, f1], [threshold_sweep]
+    formulas = [RATIOS]
+    file = "table"
+    presets = PRESETS
+
+    def __init__(self, setup: Setup) -> None:
+        data = _scores(setup)
+        self.scores, self.t = data.X[:, 0], data.t
+        self.P, self.N = int(data.t.sum()), int((1 - data.t).sum())
+        self.thresholds = np.unique(self.scores)[::-1]
+        self.all_negative = Cut(np.inf, Confusion(0, 0, self.P, self.N), 0)
+        self.axis = Axis.around(data.features[0], self.scores, margin=0.08)
+        self.clouds = [self.cloud(0), self.cloud(1)]
+        self.limit, self.subject, self.notes = len(self.thresholds), data.name, data.notes
+
+    def steps(self, rng: Generator) -> Iterator[Cut]:
+        return threshold_sweep(self.scores, self.t)
+
+    def best(self, moment: Moment[Cut]) -> tuple[float, float]:
+        """The most accurate threshold so far, and its accuracy."""
         accuracies = moment.values("accuracy")
         n = int(accuracies.argmax())
-        return float(np.unique(scores)[-n]) if n else np.inf, float(accuracies[n])
+        return float(self.thresholds[n - 1]) if n else np.inf, float(accuracies[n])
 
-    def narrate(moment: Moment[Cut]) -> str:
-        now, before = moment.now.matrix, moment.before.matrix
-        if moment.n == 0:
-            return (
-                "The threshold is above every score, so nothing is called positive. "
-                f"Accuracy is already {now.accuracy:.0%}."
-            )
+    def picture(self, moment: Moment[Cut]) -> list[Chart]:
+        now = moment.now or self.all_negative
+        roc: list[Mark] = [
+            Curve([0, 1], [0, 1], "", "muted", dotted=True),
+            moment.curve("recall", "", 2, "false_positive_rate"),
+            Points(now.matrix.false_positive_rate, now.matrix.recall, "", "warning", "●"),
+        ]
+        tradeoff: list[Mark] = [
+            Rule(y=self.P / (self.P + self.N), label="chance"),
+            Curve(moment.values("recall")[1:], moment.values("precision") if moment.n else [], "", 2),
+        ]
+        cells = np.reshape(now.matrix, (2, 2)).astype(float)
+        called, truly = ["called +", "called −"], ["truly +", "truly −"]
+        return [
+            self.strip(now),
+            Plot("ROC curve", Axis("false positive rate", 0, 1), Axis("recall", 0, 1), roc),
+            Grid("Confusion matrix", cells, 0, max(self.P, self.N), 0, rows=called, columns=truly),
+            Plot("Precision and recall", Axis("recall", 0, 1), Axis("precision", 0, 1), tradeoff),
+        ]
+
+    def cloud(self, k: int) -> Points:
+        """The scores of class k, on three lines so that near ones stay apart."""
+        own = np.sort(self.scores[self.t == k])
+        own = own[:: len(own) // MOST_DRAWN + 1]
+        return Points(own, k - 0.3 + 0.2 * (np.arange(len(own)) % 3), "", k)
+
+    def strip(self, now: Cut) -> Plot:
+        at = min(now.threshold, float(self.axis.across(40)[-2]))
+        left, right = self.axis.across(8)[[1, -2]]
+        corners = [
+            Label(x, k + 0.4, f"{name} {getattr(now.matrix, name):,}", "good" if name[0] == "T" else "bad")
+            for name, x, k in (("FN", left, 1), ("TP", right, 1), ("TN", left, 0), ("FP", right, 0))
+        ]
+        line = Rule(x=at, label="threshold: right of it is called +", colour="warning")
+        return Plot(
+            "Scores by true class", self.axis, Axis.of("class", ["−", "+"]), [line, *self.clouds, *corners]
+        )
+
+    def opening(self) -> str:
+        return (
+            "The threshold is above every score, so nothing is called positive. "
+            f"Accuracy is already {self.all_negative.matrix.accuracy:.0%}."
+        )
+
+    def narration(self, moment: Moment[Cut]) -> str:
         if moment.stopped:
-            threshold, accuracy = best(moment)
+            threshold, peak = self.best(moment)
             where = (
                 f"at threshold {num(threshold)}" if np.isfinite(threshold) else "with nothing called positive"
             )
             return (
-                f"Everything is called positive. The area under the ROC curve is {num(moment.now.area)}; "
-                f"accuracy peaked at {accuracy:.0%}, {where}."
+                f"Everything is called positive. The area under the ROC curve is {num(moment.step.area)}; "
+                f"accuracy peaked at {peak:.0%}, {where}."
             )
+        now, before = moment.step.matrix, (moment.before or self.all_negative).matrix
         hits, alarms = now.TP - before.TP, now.FP - before.FP
         passed = [count(n, noun) for n, noun in ((hits, "positive"), (alarms, "negative")) if n]
         move = "diagonally" if hits and alarms else "up" if hits else "right"
-        text = (
-            f"At {num(moment.now.threshold)} the threshold takes in {' and '.join(passed)}, "
-            f"so the ROC curve moves {move}."
+        return (
+            f"At {num(moment.step.threshold)} the threshold takes in {' and '.join(passed)}, "
+            f"so the ROC curve moves {move}. Accuracy is {now.accuracy:.0%} and F1 is {now.f1:.2f}."
         )
-        return f"{text} Accuracy is {now.accuracy:.0%} and F1 is {now.f1:.2f}."
 
-    def show(moment: Moment[Cut]) -> View:
-        matrix, at = moment.now.matrix, min(moment.now.threshold, float(axis.across(40)[-2]))
-        left, right = axis.across(8)[[1, -2]]
-        corners = [
-            Label(x, k + 0.4, f"{name} {getattr(matrix, name):,}", "good" if name[0] == "T" else "bad")
-            for name, x, k in (("FN", left, 1), ("TP", right, 1), ("TN", left, 0), ("FP", right, 0))
-        ]
-        strip = [Rule(x=at, label="threshold: right of it is called +", colour="warning"), *clouds, *corners]
-        fpr, tpr = matrix.false_positive_rate, matrix.recall
-        recalls = moment.values("recall")
-        roc: list[Mark] = [
-            Curve([0, 1], [0, 1], "", "muted", dotted=True),
-            moment.curve("recall", "", 2, "false_positive_rate"),
-            Points(fpr, tpr, "", "warning", "●"),
-        ]
-        tradeoff: list[Mark] = [
-            Rule(y=P / (P + N), label="chance"),
-            Curve(recalls[1:], moment.values("precision") if moment.n else [], "", 2),
-        ]
-        charts: list[Chart] = [
-            Plot("Scores by true class", axis, Axis.of("class", ["−", "+"]), strip),
-            Plot("ROC curve", Axis("false positive rate", 0, 1), Axis("recall", 0, 1), roc),
-            Grid(
-                "Confusion matrix",
-                np.reshape(matrix, (2, 2)).astype(float),
-                0,
-                max(P, N),
-                0,
-                rows=["called +", "called −"],
-                columns=["truly +", "truly −"],
-            ),
-            Plot("Precision and recall", Axis("recall", 0, 1), Axis("precision", 0, 1), tradeoff),
-        ]
-        if moment.n == 0:
-            return View(charts, [RATIOS], narrate(moment))
-        cells = matrix._asdict()
-        precision = Calc(r"\text{precision} = TP/(TP + FP)", "TP/(TP + FP)", matrix.precision, cells)
-        recall = Calc(r"\text{recall} = TP/(TP + FN)", "TP/(TP + FN)", tpr, cells)
-        word, asked = ("precision", precision) if moment.n % 2 else ("recall", recall)
-        ask = f"Next, TP = @TP, FP = @FP, FN = @FN and TN = @TN. What is the {word}?"
-        return View(charts, [precision, recall], narrate(moment), Predict(ask, asked))
+    def working(self, moment: Moment[Cut]) -> Working:
+        return list(_worked_ratios(moment.step.matrix).values())
 
-    def track(step: Cut) -> dict[str, float]:
-        names = ["accuracy", "recall", "false_positive_rate"] + ["precision"] * (step is not first)
-        return {name: getattr(step.matrix, name) for name in names}
+    def question(self, moment: Moment[Cut]) -> Questions:
+        name = "precision" if moment.n % 2 else "recall"
+        ask = f"Next, TP = @TP, FP = @FP, FN = @FN and TN = @TN. What is the {name}?"
+        return [Predict(ask, _worked_ratios(moment.step.matrix)[name])]
 
-    def result(end: Moment[Cut]) -> dict[str, object]:
-        threshold, accuracy = best(end)
-        found: dict[str, object] = {
-            "threshold": end.now.threshold,
-            **end.now.matrix._asdict(),
-            **track(end.now),
-            "f1": end.now.matrix.f1,
+    def track(self, step: Cut | None) -> Tracked:
+        matrix = (step or self.all_negative).matrix
+        rates = {
+            "accuracy": matrix.accuracy,
+            "recall": matrix.recall,
+            "false_positive_rate": matrix.false_positive_rate,
+        }
+        return {**rates, "precision": matrix.precision} if step else rates
+
+    def result(self, end: Moment[Cut]) -> Result:
+        now = end.now or self.all_negative
+        found = {
+            "threshold": now.threshold,
+            **now.matrix._asdict(),
+            **self.track(end.now),
+            "f1": now.matrix.f1,
         }
         if end.stopped:
-            found |= {"auc": end.now.area, "best_threshold": threshold, "best_accuracy": accuracy}
+            threshold, peak = self.best(end)
+            found |= {"auc": now.area, "best_threshold": threshold, "best_accuracy": peak}
         return found
-
-    return Run(
-        first=first,
-        steps=lambda rng: threshold_sweep(scores, t),
-        limit=len(np.unique(scores)),
-        show=show,
-        result=result,
-        track=track,
-        subject=data.name,
-        notes=data.notes,
-    )
-
-
-LAB = old_lab(
-    "threshold-sweep",
-    "Sweeping the threshold",
-    [SAMPLES, POSITIVES, SEPARATION],
-    start,
-    [threshold_sweep],
-    [
-        Preset(
-            "Rare positives",
-            "With 5% positives, calling everything negative is 95% accurate. Watch precision, not accuracy.",
-            {"samples": 200, "positives": 0.05},
-            lambda run: run.end.values("accuracy")[0] == 0.95 and run.result["best_accuracy"] < 0.98,
-        ),
-        Preset(
-            "No signal",
-            "Scores that ignore the class give an ROC curve along the diagonal, with an area near ½.",
-            {"samples": 200, "separation": 0},
-            lambda run: abs(run.result["auc"] - 0.5) < 0.08,
-        ),
-        Preset(
-            "A clean gap",
-            "Every positive outscores every negative, so the curve goes through the top left corner.",
-            {"separation": 6},
-            lambda run: run.result["best_accuracy"] == 1,
-        ),
-    ],
-    file="table",
-)
