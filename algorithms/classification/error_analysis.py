@@ -18,6 +18,14 @@ class Trial(NamedTuple):
     bayes: Mask  # the held-out messages that each filter gets wrong
     logistic: Mask
     known: Mask  # the words seen in training
+    bayes_error: float
+    logistic_error: float
+
+
+def error_rate(wrong: Mask) -> float:
+    """The share of the held-out messages that a filter gets wrong."""
+    mistakes, held_out = int(wrong.sum()), len(wrong)
+    return mistakes / held_out
 
 
 def error_after_fix(mistakes: int, fixed: int, held_out: int) -> float:
@@ -40,7 +48,8 @@ def trials(
         w = logistic_weights(word_counts(mail), t[:size], penalty)
         bayes = classify(model, held) != answers
         logistic = (w[0] + word_counts(held) @ w[1:] > 0) != answers
-        yield Trial(size, bayes, logistic, model.known)
+        errors = error_rate(bayes), error_rate(logistic)
+        yield Trial(size, bayes, logistic, model.known, *errors)
 
 
 def logistic_weights(X: csr_array, t: Indices, penalty: float) -> Vector:

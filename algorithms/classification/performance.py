@@ -61,6 +61,8 @@ class Confusion(NamedTuple):
 class Cut(NamedTuple):
     threshold: float  # a score this high or higher is called positive
     matrix: Confusion
+    precision: float
+    recall: float
     area: float  # under the ROC curve so far
 
 
@@ -71,7 +73,9 @@ def threshold_sweep(scores: Vector, t: Vector) -> Iterator[Cut]:
     for threshold, positives, negatives in by_falling_score(scores, t):
         area += negatives / N * (TP + positives / 2) / P
         TP, FP = TP + positives, FP + negatives
-        yield Cut(threshold, Confusion(TP, FP, P - TP, N - FP), area)
+        FN, TN = P - TP, N - FP
+        matrix = Confusion(TP, FP, FN, TN)
+        yield Cut(threshold, matrix, precision(TP, FP), recall(TP, FN), area)
 
 
 def by_falling_score(scores: Vector, t: Vector) -> Iterator[tuple[float, int, int]]:

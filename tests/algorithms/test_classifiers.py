@@ -202,9 +202,10 @@ def test_the_sweep_matches_scikit_learn_with_tied_scores(seed):
     scores = X[:, 0].round()
     cuts = list(threshold_sweep(scores, t))
     assert cuts[-1].area == pytest.approx(metrics.roc_auc_score(t, scores))
-    threshold, matrix, _ = cuts[len(cuts) // 2]
+    threshold, matrix, precision, recall, _ = cuts[len(cuts) // 2]
     theirs = metrics.precision_recall_fscore_support(t, scores >= threshold, average="binary")
     assert (matrix.precision, matrix.recall, matrix.f1) == pytest.approx(theirs[:3])
+    assert (precision, recall) == pytest.approx(theirs[:2])
 
 
 @seeds

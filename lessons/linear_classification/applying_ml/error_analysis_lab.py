@@ -7,7 +7,13 @@ import numpy as np
 from numpy.random import Generator
 
 from algorithms.arrays import Indices, Mask
-from algorithms.classification.error_analysis import Trial, error_after_fix, logistic_weights, trials
+from algorithms.classification.error_analysis import (
+    Trial,
+    error_after_fix,
+    error_rate,
+    logistic_weights,
+    trials,
+)
 from algorithms.problems.messages import disguise, repair, tokenise
 from lessons.kit import (
     Axis,
@@ -90,7 +96,7 @@ PRESETS = [
 class ErrorAnalysis(Lab[Trial]):
     title = "Error analysis"
     params = [DISGUISED, SPELLING, LAMBDA]
-    rules, loops = [error_after_fix], [trials, logistic_weights]
+    rules, loops = [error_rate, error_after_fix], [trials, logistic_weights]
     formulas = [r"\text{error} = \text{mistakes} / \text{messages held out}"]
     file = "corpus"
     presets = PRESETS
@@ -117,8 +123,8 @@ class ErrorAnalysis(Lab[Trial]):
         if setup.data and repaired and read == texts:
             self.unused = {"spelling": "no word has a look-alike digit"}
         # With no training, a filter knows no word and lets all the spam through.
-        missed = self.answers != 0
-        self.untrained = Trial(0, missed, missed, np.zeros(len(every.vocabulary), dtype=bool))
+        missed, known = self.answers != 0, np.zeros(len(every.vocabulary), dtype=bool)
+        self.untrained = Trial(0, missed, missed, known, error_rate(missed), error_rate(missed))
 
     def steps(self, rng: Generator) -> Iterator[Trial]:
         return trials(self.training, self.t, self.held_out, self.answers, self.sizes, self.penalty)
@@ -190,7 +196,9 @@ class ErrorAnalysis(Lab[Trial]):
 
     def working(self, moment: Moment[Trial]) -> Working:
         wrong = int(moment.step.bayes.sum())
-        error = Calc("", "wrong/J", wrong / self.J, {"wrong": wrong, "J": self.J}, "naive Bayes error")
+        error = Calc(
+            "", "wrong/J", moment.step.bayes_error, {"wrong": wrong, "J": self.J}, "naive Bayes error"
+        )
         return [error, *(fix.calc for fix in self.best_fix(moment.step))]
 
     def question(self, moment: Moment[Trial]) -> Questions:
@@ -198,13 +206,13 @@ class ErrorAnalysis(Lab[Trial]):
 
     def track(self, step: Trial | None) -> Tracked:
         now = step or self.untrained
-        return {"size": now.size, "bayes_error": now.bayes.mean(), "logistic_error": now.logistic.mean()}
+        return {"size": now.size, "bayes_error": now.bayes_error, "logistic_error": now.logistic_error}
 
     def result(self, end: Moment[Trial]) -> Result:
         now = end.now or self.untrained
         return {
             **self.track(end.now),
             "held_out": self.J,
-            "held_out_accuracy": 1 - now.bayes.mean(),
+            "held_out_accuracy": 1 - now.bayes_error,
             "causes": dict(self.causes(now)),
         }

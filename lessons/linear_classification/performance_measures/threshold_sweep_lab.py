@@ -10,8 +10,6 @@ from algorithms.classification.logistic_regression import fit_logistic
 from algorithms.classification.performance import (
     Confusion,
     Cut,
-    accuracy,
-    f1,
     precision,
     recall,
     threshold_sweep,
@@ -101,18 +99,18 @@ PRESETS = [
 ]
 
 
-def _worked_ratios(matrix: Confusion) -> dict[str, Calc]:
-    cells = matrix._asdict()
+def _worked_ratios(cut: Cut) -> dict[str, Calc]:
+    cells = cut.matrix._asdict()
     return {
-        "precision": Calc(r"\text{precision} = TP/(TP + FP)", "TP/(TP + FP)", matrix.precision, cells),
-        "recall": Calc(r"\text{recall} = TP/(TP + FN)", "TP/(TP + FN)", matrix.recall, cells),
+        "precision": Calc(r"\text{precision} = TP/(TP + FP)", "TP/(TP + FP)", cut.precision, cells),
+        "recall": Calc(r"\text{recall} = TP/(TP + FN)", "TP/(TP + FN)", cut.recall, cells),
     }
 
 
 class ThresholdSweep(Lab[Cut]):
     title = "Sweeping the threshold"
     params = [SAMPLES, POSITIVES, SEPARATION]
-    rules, loops = [precision, recall, accuracy, f1], [threshold_sweep]
+    rules, loops = [precision, recall], [threshold_sweep]
     formulas = [RATIOS]
     file = "table"
     presets = PRESETS
@@ -122,7 +120,7 @@ class ThresholdSweep(Lab[Cut]):
         self.scores, self.t = data.X[:, 0], data.t
         self.P, self.N = int(data.t.sum()), int((1 - data.t).sum())
         self.thresholds = np.unique(self.scores)[::-1]
-        self.all_negative = Cut(np.inf, Confusion(0, 0, self.P, self.N), 0)
+        self.all_negative = Cut(np.inf, Confusion(0, 0, self.P, self.N), np.nan, 0, 0)
         self.axis = Axis.around(data.features[0], self.scores, margin=0.08)
         self.clouds = [self.cloud(0), self.cloud(1)]
         self.limit, self.subject, self.notes = len(self.thresholds), data.name, data.notes
@@ -141,7 +139,7 @@ class ThresholdSweep(Lab[Cut]):
         roc: list[Mark] = [
             Curve([0, 1], [0, 1], "", "muted", dotted=True),
             moment.curve("recall", "", 2, "false_positive_rate"),
-            Points(now.matrix.false_positive_rate, now.matrix.recall, "", "warning", "●"),
+            Points(now.matrix.false_positive_rate, now.recall, "", "warning", "●"),
         ]
         tradeoff: list[Mark] = [
             Rule(y=self.P / (self.P + self.N), label="chance"),
@@ -200,21 +198,21 @@ class ThresholdSweep(Lab[Cut]):
         )
 
     def working(self, moment: Moment[Cut]) -> Working:
-        return list(_worked_ratios(moment.step.matrix).values())
+        return list(_worked_ratios(moment.step).values())
 
     def question(self, moment: Moment[Cut]) -> Questions:
         name = "precision" if moment.n % 2 else "recall"
         ask = f"Next, TP = @TP, FP = @FP, FN = @FN and TN = @TN. What is the {name}?"
-        return [Predict(ask, _worked_ratios(moment.step.matrix)[name])]
+        return [Predict(ask, _worked_ratios(moment.step)[name])]
 
     def track(self, step: Cut | None) -> Tracked:
-        matrix = (step or self.all_negative).matrix
+        now = step or self.all_negative
         rates = {
-            "accuracy": matrix.accuracy,
-            "recall": matrix.recall,
-            "false_positive_rate": matrix.false_positive_rate,
+            "accuracy": now.matrix.accuracy,
+            "recall": now.recall,
+            "false_positive_rate": now.matrix.false_positive_rate,
         }
-        return {**rates, "precision": matrix.precision} if step else rates
+        return {**rates, "precision": now.precision} if step else rates
 
     def result(self, end: Moment[Cut]) -> Result:
         now = end.now or self.all_negative
