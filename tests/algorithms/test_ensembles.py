@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from algorithms.classification.decision_tree import predict
 from algorithms.problems.clouds import moons
 from algorithms.selection.adaboost import adaboost, weighted_vote
-from algorithms.selection.bagging import bagging
+from algorithms.selection.bagging import bagging, out_of_bag_chance
 
 
 def test_the_published_ten_points(cases):
@@ -50,3 +50,10 @@ def test_the_out_of_bag_error_is_that_of_a_vote_on_fresh_points():
     assert together < alone
     assert [bags[-1].alone, bags[-1].together] == pytest.approx([alone, together], abs=0.05)
     assert np.mean([len(bag.left_out) for bag in bags]) / 300 == pytest.approx(1 / np.e, abs=0.02)
+
+
+@pytest.mark.parametrize("N", [1, 2, 4])
+def test_the_chance_of_being_out_of_the_bag_by_counting_every_sample(N):
+    assert out_of_bag_chance(N) == pytest.approx(
+        np.mean([0 not in rows for rows in product(range(N), repeat=N)])
+    )

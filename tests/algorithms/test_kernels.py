@@ -69,3 +69,9 @@ def test_the_gaussian_process_matches_scikit_learn_and_its_variance_never_rises(
     assert np.allclose(beliefs[-1].mean, mean) and np.allclose(beliefs[-1].variance, deviation**2)
     assert log_evidence(kernel(X, X), t, noise) == pytest.approx(theirs.log_marginal_likelihood_value_)
     assert (np.diff([belief.variance for belief in beliefs], axis=0) < 1e-10).all()
+
+
+def test_the_distance_rule_turns_the_linear_kernel_into_squared_distances():
+    x = sample(0)[1]
+    (built,) = build(x, ["distance"])
+    assert np.allclose(built.K, (x[:, None] - x) ** 2)

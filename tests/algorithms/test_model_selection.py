@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 from sklearn.feature_selection import SelectKBest, SequentialFeatureSelector, f_regression
 from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import cross_validate as their_cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from statsmodels.regression.linear_model import OLS
@@ -86,10 +87,14 @@ def test_training_error_is_optimistic_by_the_known_amount():
 def test_cross_validation_matches_a_scikit_learn_pipeline(train, steps, M):
     (X, t), folds = problem(1, 23, M), deal(23, 5)
     splits = [(np.setdiff1d(np.arange(23), held), held) for held in folds]
-    scores = cross_val_score(make_pipeline(*steps), X, t, cv=splits, scoring="neg_mean_squared_error")
+    theirs = their_cross_validate(
+        make_pipeline(*steps), X, t, cv=splits, scoring="neg_mean_squared_error", return_train_score=True
+    )
+    scores = theirs["test_score"]
     done = list(cross_validate(train, X, t, folds))
     assert [fold.errors[0] for fold in done] == pytest.approx(-scores)
     assert done[-1].estimate == pytest.approx([-scores.mean()])
+    assert done[-1].training == pytest.approx([-theirs["train_score"].mean()])
 
 
 @given(seeds, st.floats(0.01, 100))
@@ -174,3 +179,15 @@ def test_neighbourhoods_and_distances_in_many_dimensions():
     *_, last = add_dimensions(X[1:], X[:1])
     distances = np.linalg.norm(X[1:] - X[0], axis=1)
     assert last.ratio == pytest.approx(distances.min() / distances.max())
+
+
+def test_the_distance_ratio_is_averaged_over_the_queries():
+    X = np.random.default_rng(0).random((30, 4))
+    *_, last = add_dimensions(X[5:], X[:5])
+    assert last.ratio == pytest.approx(np.mean([min(row) / max(row) for row in cdist(X[:5], X[5:])]))
+
+
+@pytest.mark.parametrize(("labels", "vote"), [([1, 1, 0], 1), ([1, 0, 1], 0), ([0, 0, 1], 0)])
+def test_only_the_closest_inputs_vote_and_a_tie_gives_zero(labels, vote):
+    X = np.array([[1.0, 0, 0], [0, 1, 0], [1, 1, 1]])
+    assert nearest(X, np.array(labels), np.zeros((1, 3))).tolist() == [vote]
