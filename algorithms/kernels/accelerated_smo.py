@@ -22,20 +22,22 @@ def accelerated_smo(
     problem, now = DualProblem(kernel, X, t, C), origin(t)
     pairs = smo(problem, now, tolerance)
     for step in count(1):
-        after = next(pairs, None)
-        if after is None:
+        after = settle_margin(problem, now, tolerance) if step % PATIENCE == 0 else None
+        if after:
+            pairs = smo(problem, after, tolerance)
+        elif not (after := next(pairs, None)):
             return
-        if step % PATIENCE == 0 and (settled := settle_margin(problem, now)):
-            after, pairs = settled, smo(problem, settled, tolerance)
         now = after
         yield now
 
 
-def settle_margin(problem: DualProblem, now: Dual) -> Dual | None:
-    """Solves for every α strictly between its bounds, unless they are too few or too many."""
+def settle_margin(problem: DualProblem, now: Dual, tolerance: float) -> Dual | None:
+    """Solves for every α strictly between its bounds, unless they are too few, too many, or optimal."""
     low, high, beta = problem.low, problem.high, now.beta.copy()
     free = np.flatnonzero((low < beta) & (beta < high))
     if not 2 < len(free) <= MOST_SETTLED:
+        return None
+    if now.r[beta < high].max() - now.r[beta > low].min() < tolerance:
         return None
     rows = np.array([problem.K(n) for n in free.tolist()])
     beta[free] = settle(rows[:, free], now.r[free], beta[free], low[free], high[free])

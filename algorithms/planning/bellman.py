@@ -25,13 +25,18 @@ def best_value(Q: Matrix) -> Vector:
 
 
 def greedy_actions(Q: Matrix, tie: Matrix | float) -> Mask:
-    """π′(s) = argmax Q(s,a), with every action within `tie` of the best."""
+    """π′(s) = argmax Q(s,a), and any action within `tie` of it."""
     return np.asarray(Q.max(axis=-1, keepdims=True) - Q <= tie)
 
 
 def action_values(mdp: MDP, V: Vector, gamma: float) -> Matrix:
     """S×A: the look-ahead of every state and action."""
-    return look_ahead(mdp.R.T.ravel(), mdp.P, V, gamma).reshape(-1, len(V)).T
+    return by_state(look_ahead(mdp.R.T.ravel(), mdp.P, V, gamma), len(V))
+
+
+def by_state(values: Vector, S: int) -> Matrix:
+    """S×A, from one value for each row of an MDP's P."""
+    return values.reshape(-1, S).T
 
 
 def best_actions(Q: Matrix, allowed: Mask, slack: float = 1e-9) -> Mask:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from algorithms.planning.bellman import action_values, best_actions, best_value, evenly
+from algorithms.planning.bellman import action_values, best_actions, best_value, by_state, evenly, look_ahead
 from algorithms.planning.policy_iteration import policy_iteration
 from algorithms.problems.mdp import MDP
 
@@ -23,9 +23,9 @@ class Backup(NamedTuple):
 def optimal_sweeps(mdp: MDP, gamma: float) -> Iterator[Backup]:
     """Two-array sweeps from 0. The k-th is optimal with k steps to go."""
     V: Vector = np.zeros(len(mdp.states))
+    R = (mdp.R + mdp.barred).T.ravel()  # −∞ for an action that is barred
     while True:
-        Q = action_values(mdp, V, gamma)
-        Q += mdp.barred  # −∞ for the actions that a state lacks
+        Q = by_state(look_ahead(R, mdp.P, V, gamma), len(V))
         V_new = best_value(Q)
         change, V = np.abs(V_new - V).max(), V_new
         yield Backup(Q, V, change)

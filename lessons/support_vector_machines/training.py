@@ -38,6 +38,7 @@ GAP = r"\text{gap} = \text{primal} - \text{dual}"
 
 class SvmTraining(Lab[Dual]):
     rules, loops = [step_size, curvature, best_partner], [smo, accelerated_smo]
+    spoken = dict.fromkeys("ij", lambda n: f"point {n + 1}")
     file = "table"
     limit = 500_000
 

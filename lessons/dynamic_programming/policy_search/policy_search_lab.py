@@ -71,6 +71,7 @@ class PolicySearch(Planner[Trial]):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        self.first_live = int(self.mdp.terminal.argmin())  # the working is about this state
         self.total = self.limit = total = count_policies(self.mdp)
         if total > MOST_POLICIES:
             size = f"{total:,}" if total < 10**15 else f"about 10^{math.log10(total):.0f}"
@@ -110,15 +111,26 @@ class PolicySearch(Planner[Trial]):
         V, used = self._shown(moment)
         if V is None:
             return self.formulas
-        calc, _ = self._equation(V, used)
+        s = self.first_live
+        calc, _ = one_action(self.world, s, int(used[s].argmax()), V, self.gamma, V[s], BELLMAN)
         return [calc]
 
     def question(self, moment: Moment[Trial]) -> Questions:
-        V, used = self._shown(moment)
-        if V is None:
+        mdp, s, V = self.mdp, self.first_live, moment.step.V
+        if V is None or _winner(moment) is not None:
             return []
-        calc, given = self._equation(V, used)
-        return [Predict(f"{given} What value does that give the state?", calc)]
+        a = int(moment.step.policy[s].argmax())
+        chance, successor = mdp.probability[s, a], mdp.successor[s, a]
+        stay, others = chance @ (successor == s), (chance * V[successor]) @ (successor != s)
+        if self.gamma * stay > 1 - 1e-9:  # then the equation is V = V
+            return []
+        values = {"R": mdp.R[s, a], "gamma": self.gamma, "stay": stay, "others": others}
+        calc = Calc(BELLMAN, "(R + gamma*others)/(1 - gamma*stay)", V[s], values, f"V({mdp.states[s]})")
+        ask = (
+            f"In {self.world.place(s)}, the next policy takes {mdp.actions[a]}: R = @R, and it stays there with "
+            "chance @stay. Over the other states, Σ P·V = @others; γ = @gamma. Solve for the state's value."
+        )
+        return [Predict(ask, calc)]
 
     def track(self, step: Trial | None) -> Tracked:
         best, V = (step.best, step.V) if step else (None, None)
@@ -137,11 +149,6 @@ class PolicySearch(Planner[Trial]):
         if winner is None:
             return moment.step.V, moment.step.policy > 0
         return winner, greedy(self.mdp, action_values(self.mdp, winner, self.gamma), self.gamma)
-
-    def _equation(self, V: Vector, used: Mask) -> tuple[Calc, str]:
-        """The Bellman equation of the first live state."""
-        s = int(self.mdp.terminal.argmin())
-        return one_action(self.world, s, int(used[s].argmax()), V, self.gamma, V[s], BELLMAN)
 
 
 def _winner(moment: Moment[Trial]) -> Vector | None:

@@ -163,7 +163,7 @@ class Margins(Lab[Line]):
         return Calc(r"\gamma = \hat\gamma / \|w\|", "g/sqrt(w1^2 + w2^2)", gamma, values)
 
     def _plane(self, line: Line) -> Plot:
-        worst, (_, gamma), length = self._worst(line), self._margins(line), np.linalg.norm(line.w)
+        worst, (gamma_hat, gamma), length = self._worst(line), self._margins(line), np.linalg.norm(line.w)
 
         def distance(plane: Matrix) -> Vector:
             return np.asarray((plane @ line.w + line.b) / length)
@@ -173,7 +173,7 @@ class Margins(Lab[Line]):
         return self.view.plot(
             *(street(lambda plane: distance(plane) / gamma) if gamma > 0 else []),
             Curve(*segments(x[0], x[1], foot[0], foot[1]), colour="warning"),
-            self.view.picked(worst, "worst", "◆"),
+            self.view.picked(worst, f"worst: t·f = {num(gamma_hat)}", "◆"),
             score=None if gamma > 0 else distance,
             title=f"w = {num(line.w)}, b = {num(line.b)}",
         )

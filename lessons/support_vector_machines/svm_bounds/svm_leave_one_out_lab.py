@@ -61,6 +61,7 @@ class SvmLeaveOneOut(Lab[LeftOut]):
         *(KERNEL, DEGREE, SIGMA, SCALING, LABELLED_POINTS),
     ]
     rules, loops = [leave_one_out_bound], [leave_one_out, train]
+    spoken = {"n": lambda n: f"point {n + 1}"}
     file = "table"
     presets = PRESETS
 
