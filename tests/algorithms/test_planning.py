@@ -112,6 +112,27 @@ def test_the_stopping_bounds_hold(seed):
         assert (best - exact_values(mdp, greedy, 0.8)).max() <= 8 * step.change + 1e-10
 
 
+@pytest.mark.parametrize("gamma", [0.5, 0.9, 0.99])
+def test_value_iteration_stops_at_the_first_sweep_within_epsilon(gamma):
+    """One state that pays 1 for ever is worth 1/(1 − γ), and there the bound is tight."""
+    *_, before, end = value_iteration(from_outcomes([("a", "stay", "a", 1, 1)]), gamma, 0.01)
+    assert 1 / (1 - gamma) - end.V[0] <= 0.01 < 1 / (1 - gamma) - before.V[0]
+
+
+def test_single_pivots_take_the_most_violated_constraint_first():
+    gains = {"a": 2, "b": 5, "c": 1}
+    outcomes = [(s, a, "end", 1, r) for s, gain in gains.items() for a, r in (("poor", 0), ("good", gain))]
+    mdp, mu = from_outcomes(outcomes), np.array([1, 1, 1, 0]) / 3
+    corners = simplex(mdp, mu, 0.9, first_corner(mdp, mu, 0.9), block=False)
+    assert [mdp.states[corner.entered.argmax()] for corner in corners] == ["b", "a", "c"]
+
+
+def test_the_total_and_the_average_are_numpys():
+    rewards = np.random.default_rng(0).normal(size=(7, 2))
+    end = last(running_returns(rewards, 0.5))
+    np.testing.assert_allclose([end.total, end.average], [rewards.sum(axis=0), rewards.mean(axis=0)])
+
+
 @pytest.mark.parametrize("sweeps", [in_place_sweeps, triangular_sweeps])
 @given(seeds, discounts)
 def test_in_place_sweeps_are_a_loop_over_the_states(sweeps, seed, gamma):

@@ -126,6 +126,13 @@ def test_leave_one_out_errors_never_outnumber_the_support_vectors(seed, kernel, 
     assert end.errors <= np.count_nonzero(train(kernel, X, t, C).alpha)
 
 
+def test_a_point_left_out_on_the_boundary_is_an_error():
+    """The first four points are symmetric about the fifth."""
+    X, t = np.array([[1.0], [-1], [2], [-2], [0]]), np.array([1.0, -1, 1, -1, 1])
+    *_, before, last = leave_one_out(linear, X, t, 10)
+    assert last.margin == 0 and last.errors == before.errors + 1
+
+
 def test_leave_one_out_matches_scikit_learn():
     X, t = overlapping(1, 30)
     right = cross_val_score(SVC(kernel="linear", tol=1e-6), X, t, cv=LeaveOneOut())
