@@ -33,6 +33,7 @@ from lessons.kit import (
     read_points,
 )
 from lessons.views.fit import MOST_DRAWN
+from lessons.views.small_sets import SMALL
 
 
 def _slanted(N: int, rng: np.random.Generator) -> tuple[Matrix, Vector]:
@@ -51,7 +52,7 @@ MADE_UP: dict[str, Callable[[int, np.random.Generator], tuple[Matrix, Vector]]] 
     "in-a-row": lambda N, rng: clouds.blobs(N, np.outer([-1, 0, 1], [2.4, 1.2]), 0.4, rng),
     "slanted": _slanted,
 }
-TWO_CLASSES = ("separable", "overlap", "xor", "rings", "moons", "two-irises", "tumours")
+TWO_CLASSES = ("separable", "overlap", "xor", "rings", "moons", "two-irises", "tumours", *SMALL)
 DATASET = Choice("dataset", "separable", "The points to classify", TWO_CLASSES, role="problem")
 ANY_DATASET = replace(DATASET, options=(*TWO_CLASSES, "three", "iris", "penguins"))
 MOST_FEATURES = 200  # where a step solves a system with one unknown a feature
@@ -73,15 +74,21 @@ def _real(name: str) -> Table:
     return replace(iris, name=name, X=iris.X[iris.t > 0], t=iris.t[iris.t > 0] - 1, classes=iris.classes[1:])
 
 
+def _written_out(name: str, text: str) -> Table:
+    points = read_points(text, 3)
+    present, t = np.unique(points[:, 2], return_inverse=True)
+    classes = tuple(f"class {number:g}" for number in present)
+    return Table(name, points[:, :2], t.astype(float), ("x₁", "x₂"), "class", classes)
+
+
 def _chosen(setup: Setup, limit: RowLimit | None, encoding: Encoding) -> Table:
     if setup.values.get("points"):
-        points = read_points(setup.values["points"], 3)
-        present, t = np.unique(points[:, 2], return_inverse=True)
-        classes = tuple(f"class {number:g}" for number in present)
-        return Table("your points", points[:, :2], t.astype(float), ("x₁", "x₂"), "class", classes)
+        return _written_out("your points", setup.values["points"])
     if setup.data:
         return chosen_table(setup, "classification", limit, encoding)
     name = setup[DATASET]
+    if name in SMALL:
+        return _written_out(name, SMALL[name])
     if name not in MADE_UP:
         return _real(name)
     X, labels = MADE_UP[name](setup.values.get("samples", SAMPLES.default), setup.rng())

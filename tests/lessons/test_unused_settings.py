@@ -32,7 +32,7 @@ def test_a_comparison_takes_a_setting_that_either_run_uses():
 
 
 def test_in_the_app_a_change_drops_the_settings_that_it_leaves_unused():
-    session = Session(Recipe(find_lab("perceptron")).set({"samples": 20, "alpha": 2}))
+    session = Session(Recipe(find_lab("perceptron")).set({"dataset": "moons", "samples": 20, "alpha": 2}))
     session.restart(session.recipe.set({"dataset": "tumours"}))
     assert session.recipe.settings == {"alpha": "2", "dataset": "tumours"}
     with pytest.raises(InputError, match="'samples' has no effect"):

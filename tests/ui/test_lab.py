@@ -44,12 +44,12 @@ async def test_divergence_is_explained(lab):
 async def test_a_prediction_is_marked_and_counts(lab, name):
     async with lab(name) as user:
         await user.press("p")
-        page, n = user.page, user.page.session.n
+        page = user.page
         while page.current:
             await (user.type if page.typing else user.press)(
                 model_answer(page.current.part).replace("−", "-")
             )
-        assert "✓ Right" in user.screen and page.session.n == n + 1
+        assert "✓ Right" in user.screen and page.session.n == page.step
         assert user.app.store.items()[name].correct == 1
 
 

@@ -81,7 +81,9 @@ def options_are_on_the_picture(lab: LabType) -> Iterator[Finding]:
     for n, asked in _questions(player)[:4]:
         for ask, _, picture, _ in asked:
             if isinstance(ask, Pick) and ask.spots:
-                place = draw_chart(picture or player.view(n - 1).charts[0], 58, 17, DARK).places[ask.panel]
+                place = draw_chart(
+                    picture or player.view(player.change_before(n)).charts[0], 58, 17, DARK
+                ).places[ask.panel]
                 found = {place.locate(spot) if place else None for spot in ask.spots}
                 if None in found or len(found) != len(ask.options):
                     yield Finding(

@@ -111,10 +111,12 @@ def _difference(
     sentences = []
     for gauge in (gauges or [_as_gauge(plot) for plot in plots])[:2]:
         mine, theirs = (line.rpartition(": ")[2] for line in str(gauge.value).split("\n"))
-        if mine == theirs:
-            sentences.append(f"Both have {gauge.title} {mine}.")
-        else:
-            sentences.append(f"With {names[0]}, {gauge.title} is {mine}; with {names[1]}, it is {theirs}.")
+        readings = (
+            f"{mine} in both runs"
+            if mine == theirs
+            else f"{mine} with {names[0]}, and {theirs} with {names[1]}"
+        )
+        sentences.append(f"{gauge.title}: {readings}.")
     for name, moment in zip(names, (first.moment(n), second.moment(n))):
         if moment.stopped and moment.n < n:
             verb = {"finished": "finished", "limit": "was cut off", "diverged": "diverged"}[moment.stopped]

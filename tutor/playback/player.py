@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from algorithms.errors import Unsolvable
 from lessons.errors import InputError
 from lessons.kit.lab import Questions
 from lessons.kit.moment import Ending
+from lessons.kit.params import Param
 from lessons.kit.presets import Outcome
 from lessons.kit.usage import Usage
 from tutor.playback.comparison import compared
@@ -114,6 +116,13 @@ class Player:
         with np.errstate(all="ignore"):
             return self.run.question(moment) if 0 < n == moment.n else ()
 
+    def shown_value(self, param: Param[Any], run: int = 0) -> str:
+        """A setting as the run uses it, which is not always its default."""
+        recipe, adjusted = self.rival if run and self.rival else self.recipe, self.timelines[run].run.adjusted
+        if param.name in adjusted and param.name not in recipe.settings:
+            return param.write(adjusted[param.name])
+        return recipe.text(param)
+
     def names(self) -> tuple[str, str]:
         """What tells the two runs of a comparison apart."""
         first, second = self.recipe, self.rival or self.recipe
@@ -122,8 +131,10 @@ class Player:
         differing = [param for param in first.lab.params if first.text(param) != second.text(param)]
         symbols = {knob.param.name: knob.symbol} if (knob := first.lab.knob) and knob.symbol else {}
         names = [
-            ", ".join(f"{symbols.get(p.name, p.name)} = {each.text(p) or 'default'}" for p in differing)
-            for each in (first, second)
+            ", ".join(
+                f"{symbols.get(p.name, p.name)} = {self.shown_value(p, run) or 'default'}" for p in differing
+            )
+            for run in (0, len(self.timelines) - 1)
         ]
         return names[0][:24] or "A", names[1][:24] or "B"
 

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from time import perf_counter
-from typing import Any, Literal, NamedTuple
+from time import perf_counter, thread_time
+from typing import Literal, NamedTuple
 
 from lessons.errors import InputError
-from lessons.kit.params import Param
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe
 from tutor.playback.tracing import Trace, Tracer
 from tutor.playback.view import View
 
 PREVIEW = 400  # steps worked out ahead, if that is quick, to learn how long the run is
-PREVIEW_TIME = 0.006
+PREVIEW_TIME = 0.03  # seconds; less after a change, which must follow its key at once
 SLICE = 0.04  # seconds of work between two looks at the keyboard
 
 
@@ -61,7 +60,9 @@ class Session:
 
     def _start(self, recipe: Recipe, earlier: Recipe | None = None) -> None:
         player = Player(recipe, earlier)
-        player.reach(PREVIEW, perf_counter() + PREVIEW_TIME)
+        until = thread_time() + (PREVIEW_TIME / 4 if earlier else PREVIEW_TIME)
+        while player.length is None and player.computed < PREVIEW and thread_time() < until:
+            player.reach(player.computed)
         # Fixed now, so that a step has the same header whenever it is shown.
         self.length = player.limit if player.length is None else player.length
         self.recipe, self.player, self.n, self.caption = player.recipe, player, 0, ""
@@ -79,13 +80,6 @@ class Session:
             self._view = self.player.view(self.n)
         return self._view
 
-    def shown_value(self, param: Param[Any]) -> str:
-        """A setting as the run uses it, which is not always its default."""
-        adjusted = self.player.run.adjusted
-        if param.name in adjusted and param.name not in self.recipe.settings:
-            return param.write(adjusted[param.name])
-        return self.recipe.text(param)
-
     @property
     def place(self) -> int:
         """The step on show or, at the end of a run, the end of any run."""
@@ -95,7 +89,7 @@ class Session:
         """Heads for the same step of the run with the knob's next value."""
         if (knob := self.recipe.lab.knob) is None:
             return
-        value, n = knob.param.parse(self.shown_value(knob.param)), self._heading or self.place
+        value, n = knob.param.parse(self.player.shown_value(knob.param)), self._heading or self.place
         if (turned := knob.turned(value, direction)) != value:
             self.restart(self.recipe.set({knob.param.name: knob.param.write(turned)}))
         self.head_for(n)

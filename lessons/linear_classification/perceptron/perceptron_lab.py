@@ -2,46 +2,49 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Vector
-from algorithms.classification.discriminants import degrees_between
 from algorithms.classification.mistake_bound import mistake_bound
 from algorithms.classification.perceptron import Visit, perceptron, update
 from lessons.data.table import Table
 from lessons.kit import (
     LABELLED_POINTS,
-    Axis,
     Calc,
     Chart,
-    Contour,
+    Gauge,
     Integer,
+    Knob,
     Lab,
     Mark,
     Moment,
+    Notes,
     Number,
     Numbers,
+    Pick,
     Plot,
     Predict,
-    Preset,
     Questions,
     Result,
-    Rule,
     Setup,
     Tracked,
-    Versus,
     Working,
     count,
     num,
     numbered,
 )
-from lessons.views.boundary import DATASET, MOST_FEATURES, SAMPLES, BoundaryView, error_plot, labelled_table
+from lessons.linear_classification.perceptron.plane import Plane
+from lessons.linear_classification.perceptron.presets import PRESETS
+from lessons.views import boundary
+from lessons.views.boundary import MOST_FEATURES, SAMPLES, BoundaryView, labelled_table
 from lessons.views.fit import MOST_DRAWN
 from lessons.views.linear import INTERCEPT, Linear
 
+DATASET = replace(boundary.DATASET, default="ten-points")
 ALPHA = Number("alpha", 1, "The step size α", 0.001, 100)
 W0 = Numbers("w0", (), "Starting weights, the intercept first", "1,-2,1")
 PASSES = Integer("passes", 20, "The most passes over the rows", 1, 10_000, with_file="1000")
@@ -50,43 +53,7 @@ MOST_BY_HAND = 50  # rows
 STANDARDISED = "The steps use standardised features (set alpha for raw ones); w is in the file's units."
 RULE = r"w \leftarrow w + \alpha t \phi"
 CHECK = r"t\, w^\top \phi \le 0 \quad \Rightarrow \quad " + RULE
-PRESETS = [
-    Preset(
-        "Another start",
-        "Two starting points, two different boundaries. "
-        "Both make no mistakes, and the perceptron prefers neither.",
-        {"w0": "4,-3,5"},
-        lambda run: (
-            run.result["error"] == run.other.result["error"] == 0
-            and degrees_between(run.result["w"], run.other.result["w"]) > 3
-        ),
-        Versus({"w0": ""}),
-    ),
-    Preset(
-        "XOR cycles",
-        "No line separates the corners of XOR. After one pass the weights are back where they began.",
-        {"points": "0,0,0;0,1,1;1,0,1;1,1,0"},
-        lambda run: run.end.stopped == "diverged" and not run.result["w"].any(),
-    ),
-    Preset(
-        "Overlap",
-        "When the classes overlap it never settles, and its last boundary is worse than its best.",
-        {"dataset": "overlap"},
-        lambda run: run.end.stopped == "limit" and run.result["error"] > run.end.values("error").min(),
-    ),
-    Preset(
-        "Against an SVM",
-        "Both get every point right. The perceptron stops at the first such line; "
-        "the SVM finds the one with the widest margin.",
-        {"samples": 20},
-        lambda run: (
-            run.result["error"] == run.other.result["error"] == 0
-            and degrees_between(run.result["w"], run.other.result["w"]) > 15
-        ),
-        Versus(lab="svm"),
-        seed=5,
-    ),
-]
+FROM_THE_ORIGIN = {"intercept": "no", "w0": (-2.0, 1.0), "alpha": 0.5}  # for the ten points
 
 
 def _wants_scaling(setup: Setup, data: Table) -> bool:
@@ -101,7 +68,9 @@ class Perceptron(Lab[Visit]):
     title = "The perceptron"
     params = [DATASET, ALPHA, W0, PASSES, SAMPLES, INTERCEPT, LABELLED_POINTS]
     rules, loops = [update], [perceptron]
+    knob = Knob(ALPHA, "α", (0.05, 0.1, 0.2, 0.3, 0.5, 1, 2))
     formulas = [CHECK]
+    colours = {"αtφ": "now", "old w": "ghost", "new w": "target", "✗": "bad"}
     spoken = {"n": lambda n: f"row {n + 1}"}
     file = "table"
     rivals = ["logistic-regression", "svm", "soft-margin"]
@@ -109,6 +78,13 @@ class Perceptron(Lab[Visit]):
 
     def __init__(self, setup: Setup) -> None:
         self.data = data = labelled_table(setup, 2, MOST_FEATURES, one_class=True)
+        defaults: dict[str, object] = {}
+        if (
+            data.name == "ten-points"
+            and len(setup[W0]) != 3
+            and not (setup[INTERCEPT] == "yes" and "intercept" in setup.given)
+        ):
+            setup, defaults = setup.with_defaults(FROM_THE_ORIGIN), FROM_THE_ORIGIN
         scaled, N = _wants_scaling(setup, data), len(data.t)
         self.model, self.view = Linear(setup, data.X, scaled), BoundaryView(data)
         self.Phi, self.t = self.model.design(data.X), 2 * data.t - 1
@@ -124,7 +100,8 @@ class Perceptron(Lab[Visit]):
         self.watched = self.signed[np.sort(setup.rng(1).permutation(N)[:: N // MOST_DRAWN + 1])]
         self.limit, self.subject, self.editable = self.passes * N, data.name, self.view.editable
         self.notes = (*data.notes, STANDARDISED) if scaled else data.notes
-        self.adjusted = {"passes": self.passes}
+        self.adjusted = {**defaults, "passes": self.passes}
+        self.plane = Plane(self.view, self.model, self.t)
 
     def steps(self, rng: Generator) -> Iterator[Visit]:
         return perceptron(self.Phi, self.t, self.w0, self.alpha)
@@ -132,32 +109,25 @@ class Perceptron(Lab[Visit]):
     def weights(self, step: Visit | None) -> Vector:
         return step.w if step else self.w0
 
+    def changes(self, step: Visit) -> bool:
+        return step.mistake
+
     def picture(self, moment: Moment[Visit]) -> list[Chart]:
-        sampled = len(self.watched) < len(self.t)
-        title = "Share misclassified (of a sample)" if sampled else "Share misclassified"
-        return [self.boundary(moment), error_plot(moment, self.limit, title), self.updates_plot(moment)]
-
-    def boundary(self, moment: Moment[Visit]) -> Plot:
-        now, w, old = moment.now, self.weights(moment.now), self.weights(moment.before)
-        extra: list[Mark] = []
-        if now and moment.stopped != "finished":
-            if now.mistake:
-                old_score = self.view.field(lambda X: self.model.design(X) @ old)
-                extra.append(self.view.picked(now.row, "wrong", colour="bad"))
-                extra.append(Contour(old_score, 0, "", "muted", dotted=True))
-            else:
-                extra.append(self.view.picked(now.row, "right", colour="good"))
-        return self.view.plot(*extra, score=lambda X: self.model.design(X) @ w)
-
-    def updates_plot(self, moment: Moment[Visit]) -> Plot:
         updates = moment.now.updates if moment.now else 0
-        top = self.bound if 0 < self.bound <= 200 else Axis.steps(updates, 10**12).high
-        marks: list[Mark] = []
-        if math.isfinite(self.bound):
-            marks.append(Rule(y=self.bound, label=f"bound {num(self.bound)}", colour="warning"))
-        marks.append(moment.curve("updates", "made"))
-        made = Axis("updates", 0, 1.1 * top, whole=True)
-        return Plot("Updates so far", Axis.steps(moment.n, self.limit), made, marks)
+        sampled = len(self.watched) < len(self.t)
+        return [
+            self.boundary(moment),
+            moment.gauge("error", "share wrong, sampled" if sampled else "share wrong"),
+            Gauge("updates", updates),
+            Notes("weights", [[(f"w = {num(self.weights(moment.now))}", "target")]]),
+        ]
+
+    def boundary(self, moment: Moment[Visit], *extra: Mark) -> Plot:
+        now, w = moment.now, self.weights(moment.now)
+        if now and now.mistake:
+            return self.plane.plot(w, *self.plane.update(self.weights(moment.before), w, now.row), *extra)
+        checked = [self.plane.ring(now.row, "right", "good")] if now and moment.stopped != "finished" else []
+        return self.plane.plot(w, *checked, *self.plane.weights(w, "w", "target"), *extra)
 
     def promise(self) -> str:
         """What the convergence theorem says about this problem."""
@@ -170,26 +140,26 @@ class Perceptron(Lab[Visit]):
         return f"{text}, though it may take very long."
 
     def opening(self) -> str:
+        if self.plane.arrows and self.w0.any():
+            return f"The arrow w points to the side that it calls +1, so the points with ✗ are wrong. {self.promise()}"
         negative, positive = self.data.classes
         return f"Here t = +1 for {positive[:20]} and −1 for {negative[:20]}. {self.promise()}"
 
     def narration(self, moment: Moment[Visit]) -> str:
         now, updates = moment.step, count(moment.step.updates, "update")
         if moment.stopped == "finished":
-            allowed = f"; the mistake bound allowed {num(self.bound)}" if math.isfinite(self.bound) else ""
-            return f"Every row is right, so it stops. It made {updates}{allowed}."
+            allowed = f", and the bound was {num(self.bound)}" if math.isfinite(self.bound) else ""
+            return f"Every point is right, so it stops. It made {updates}{allowed}."
         if moment.stopped == "limit":
             return f"Cut off after {count(self.passes, 'pass', 'passes')} and {updates}. {self.promise()}"
-        target = "+1" if self.t[now.row] > 0 else "−1"
-        text = f"Pass {(moment.n - 1) // len(self.t) + 1}, row {now.row + 1}: t = {target} and"
+        row, target = now.row + 1, "+1" if self.t[now.row] > 0 else "−1"
         if not now.mistake:
-            return f"{text} the score {num(now.score)} has the same sign, so w does not change."
-        if now.score == 0:
-            fault = "a score of 0 counts as a mistake"
-        else:
-            fault = f"the score {num(now.score)} has the wrong sign"
-        new_score = self.Phi[now.row] @ now.w
-        return f"{text} {fault}. Update {now.updates:,} moves this row's score to {num(new_score)}."
+            return f"Point {row} has t = {target}, and its score has the same sign, so w does not change."
+        fault = "a score of 0, which counts as wrong" if now.score == 0 else "a score of the wrong sign"
+        way = "towards it" if self.t[now.row] > 0 else "away from it"
+        right = self.t[now.row] * (self.Phi[now.row] @ now.w) > 0
+        outcome = "Now it is right." if right else "It is still wrong, but less so."
+        return f"Point {row} has t = {target} and {fault}. Adding αtφ to the old w turns the new w {way}. {outcome}"
 
     def working(self, moment: Moment[Visit]) -> Working:
         now, phi = moment.step, self.Phi[moment.step.row]
@@ -207,13 +177,40 @@ class Perceptron(Lab[Visit]):
             "alpha": self.alpha,
             "t": self.t[now.row],
             "phi": self.Phi[now.row],
-            "score": now.score,
         }
-        return Calc(RULE, "w + alpha*t*phi" if now.mistake else "w", now.w, values)
+        colours = {"w": "ghost", "alpha": "now", "t": "now", "phi": "now", "result": "target"}
+        return Calc(RULE, "w + alpha*t*phi", now.w, values, colours=colours)
 
     def question(self, moment: Moment[Visit]) -> Questions:
-        ask = "w = @w and α = @alpha. The next row has φ = @phi, t = @t and score @score. What is w after it?"
-        return [Predict(ask, self.new_weights(moment))]
+        now, old, plane = moment.step, self.weights(moment.before), self.plane
+        if not now.mistake:
+            return []
+        arrow = plane.weights(old, f"w = {num(old)}", "target")
+        ringed = plane.ring(now.row, f"φ = {num(self.Phi[now.row])}")
+        calc = self.new_weights(moment)
+        new_w = Predict(
+            "With α = @alpha, what is w after this mistake?"
+            if plane.arrows
+            else "w = @w, α = @alpha and the ringed point has φ = @phi. What is w after it?",
+            calc,
+            old,
+            {"w": np.array([float(f"{x:.3g}") for x in old])} if plane.arrows else {},
+            plane.plot(old, ringed, *arrow, wrong=False),
+            lambda guess: self.boundary(moment, *plane.guess(guess)),
+        )
+        if not plane.small:
+            return [new_w]
+        # The rows since the last mistake were right, so the search began straight after it.
+        first = int(np.flatnonzero(np.diff(moment.values("updates")[:-1], prepend=-1))[-1]) % len(self.t) + 1
+        which = Pick(
+            f"The points are checked in order, starting now at {first}. Which is the next mistake?",
+            [f"point {row + 1}" for row in range(len(self.t))],
+            [now.row],
+            self.view.plane.tolist(),
+            why="It is the first on the wrong side of the line.",
+            picture=plane.plot(old, *arrow, wrong=False),
+        )
+        return [which, new_w]
 
     def track(self, step: Visit | None) -> Tracked:
         wrong = np.count_nonzero(self.watched @ self.weights(step) <= 0)

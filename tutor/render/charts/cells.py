@@ -161,7 +161,7 @@ class CellWriter:
         free = np.isin(area.glyphs, list(" ─│")) if len(moves) else False
         for ends, gap, ink in (
             (moves[near], 2, area.palette.ghost),
-            (moves[-1:][near[-1:]], 0.7, area.palette.now),
+            (moves[-1:][near[-1:]], 1, area.palette.now),
         ):
             if len(ends):
                 bits = packed(*along(ends, gap, area), area)

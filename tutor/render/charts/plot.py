@@ -62,7 +62,8 @@ def margin_for(labels: Ticks, canvas: Canvas) -> int:
 
 def paint_plot(plot: Plot, canvas: Canvas, lit: bool = False) -> Area | None:
     top = paint_heading(canvas, plot.title, lit, "" if plot.bare else plot.y.label, plot.marks)
-    ruled = canvas.height - top >= 8
+    # A line under the marks costs a row, which is worth it in a tall plot or to hold a long name.
+    ruled = canvas.height - top >= (8 if cell_len(plot.x.label) > 6 or plot.x.names else 20)
     height = canvas.height - top - (0 if plot.bare else 1 + ruled)
     if height < 1 or canvas.width < 10:
         return None

@@ -15,8 +15,8 @@ from tutor.render.charts.tints import sample
 
 BRAILLE = np.array([chr(0x2800 + bits) for bits in range(256)])
 DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], dtype=np.uint8)
-SOLID, DOTTED = 0.7, 2.6  # the distance from one dot to the next
-BARB = 5.5  # the length of an arrowhead's sides, in dots
+SOLID, DOTTED = 1.0, 2.5  # dots from one to the next, along whichever axis a line runs more
+BARB = 4.5  # the length of an arrowhead's sides, in dots
 
 
 def packed(rows: Indices, columns: Indices, canvas: Canvas) -> NDArray[np.uint8]:
@@ -29,7 +29,7 @@ def packed(rows: Indices, columns: Indices, canvas: Canvas) -> NDArray[np.uint8]
 def along(ends: Matrix, gap: float, canvas: Canvas) -> tuple[Indices, Indices]:
     """The rows and columns of dots, so far apart along some segments that are in view."""
     change = ends[:, 2:] - ends[:, :2]
-    lengths = np.hypot(*change.T) + 1e-9
+    lengths = np.abs(change).max(axis=1, initial=0) + 1e-9
     travelled = np.cumsum(lengths)
     stops = np.arange(0, lengths.sum() * (1 - 1e-12), gap)
     which = np.minimum(np.searchsorted(travelled, stops), len(ends) - 1)
@@ -89,7 +89,7 @@ def _dots_of(mark: Stroke, area: Area) -> tuple[Indices, Indices]:
 
 def _head(x: Array, y: Array, canvas: Canvas) -> Matrix:
     """The two sides of an arrowhead, for a shaft from the first point to the second."""
-    backwards = np.arctan2(y[0] - y[1], x[0] - x[1]) + np.array([-0.55, 0, 0.55])
+    backwards = np.arctan2(y[0] - y[1], x[0] - x[1]) + np.array([-0.7, 0, 0.7])
     reach = min(BARB, float(np.hypot(x[1] - x[0], y[1] - y[0])) / 2) * np.array([1, 0, 1])
     return _in_view(x[1] + reach * np.cos(backwards), y[1] + reach * np.sin(backwards), canvas)
 
@@ -105,10 +105,13 @@ def _crossings(contour: Contour, area: Area) -> tuple[Indices, Indices]:
     columns, rows = width // 2 + 2, height + 2
     coarse = np.nan_to_num(sample(contour.field, area.x, area.y, columns, rows, True) - contour.level)
     down, across = _interpolation(rows, 4 * height), _interpolation(columns, 2 * width)
-    above = down @ np.clip(coarse, -1e100, 1e100) @ across.T > 0
-    lit = np.zeros(above.shape, dtype=bool)
-    lit[1:] |= above[1:] != above[:-1]
-    lit[:, 1:] |= above[:, 1:] != above[:, :-1]
+    fine = down @ np.clip(coarse, -1e100, 1e100) @ across.T
+    # A line one dot thick: where it runs steeply, a dot for each row, and otherwise one for each column.
+    falls, turns = np.diff(fine, axis=0)[:, 1:], np.diff(fine, axis=1)[1:]
+    above, lit = fine > 0, np.zeros(fine.shape, dtype=bool)
+    lit[1:, 1:] = np.where(
+        np.abs(turns) > np.abs(falls), above[1:, 1:] != above[1:, :-1], above[1:, 1:] != above[:-1, 1:]
+    )
     row, column = np.nonzero(lit)
     if not contour.dotted:
         return row, column

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lessons.kit.asking import Pick
 from lessons.kit.charts import Chart
+from lessons.kit.working import count
 from tutor.playback.session import Session
 from tutor.render.charts.area import Extent
 from tutor.render.charts.canvas import Canvas
@@ -40,7 +41,8 @@ class Frame(NamedTuple):
 def sidebar(session: Session, selected: int, height: int, palette: Palette) -> list[Line]:
     recipe = session.recipe
     rows = [
-        (param.name, session.shown_value(param), param.name in recipe.settings) for param in recipe.lab.params
+        (param.name, session.player.shown_value(param), param.name in recipe.settings)
+        for param in recipe.lab.params
     ]
     lines: list[Line] = [[span(" Settings", palette.ink(bold=True))]]
     for index, (name, value, changed) in enumerate([*rows, ("seed", str(recipe.seed), False)]):
@@ -103,7 +105,13 @@ def lab_frame(
             max((height - len(top)) * 3 // 5, 1) if height > 23 else max(height - len(top) - LEAST_PICTURE, 1)
         )
         below = _source(session, scroll, inner, room, palette)
-    text = indent(commentary(session, inner, palette) if below is None else below, margin)
+    if below is None:
+        passed = f"Passed over {count(session.passed, 'step')} that changed nothing."
+        below = [
+            *(sentence(passed, inner, palette, "muted") if session.passed else []),
+            *commentary(session, inner, palette),
+        ]
+    text = indent(below, margin)
     # The text keeps a fixed share, so that the picture above it holds still.
     text = [[], *text] if len(text) < TEXT_ROWS else text
     room = max(height - len(top) - max(len(text), TEXT_ROWS), 0)

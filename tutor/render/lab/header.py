@@ -25,13 +25,13 @@ def _state(session: Session, state: str) -> tuple[str, str]:
         return "your move", "accent"
     if stopped:
         return ENDINGS[stopped]
-    return state or (f"{session.passed:,} idle skipped" if session.passed else ""), "muted"
+    return state, "muted"
 
 
 def _knob(session: Session, palette: Palette) -> Line:
     if (knob := session.recipe.lab.knob) is None:
         return []
-    text = session.shown_value(knob.param)
+    text = session.player.shown_value(knob.param)
     at = round(knob.position(knob.param.parse(text)) * (SLIDER - 1))
     return [
         span(f" {knob.symbol or knob.param.name} ", palette.ink("muted")),
@@ -55,7 +55,7 @@ def header(session: Session, state: str, width: int, palette: Palette) -> Line:
     knob = _knob(session, palette)
     # The knob holds its place while the words after it come and go.
     spare = width - width_of([*left, *knob, *step])
-    right = [*knob, *step, span(" " * max(min(30 - width_of(step), spare), 0), palette.ink())]
+    right = [*knob, *step, span(" " * max(min(28 - width_of(step), spare), 0), palette.ink())]
     room = width - width_of(left + right)
     if subject and room > 8:
         left.append(span(shorten(f" · {subject}", room), palette.ink("muted")))

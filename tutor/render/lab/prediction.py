@@ -52,7 +52,7 @@ def asked_about(player: Player, n: int) -> list[Asked]:
             options = [Option(text, index in ask.right) for index, text in enumerate(ask.options)]
             asked.append(Asked(ask, Choose(ask.prompt, options, shuffle=False, literal=True), picture))
         elif isinstance(ask, Predict) and (part := _as_part(ask)):
-            before = player.view(n - 1).charts
+            before = player.view(player.change_before(n)).charts
             if not _is_on_screen(part, [picture or before[0], *before[1:]]):
                 asked.append(Asked(ask, part, picture, _formula(ask.calc, player.view(n).working)))
     return asked

@@ -28,7 +28,7 @@ class ComparePage(ListPage, TypingPage):
                 text_row(find_lab(name).title, "another algorithm", partial(self._compare, Versus(lab=name)))
             )
         for param in recipe.lab.params:
-            value = session.shown_value(param)
+            value = session.player.shown_value(param)
             if isinstance(param, Choice) and len(param.options) <= 4:
                 for option in (option for option in param.options if option != value):
                     action = partial(self._compare, Versus({param.name: option}))
@@ -53,7 +53,7 @@ class ComparePage(ListPage, TypingPage):
         if not isinstance(param, Number | Integer | Choice):
             return ""
         nudged: Param[Any] = param
-        value = nudged.parse(self.session.shown_value(param))
+        value = nudged.parse(self.session.player.shown_value(param))
         other = nudged.nudge(value, -1)
         return nudged.write(nudged.nudge(value, 1) if other == value else other)
 

@@ -12,7 +12,7 @@ from tutor.course.contents import lab_lessons
 from tutor.playback.session import Session
 from tutor.progress.store import Attempt
 from tutor.quiz.arithmetic import Unreadable
-from tutor.quiz.marking import LETTERS, Verdict, instruction, mark
+from tutor.quiz.marking import LETTERS, Verdict, mark
 from tutor.quiz.reading import read_numbers
 from tutor.render.charts.area import Extent
 from tutor.render.charts.pointers import Pointer, nearest, neighbour
@@ -42,16 +42,16 @@ class PredictPage(SessionPage):
         self._find_question()
 
     def _find_question(self) -> None:
-        """Moves to just before the next step that has a question."""
+        """Moves to the last change before the next step that has a question."""
         n, asked = next_question(self.session.player, self.session.n)
         if not asked and (moves := self.session.recipe.lab.moves):
             raise InputError(f"Make a few moves first ({moves.keys}); then home goes back, to predict them.")
         if not asked:
             raise InputError("There is nothing more to predict from here; home goes back to step 0.")
-        self.session.head_for(n - 1)
+        self.session.head_for(self.session.player.change_before(n))
         while self.session.busy:
             self.session.work()
-        self.parts, self.answers = asked, list[Answer]()
+        self.step, self.parts, self.answers = n, asked, list[Answer]()
 
     @property
     def current(self) -> Asked | None:
@@ -64,7 +64,7 @@ class PredictPage(SessionPage):
     def _begin_part(self) -> None:
         self._cursor = 0
         if self.current and isinstance(self.current.part, Compute):
-            self.start_typing(placeholder=instruction(self.current.part))
+            self.start_typing(placeholder="Your answer")
         else:
             self.stop_typing()
 
@@ -129,7 +129,7 @@ class PredictPage(SessionPage):
             self.tutor.store.record(
                 Attempt(lab, lab_lessons()[lab].id, "prediction", score, verdicts[-1].mistake)
             )
-            self.go_to(self.session.n + 1)
+            self.go_to(self.step)
 
     def _again(self) -> None:
         self._find_question()

@@ -30,7 +30,11 @@ class SettingsPage(SessionPage):
         return self.params[self.selected]
 
     def _value(self) -> str:
-        return str(self.session.recipe.seed) if self.param is SEED else self.session.shown_value(self.param)
+        return (
+            str(self.session.recipe.seed)
+            if self.param is SEED
+            else self.session.player.shown_value(self.param)
+        )
 
     def paint(self, width: int, height: int) -> list[Line]:
         room = max(width - 2, 1)
