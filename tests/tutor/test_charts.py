@@ -139,7 +139,7 @@ def test_without_colour_regions_and_curves_still_differ():
             Plot("t", Axis("x", 0, 1), Axis("y", 0, 1), marks), 40, 14, DARK._replace(depth="none")
         ).lines
     )
-    assert "up" in text.split("\n")[1] and "down" in "".join(text.split("\n")[-5:-2])
+    assert "up" in text.split("\n")[1] and "down" in "".join(text.split("\n")[-4:])
     assert min(map(text.count, "-/")) > 2
 
 
