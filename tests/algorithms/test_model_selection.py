@@ -176,14 +176,14 @@ def test_the_order_without_refitting_is_that_of_forward_selection(N):
 def test_neighbourhoods_and_distances_in_many_dimensions():
     X = np.random.default_rng(0).random((20_000, 6))
     assert (edge(0.1, 6) > X).all(axis=1).mean() == pytest.approx(0.1, abs=0.01)
-    *_, last = add_dimensions(X[1:], X[:1])
+    *_, last = add_dimensions(X[1:], X[:1], 0.1)
     distances = np.linalg.norm(X[1:] - X[0], axis=1)
     assert last.ratio == pytest.approx(distances.min() / distances.max())
 
 
 def test_the_distance_ratio_is_averaged_over_the_queries():
     X = np.random.default_rng(0).random((30, 4))
-    *_, last = add_dimensions(X[5:], X[:5])
+    *_, last = add_dimensions(X[5:], X[:5], 0.1)
     assert last.ratio == pytest.approx(np.mean([min(row) / max(row) for row in cdist(X[:5], X[5:])]))
 
 

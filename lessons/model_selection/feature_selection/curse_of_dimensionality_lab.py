@@ -68,7 +68,7 @@ class CurseOfDimensionality(Lab[Dimension]):
         self.subject = setup[SHAPE]
 
     def steps(self, rng: Generator) -> Iterator[Dimension]:
-        return add_dimensions(self.X, self.queries)
+        return add_dimensions(self.X, self.queries, self.share)
 
     def picture(self, moment: Moment[Dimension]) -> list[Chart]:
         distances = moment.now.distances if moment.now else np.empty(0)
@@ -85,28 +85,28 @@ class CurseOfDimensionality(Lab[Dimension]):
         return f"Each step gives the same {len(self.X):,} points one more feature."
 
     def narration(self, moment: Moment[Dimension]) -> str:
-        M, _, ratio = moment.step
+        M, _, ratio, side = moment.step
         text = (
             f"In {count(M, 'dimension')}, the nearest point is typically {ratio:.0%} as far as the farthest."
         )
         if not self.filled:
             return f"{text} The points lie on one line, so the empty volume around it does no harm."
-        return f"{text} A box with {100 * self.share:g}% of the volume spans {edge(self.share, M):.0%} of each axis."
+        return f"{text} A box with {100 * self.share:g}% of the volume spans {side:.0%} of each axis."
 
-    def _side(self, M: int) -> Calc:
-        return Calc(RULE, "r^(1/M)", edge(self.share, M), {"r": self.share, "M": M})
+    def _side(self, step: Dimension) -> Calc:
+        return Calc(RULE, "r^(1/M)", step.side, {"r": self.share, "M": step.M})
 
     def working(self, moment: Moment[Dimension]) -> Working:
-        return [self._side(moment.step.M)]
+        return [self._side(moment.step)]
 
     def question(self, moment: Moment[Dimension]) -> Questions:
         ask = "How long is the side of a cube with the share @r of the unit cube's volume, in @M dimensions?"
-        return [Predict(ask, self._side(moment.step.M))]
+        return [Predict(ask, self._side(moment.step))]
 
     def track(self, step: Dimension | None) -> Tracked:
         if step is None:
             return {"ratio": np.nan, "side": np.nan}
-        return {"ratio": step.ratio, "side": edge(self.share, step.M)}
+        return {"ratio": step.ratio, "side": step.side}
 
     def result(self, end: Moment[Dimension]) -> Result:
         return {"dimensions": end.n, **self.track(end.now)}
