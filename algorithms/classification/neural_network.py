@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algorithms.arrays import Matrix, Vector
+from algorithms.probabilities import sigmoid
 from algorithms.problems.scaling import with_intercept
 
 
@@ -20,21 +21,25 @@ class Epoch(NamedTuple):
     net: Network  # after the update
 
 
+def update(net: Network, slope: Network, alpha: float) -> Network:
+    """Every weight takes a step against its slope."""
+    return Network(net.W - alpha * slope.W, net.v - alpha * slope.v)
+
+
 def train(
     X: Matrix, t: Vector, net: Network, alpha: float
 ) -> Iterator[Epoch]:  # fmt: skip
     """Gradient descent on the mean cross-entropy, all rows a step."""
     while True:
         slope = backpropagate(net, X, t)
-        net = Network(net.W - alpha * slope.W, net.v - alpha * slope.v)
+        net = update(net, slope, alpha)
         yield Epoch(slope, net)
 
 
 def backpropagate(net: Network, X: Matrix, t: Vector) -> Network:
     """The gradient of the loss: the chain rule, from the output back."""
     z, a = forward(net, X)
-    y = (1 + np.tanh(a / 2)) / 2  # σ(a), in a form that cannot overflow
-    error = (y - t) / len(t)
+    error = (sigmoid(a) - t) / len(t)
     blame = np.outer(error, net.v[1:]) * (1 - z**2)
     return Network(with_intercept(X).T @ blame, with_intercept(z).T @ error)
 
@@ -43,11 +48,6 @@ def forward(net: Network, X: Matrix) -> tuple[Matrix, Vector]:
     """The hidden units' outputs z, and the log-odds a of class 1."""
     z = np.tanh(net.W[0] + X @ net.W[1:])
     return z, net.v[0] + z @ net.v[1:]
-
-
-def cross_entropy(a: Vector, t: Vector) -> float:
-    """The mean of −ln p(t), given the log-odds a."""
-    return float(np.mean(np.logaddexp(0, a) - t * a))
 
 
 def random_network(features: int, hidden: int, spread: float, rng: Generator) -> Network:

@@ -21,6 +21,16 @@ class Hypothesis(NamedTuple):
     best_loss: float  # the true loss of `ideal`
 
 
+def sample_loss(y: Vector, t: Vector) -> float:
+    """The mean squared error of the predictions y on the sample."""
+    return float(np.mean((y - t) ** 2))
+
+
+def true_loss(y: Vector, f: Vector, sigma: float) -> float:
+    """The mean squared distance from f over all inputs, plus the noise."""
+    return float(np.mean((y - f) ** 2)) + sigma**2
+
+
 def growing_hypotheses(
     x: Vector, t: Vector, f: Callable[[Vector], Vector], noise: float, most: int
 ) -> Iterator[Hypothesis]:
@@ -30,16 +40,12 @@ def growing_hypotheses(
         Phi, Phi_all = features(x, degree), features(EVERYWHERE, degree)
         w = least_squares(Phi, t)
         ideal = least_squares(Phi_all, truth)
-        sample_loss = mean_square(Phi @ w - t)
-        true_loss = mean_square(Phi_all @ w - truth) + noise**2
-        best_loss = mean_square(Phi_all @ ideal - truth) + noise**2
-        yield Hypothesis(degree, w, ideal, sample_loss, true_loss, best_loss)
+        seen = sample_loss(Phi @ w, t)
+        true = true_loss(Phi_all @ w, truth, noise)
+        best = true_loss(Phi_all @ ideal, truth, noise)
+        yield Hypothesis(degree, w, ideal, seen, true, best)
 
 
 def features(x: Vector, degree: int) -> Matrix:
     """Powers of 2x − 1, which lose fewer digits than those of x."""
     return polynomial(2 * x - 1, degree)
-
-
-def mean_square(errors: Vector) -> float:
-    return float(np.mean(errors**2))

@@ -16,6 +16,11 @@ class Turn(NamedTuple):
     G: float
 
 
+def add_reward(v: float, r: float, t: int, gamma: float) -> float:
+    """The return v, with one more reward r that came after t others."""
+    return v + gamma**t * r
+
+
 def agent_loop(env: Environment, agent: Agent, gamma: float) -> Iterator[Turn]:
     for s in env.starts():
         recent: tuple[Transition, ...] = ()
@@ -27,6 +32,6 @@ def agent_loop(env: Environment, agent: Agent, gamma: float) -> Iterator[Turn]:
             r, s_next, end = env.step(s, a)
             move = Transition(s, a, r, s_next, end)
             recent = (*recent, move)[-REMEMBERED:]
-            before, G = G, G + gamma**t * r
+            before, G = G, add_reward(G, r, t, gamma)
             yield Turn(recent, t, before, G)
             t, s = t + 1, s_next

@@ -24,13 +24,19 @@ def rectangles(side: int) -> Mask:
     return np.asarray(spans[:, None, :, None] & spans[None, :, None, :]).reshape(-1, side * side)
 
 
+def survivors(alive: Mask, answers: Mask, t: bool) -> Mask:
+    """A hypothesis stays only if its answer is the sample's target."""
+    agrees: Mask = answers == t
+    return alive & agrees
+
+
 def eliminate(H: Mask, target: Mask, rng: Generator) -> Iterator[Sample]:
     """H[h, x] is what hypothesis h says of input x."""
     alive = np.ones(len(H), dtype=bool)
     for N in count(1):
         x = int(rng.integers(len(target)))
         t = bool(target[x])
-        alive = alive & (H[:, x] == t)
+        alive = survivors(alive, H[:, x], t)
         yield Sample(N, x, t, alive)
         if not alive.any():
             return

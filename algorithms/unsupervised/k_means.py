@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from scipy.spatial.distance import cdist
 
-from algorithms.arrays import Indices, Matrix
+from algorithms.arrays import Indices, Matrix, Vector
+from algorithms.distances import squared_distances, squared_distances_by_products
+
+LARGE = 100_000  # numbers in a table; past this, distances come from matrix products
 
 
 class Clustering(NamedTuple):
@@ -18,34 +20,42 @@ class Clustering(NamedTuple):
     inertia: float
 
 
+def assign(X: Matrix, mu: Matrix) -> Indices:
+    """Each point joins the cluster of its nearest centre."""
+    return squared_distances(X, mu).argmin(axis=1)
+
+
+def move(points: Matrix) -> Vector:
+    """A centre moves to the mean of the points of its cluster."""
+    return np.asarray(points.sum(axis=0) / len(points))
+
+
+def cost(X: Matrix, mu: Matrix, c: Indices) -> float:
+    """J, the sum of squared distances from the points to their centres."""
+    return float(np.sum((X - mu[c]) ** 2))
+
+
 def k_means(X: Matrix, centres: Matrix) -> Iterator[Clustering]:
     """Assign, then move, until no point changes its cluster."""
-    d, before = squared_distances(X, centres), np.full(len(X), -1)
+    nearest = assign_by_products if X.size > LARGE else assign
+    before = np.full(len(X), -1)
     while True:
-        cluster = d.argmin(axis=1)
-        yield Clustering(False, centres, cluster, inertia(d, cluster))
-        if (cluster == before).all():
+        c = nearest(X, centres)
+        yield Clustering(False, centres, c, cost(X, centres, c))
+        if (c == before).all():
             return
-        centres, before = means(X, cluster, centres), cluster
-        d = squared_distances(X, centres)
-        yield Clustering(True, centres, cluster, inertia(d, cluster))
+        centres, before = move_all(X, c, centres), c
+        yield Clustering(True, centres, c, cost(X, centres, c))
 
 
-def squared_distances(X: Matrix, centres: Matrix) -> Matrix:
-    """A row for each point, and a column for each centre."""
-    return cdist(X, centres, "sqeuclidean")
+def move_all(X: Matrix, c: Indices, centres: Matrix) -> Matrix:
+    """A centre with no points stays put."""
+    return np.array([move(X[c == j]) if j in c else centre for j, centre in enumerate(centres)])
 
 
-def means(X: Matrix, cluster: Indices, centres: Matrix) -> Matrix:
-    """The mean of each cluster. A centre with no points stays put."""
-    member = cluster == np.arange(len(centres))[:, None]
-    size = member.sum(axis=1, keepdims=True)
-    return np.where(size > 0, member @ X / np.maximum(size, 1), centres)
-
-
-def inertia(d: Matrix, cluster: Indices) -> float:
-    """The sum of squared distances d from each point to its centre."""
-    return float(d[np.arange(len(d)), cluster].sum())
+def assign_by_products(X: Matrix, mu: Matrix) -> Indices:
+    """`assign` for a large table."""
+    return squared_distances_by_products(X, mu).argmin(axis=1)
 
 
 def random_start(X: Matrix, k: int, rng: Generator) -> Matrix:
@@ -56,10 +66,11 @@ def spread_start(X: Matrix, k: int, rng: Generator) -> Matrix:
     """Greedy k-means++: for each centre, the best of four points drawn
     by their squared distance to the nearest centre so far."""
     centres = random_start(X, 1, rng)
-    gap = squared_distances(X, centres)[:, 0]
+    distances = squared_distances_by_products if X.size > LARGE else squared_distances
+    gap = distances(X, centres)[:, 0]
     while len(centres) < k:
         drawn = X[rng.choice(len(X), 4, p=gap / gap.sum() if gap.any() else None)]
-        gaps = np.minimum(gap[:, None], squared_distances(X, drawn))
+        gaps = np.minimum(gap[:, None], distances(X, drawn))
         best = gaps.sum(axis=0).argmin()
         centres, gap = np.vstack([centres, drawn[best]]), gaps[:, best]
     return centres

@@ -7,6 +7,8 @@ import numpy as np
 
 from algorithms.arrays import Matrix, Vector
 
+NARROWEST = 1e-5  # stands for a width of 0, at which only the winner moves
+
 
 class Pull(NamedTuple):
     x: Vector
@@ -14,6 +16,16 @@ class Pull(NamedTuple):
     alpha: float
     h: Vector  # how strongly each unit was pulled, from 0 to 1
     W: Matrix  # a row a unit, after the update
+
+
+def update(W: Matrix, x: Vector, h: Vector, alpha: float) -> Matrix:
+    """Each unit, a row of W, moves a share α h of the way to x."""
+    return W + alpha * h[:, None] * (x - W)
+
+
+def neighbourhood(d: Vector, sigma: float) -> Vector:
+    """The pull h on units at the lattice distances d from the winner."""
+    return np.exp(-(d**2) / (2 * sigma**2))
 
 
 def self_organise(
@@ -25,16 +37,11 @@ def self_organise(
 ) -> Iterator[Pull]:
     """Each sample pulls its nearest unit, and that unit's neighbours."""
     for x, alpha, sigma in zip(samples, alphas, widths):
-        winner = int(((W - x) ** 2).sum(axis=1).argmin())
-        h = neighbourhood(places, winner, sigma)
-        W = W + alpha * h[:, None] * (x - W)
+        winner = int(np.linalg.norm(x - W, axis=1).argmin())
+        d = np.linalg.norm(places - places[winner], axis=1)
+        h = neighbourhood(d, max(sigma, NARROWEST))
+        W = update(W, x, h, alpha)
         yield Pull(x, winner, alpha, h, W)
-
-
-def neighbourhood(places: Matrix, winner: int, sigma: float) -> Vector:
-    """A bell of width σ round the winner: on the lattice, not in the data."""
-    apart = ((places - places[winner]) ** 2).sum(axis=1)
-    return np.asarray(np.exp(-apart / max(2 * sigma**2, 1e-9)))
 
 
 def lattice(rows: int, columns: int) -> Matrix:

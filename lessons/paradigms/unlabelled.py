@@ -63,4 +63,5 @@ class Plane:
     def plot(self, title: str, *marks: Mark) -> Plot:
         features = len(self.table.features)
         similar = 1 / 3 < (self.x.high - self.x.low) / (self.y.high - self.y.low) < 3
-        return Plot(title + f" (2 of {features} features)" * (features > 2), self.x, self.y, marks, similar)
+        shown = f" (2 of {features} features)" if features > 2 else ""
+        return Plot(title + shown, self.x, self.y, marks, similar)

@@ -9,10 +9,10 @@ from sklearn.metrics import log_loss
 from algorithms.classification.neural_network import (
     Network,
     backpropagate,
-    cross_entropy,
     forward,
     random_network,
 )
+from algorithms.probabilities import cross_entropy
 from tests.course import play, write
 
 
@@ -22,7 +22,7 @@ def test_backpropagation_matches_finite_differences(seed):
     X, t, net = rng.normal(size=(8, 2)), np.arange(8) % 2.0, random_network(2, 3, 1, rng)
 
     def loss(weights):
-        return cross_entropy(forward(Network(weights[:9].reshape(3, 3), weights[9:]), X)[1], t)
+        return cross_entropy(forward(Network(weights[:9].reshape(3, 3), weights[9:]), X)[1], t) / len(t)
 
     assert np.append(*backpropagate(net, X, t)) == pytest.approx(
         approx_fprime(np.append(*net), loss), abs=1e-5

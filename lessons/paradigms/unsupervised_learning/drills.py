@@ -5,10 +5,8 @@ from random import Random
 
 import numpy as np
 
-from algorithms.unsupervised.k_means import (
-    k_means,
-    squared_distances,
-)
+from algorithms.distances import squared_distances
+from algorithms.unsupervised.k_means import k_means
 from lessons.kit import Compute, Drill, LabLink, Mistake, Question, Redraw, csv, table, tex
 
 

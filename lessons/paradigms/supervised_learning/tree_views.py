@@ -1,0 +1,47 @@
+"""A decision tree as lines of text, and as cuts in the plane."""
+
+from collections.abc import Iterator
+
+from algorithms.arrays import Matrix
+from algorithms.classification.decision_tree import Test, Tree
+from lessons.data.table import Table
+from lessons.kit import num
+from lessons.views.boundary import BoundaryView
+
+
+def asked(test: Test, data: Table) -> str:
+    if test.feature in data.indicators:
+        return " = ".join(data.indicators[test.feature])
+    return f"{data.features[test.feature]} ≤ {num(test.threshold, 12)}"
+
+
+def outline(tree: Tree, data: Table, place: int = 0, lead: str = "") -> Iterator[tuple[int, str]]:
+    """The tree as indented lines, each with its node."""
+    node = tree[place]
+    if not node.test:
+        tally = f"{node.counts.max():.0f}/{node.counts.sum():.0f}"
+        yield place, f"{lead}{data.classes[int(node.counts.argmax())]} {tally}"
+        return
+    yield place, f"{lead}{asked(node.test, data)}?"
+    margin = lead.replace("├ yes: ", "│ ").replace("└ no: ", "  ")
+    yes, no = node.yes, node.yes + 1
+    if node.test.feature in data.indicators:  # the rows of the category have a 1, above the threshold
+        yes, no = no, yes
+    yield from outline(tree, data, yes, margin + "├ yes: ")
+    yield from outline(tree, data, no, margin + "└ no: ")
+
+
+def cut_lines(tree: Tree, view: BoundaryView, means: Matrix) -> dict[int, list[float]]:
+    """Where each question cuts the plane that is drawn, as x, y, x, y."""
+    boxes, cuts = {0: [view.x.low, view.y.low, view.x.high, view.y.high]}, {}
+    for place, node in enumerate(tree):
+        if not node.test or place not in boxes:
+            continue
+        box, j, threshold = boxes[place], node.test.feature, node.test.threshold
+        if j > 1:
+            boxes[node.yes + int(means[j] > threshold)] = box
+            continue
+        yes, no, cut = list(box), list(box), list(box)
+        yes[j + 2] = no[j] = cut[j] = cut[j + 2] = threshold
+        boxes[node.yes], boxes[node.yes + 1], cuts[place] = yes, no, cut
+    return cuts
