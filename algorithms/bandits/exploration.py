@@ -54,8 +54,8 @@ def greedy(Q: Matrix, rng: Generator) -> Indices:
     arm: Indices = Q.argmax(axis=1)
     last = Q.shape[1] - 1 - Q[:, ::-1].argmax(axis=1)
     tied = Q[arm != last]
-    best = tied == tied.max(axis=1, keepdims=True)
-    arm[arm != last] = (best * (1 + rng.random(best.shape))).argmax(axis=1)
+    top = tied == tied.max(axis=1, keepdims=True)
+    arm[arm != last] = (top * (1 + rng.random(top.shape))).argmax(axis=1)
     return arm
 
 

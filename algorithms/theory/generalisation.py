@@ -17,6 +17,11 @@ class Choice(NamedTuple):
     gap: Vector  # true error less training error, of each run's choice
 
 
+def choose(training: Vector) -> int:
+    """The hypothesis with the least training error."""
+    return int(np.argmin(training))
+
+
 def choose_by_training_error(
     true: Vector,
     runs: int,
@@ -28,6 +33,6 @@ def choose_by_training_error(
     for N in count(batch, batch):
         mistakes += rng.binomial(batch, true, mistakes.shape)
         training = mistakes / N
-        chosen = training.argmin(axis=1)
+        chosen = np.array([choose(errors) for errors in training])
         gap = true[chosen] - training.min(axis=1)
         yield Choice(N, training, chosen, gap)

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.bandits.regret import best_in_hindsight, gaps_of
@@ -45,6 +46,11 @@ MEANS = Numbers(
 )
 PULLS = Integer("pulls", 1000, "The horizon T", 1, 100_000, with_file="1")
 MANY_RUNS = replace(RUNS, high=2000)
+
+
+def arm_numbers(arms: ArrayLike) -> str:
+    """Arms as the learner counts them, from 1."""
+    return ", ".join(str(arm + 1) for arm in np.ravel(arms))
 
 
 @dataclass(frozen=True, eq=False)

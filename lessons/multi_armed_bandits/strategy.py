@@ -3,6 +3,7 @@
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.arrays import Indices, Matrix
 from algorithms.bandits import exp3, exploration, thompson, ucb1
@@ -32,6 +33,11 @@ class StrategyLab(Lab[P]):
         self.limit, self.subject = arms.horizon, arms.name
         self.notes, self.editable = arms.notes, arms.editable
         self.unused = {"q0": "the file has tried every arm"} if arms.counts.all() else {}
+        self.spoken = {"arm": self.spoken_arm}
+
+    def spoken_arm(self, arm: ArrayLike) -> str:
+        """The name of the first run's arm."""
+        return f"arm {self.arms.names[int(np.ravel(arm)[0])]}"
 
     def tallies(self, step: P | None) -> tuple[Matrix, Matrix]:
         """The pulls and the summed rewards after a step, or at the start."""

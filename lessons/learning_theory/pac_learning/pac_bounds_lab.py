@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algorithms.theory.bounds import agnostic_gap
-from algorithms.theory.generalisation import Choice, choose_by_training_error
+from algorithms.theory.generalisation import Choice, choose, choose_by_training_error
 from lessons.kit import (
     Axis,
     Calc,
@@ -60,7 +60,7 @@ PRESETS = [
 class PacBounds(Lab[Choice]):
     title = "PAC bounds"
     params = [HYPOTHESES, BEST, DELTA, RUNS]
-    rules, loops = [agnostic_gap], [choose_by_training_error]
+    rules, loops = [choose, agnostic_gap], [choose_by_training_error]
     formulas = [RULE]
     presets = PRESETS
     limit = STEPS

@@ -165,6 +165,8 @@ class Shattering(Lab[Labelling]):
     def question(self, moment: Moment[Labelling]) -> Questions:
         if moment.n > self.total:
             return []
+        if not self.failed and moment.n != self.total // 3 + 1:
+            return []  # every answer is yes, so only the alternating labelling is asked
         listed = ", ".join(
             f"{sign} to {name} ({num(a, 9)}, {num(b, 9)})"
             for name, (a, b), sign in zip(NAMES, self.X, signs(moment.step.positive).split())

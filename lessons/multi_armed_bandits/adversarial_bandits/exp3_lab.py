@@ -28,6 +28,7 @@ from lessons.kit import (
     Rule,
     Setup,
     Versus,
+    Working,
     num,
 )
 from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, MEANS, PULLS, Arms
@@ -111,6 +112,9 @@ class Exp3(StrategyLab[Pull]):
         pi = step.pi if step else chances_from_logs(self.log_w, self.beta)
         return np.asarray(pi[0])
 
+    def changes(self, step: Pull) -> bool:
+        return bool(step.reward.any())
+
     def picture(self, moment: Moment[Pull]) -> list[Chart]:
         pi, pulled = self.drawn_with(moment.now), self.pulled(moment)
         marks: list[Mark] = [
@@ -133,7 +137,7 @@ class Exp3(StrategyLab[Pull]):
         counted = num(r / moment.step.pi[0, arm])
         return f"{text}, which counts as r/π = {counted} to make up for the rounds in which it is not seen."
 
-    def working(self, moment: Moment[Pull]) -> tuple[Calc, Calc]:
+    def working(self, moment: Moment[Pull]) -> Working:
         step, arm = moment.step, int(moment.step.arm[0])
         old = (moment.before.log_w if moment.before else self.log_w)[0]
         w, pi = np.exp(old - old.max()), step.pi[0, arm]
@@ -145,14 +149,10 @@ class Exp3(StrategyLab[Pull]):
         )
 
     def question(self, moment: Moment[Pull]) -> Questions:
-        chance, factor = self.working(moment)
-        if moment.step.reward[0] == 0:
-            prompt = (
-                "An arm has a share @share of the weight, with β = @beta and @N arms. What is its chance?"
-            )
-            return [Predict(prompt, chance)]
-        prompt = "An arm drawn with chance @p pays @r, and η = @eta. By what factor does its weight grow?"
-        return [Predict(prompt, factor)]
+        r, pi = moment.step.reward[0], moment.step.pi[0, moment.step.arm[0]]
+        counted = Calc(r"\hat r = r/\pi_i", "r/p", r / pi, {"r": r, "p": pi})
+        prompt = "An arm drawn with chance @p pays @r. How much does that reward count in the update of its weight?"
+        return [Predict(prompt, counted)] if r else []
 
     def result(self, end: Moment[Pull]) -> Result:
         return {"chances": dict(zip(self.arms.names, self.drawn_with(end.now))), **super().result(end)}

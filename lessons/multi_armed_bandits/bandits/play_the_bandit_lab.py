@@ -15,7 +15,7 @@ from algorithms.bandits.regret import gaps_of, pseudo_regret
 from algorithms.bandits.runs import estimates
 from algorithms.bandits.thompson import BetaBelief, thompson
 from algorithms.bandits.ucb1 import ucb1
-from algorithms.problems.bandit import Round, scripted
+from algorithms.problems.bandit import Round, scripted, tally
 from lessons.kit import (
     Axis,
     Bars,
@@ -43,6 +43,7 @@ from lessons.kit import (
     num,
     numbered,
 )
+from lessons.multi_armed_bandits.arms import arm_numbers
 
 
 def read_moves(text: str) -> list[int]:
@@ -77,11 +78,12 @@ PRESETS = [
 class PlayTheBandit(Lab[Round]):
     title = "Play the bandit"
     params = [MOVES, ARMS, PULLS]
-    rules, loops = [estimates, pseudo_regret], [follow]
+    rules, loops = [tally, estimates], [follow]
     formulas = [REGRET]
     presets = PRESETS
     moves = Moves("moves", "123456789", "pull")
     subject = "hidden arms"
+    spoken = {"arm": arm_numbers, "move": arm_numbers}
 
     def __init__(self, setup: Setup) -> None:
         N, T, self.chosen = setup[ARMS], setup[PULLS], read_moves(setup[MOVES])

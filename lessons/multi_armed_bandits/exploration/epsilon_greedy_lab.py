@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from numpy.random import Generator
 
 from algorithms.arrays import Vector
-from algorithms.bandits.exploration import Pull, choose, epsilon_greedy, epsilon_odds, greedy
+from algorithms.bandits.exploration import Pull, choose, epsilon_greedy, epsilon_odds
 from lessons.kit import (
     Calc,
     Choice,
@@ -18,7 +18,7 @@ from lessons.kit import (
     Working,
     num,
 )
-from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, MEANS, PULLS
+from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, MEANS, PULLS, arm_numbers
 from lessons.multi_armed_bandits.exploration.random_exploration import DECAY, Q0, RandomExploration, fading
 from lessons.multi_armed_bandits.strategy import rivals_of
 
@@ -55,7 +55,7 @@ PRESETS = [
 class EpsilonGreedy(RandomExploration):
     title = "ε-greedy"
     params = [BANDIT, MEANS, EPSILON, EXPLORE, DECAY, Q0, PULLS, MANY_RUNS]
-    rules, loops = [choose], [epsilon_greedy, greedy]
+    rules, loops = [choose], [epsilon_greedy]
     presets = PRESETS
     rivals = rivals_of("epsilon-greedy")
 
@@ -67,6 +67,7 @@ class EpsilonGreedy(RandomExploration):
             raise InputError("There are no other arms to explore: the file has only one.")
         self.formula = r"\pi(\text{greedy}) = 1 - \epsilon" + ("" if self.others else r" + \epsilon/N")
         self.formulas = [self.formula]
+        self.spoken = {"arms": arm_numbers, **dict.fromkeys(("arm", "best", "random_arm"), self.spoken_arm)}
 
     def steps(self, rng: Generator) -> Iterator[Pull]:
         arms = self.arms

@@ -75,6 +75,11 @@ class SoftmaxExploration(RandomExploration):
     def chances(self, Q: Vector, t: int) -> Vector:
         return softmax(Q - Q.max(), self.tau(t))  # the shift prevents overflow
 
+    def changes(self, step: Pull) -> bool:
+        """A reward that equals a tried arm's estimate moves nothing."""
+        arm = step.arm[0]
+        return self.runs > 1 or bool(step.counts[0, arm] == 1 or step.reward[0] != step.Q[0, arm])
+
     def picture(self, moment: Moment[Pull]) -> list[Chart]:
         charts = super().picture(moment)
         if self.runs == 1:  # a single run is about the chances, so they go before the regret

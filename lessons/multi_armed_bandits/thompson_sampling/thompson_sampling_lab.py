@@ -158,7 +158,10 @@ class ThompsonSampling(StrategyLab[Pull]):
         return [*self.formulas, self.new_mean(moment)]
 
     def question(self, moment: Moment[Pull]) -> Questions:
-        name = self.arms.names[int(moment.step.arm[0])]
+        arm = int(moment.step.arm[0])
+        if moment.step.counts[0, arm] == 1:  # every arm's first pull is the same sum
+            return []
+        name = self.arms.names[arm]
         if self.arms.binary:
             given = f"Arm {name} has the posterior Beta(@a, @b), and pays @r."
         else:

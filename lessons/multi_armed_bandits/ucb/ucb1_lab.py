@@ -156,8 +156,9 @@ class Ucb1(StrategyLab[Pull]):
 
     def question(self, moment: Moment[Pull]) -> Questions:
         step, N = moment.step, self.counts_before(moment)
-        if not N.all():
-            return []
+        arm = step.arm[0]
+        if not N.all() or (step.mean[0, arm] == step.mean[0].max() and N[arm] == N.min()):
+            return []  # an untried arm wins without any sum, as does one with the best mean and bonus
         options = [
             f"arm {name}: mean {num(mean, 4)} after {count(int(n), 'pull')}"
             for name, mean, n in zip(self.arms.names, step.mean[0], N)

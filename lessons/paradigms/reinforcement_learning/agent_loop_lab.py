@@ -74,7 +74,7 @@ PRESETS = [
         "On ice",
         "Here a move may slip sideways, so a fixed list of moves is no use. A policy covers every cell.",
         {"agent": "optimal", "world": "slippery", "slip": 0.5},
-        lambda run: run.result["moves"] > 5 and run.end.now.recent[-1].r == 1,
+        lambda run: run.result["moves"] > 5 and run.end.step.recent[-1].r == 1,
         seed=1,
     ),
 ]

@@ -81,7 +81,7 @@ PRESETS = [
         "Rings",
         "The border between two centres is straight, so k-means cuts across both rings instead of parting them.",
         {"dataset": "rings", "k": 2},
-        lambda run: all(np.ptp(run.end.now.cluster[ring::2]) for ring in (0, 1)),
+        lambda run: all(np.ptp(run.end.step.cluster[ring::2]) for ring in (0, 1)),
     ),
 ]
 
@@ -180,7 +180,7 @@ class KMeans(Lab[Clustering]):
         if moment.step.moved:
             return [self.mean(moment.step, self.furthest_moved(moment))]
         changed = reassigned(moment)
-        return [self.distance(moment.step, int(changed[0]) if len(changed) else 0)]
+        return [self.distance(moment.step, int(changed[-1]) if len(changed) else 0)]
 
     def furthest_moved(self, moment: Moment[Clustering]) -> int:
         """Of the centres that have points."""
@@ -212,7 +212,7 @@ class KMeans(Lab[Clustering]):
         changed, centres = reassigned(moment), moment.step.centres
         if len(changed) == 0 or self.X.shape[1] > 3:
             return []
-        x = self.X[changed[0]]
+        x = self.X[changed[-1]]
         distances = np.sqrt(squared_distances(x[None], centres)[0])
         # Within rounding of the numbers shown, a centre ties with the nearest.
         slack = 2e-3 * np.abs(x).max() + 2e-3 * np.abs(centres).max()

@@ -65,6 +65,7 @@ class SelfOrganisingMap(Lab[Pull]):
     formulas = [RULE]
     file = "table"
     presets = PRESETS
+    spoken = {"winner": lambda j: f"unit {j + 1}"}
 
     def __init__(self, setup: Setup) -> None:
         data, self.shape = unlabelled_table(setup), (setup[ROWS], setup[COLUMNS])
