@@ -22,7 +22,7 @@ class Clustering(NamedTuple):
 
 def assign(X: Matrix, mu: Matrix) -> Indices:
     """Each point joins the cluster of its nearest centre."""
-    return squared_distances(X, mu).argmin(axis=1)
+    return squared_distances(mu, X).argmin(axis=0)
 
 
 def move(points: Matrix) -> Vector:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 
-from algorithms.unsupervised.k_means import k_means, random_start, spread_start
+from algorithms.unsupervised.k_means import assign, assign_by_products, k_means, random_start, spread_start
 from algorithms.unsupervised.self_organising_map import lattice, self_organise
 from lessons.data.bundled import bundled
 from tests.course import play, write
@@ -26,6 +26,11 @@ def test_k_means_ends_where_scikit_learn_does(seed):
     theirs, ours = KMeans(4, init=X[:4], n_init=1, tol=0).fit(X), list(k_means(X, X[:4]))[-1]
     assert ours.centres == pytest.approx(theirs.cluster_centers_)
     assert ours.inertia == pytest.approx(theirs.inertia_)
+
+
+def test_a_large_table_is_assigned_as_a_small_one_is():
+    X = 1e6 + np.random.default_rng(0).normal(size=(300, 12))
+    assert (assign_by_products(X, X[:5]) == assign(X, X[:5])).all()
 
 
 def test_three_centres_on_two_distinct_points_stay_finite():

@@ -27,8 +27,8 @@ def test_a_tree_states_its_threshold_in_full_far_from_zero(tmp_path):
 
 
 def test_the_bill_and_the_flipper():
-    gains = information_gain(np.array([[3.0, 1], [4, 1]]), np.array([[1.0, 3], [0, 3]]))
-    assert gains.round(2).tolist() == [0.19, 0.55]
+    splits = np.array([[[3.0, 1], [1, 3]], [[4, 1], [0, 3]]])
+    assert [information_gain(yes, no).round(2) for yes, no in splits] == [0.19, 0.55]
 
 
 def test_k_means_by_hand():
