@@ -61,15 +61,20 @@ class LeftOut(NamedTuple):
     errors: int  # so far
 
 
+def is_error(t: float, f: float) -> bool:
+    """A score f with the wrong sign is an error, and so is a score of 0."""
+    return bool(t * f <= 0)
+
+
 def leave_one_out(kernel: Kernel, X: Matrix, t: Vector, C: float) -> Iterator[LeftOut]:
     """Train without each point in turn, and test on it."""
     errors = 0
     for n in range(len(t)):
         rest = np.arange(len(t)) != n
         machine = train(kernel, X[rest], t[rest], C)
-        margin = t[n] * scores(kernel, X[rest], machine, X[[n]])[0]
-        errors += int(margin <= 0)
-        yield LeftOut(n, machine, margin, errors)
+        f = scores(kernel, X[rest], machine, X[[n]])[0]
+        errors += is_error(t[n], f)
+        yield LeftOut(n, machine, t[n] * f, errors)
 
 
 def leave_one_out_bound(alpha: Vector) -> float:

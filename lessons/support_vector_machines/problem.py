@@ -13,7 +13,6 @@ from algorithms.kernels.svm import scores
 from algorithms.problems.scaling import Scaling, with_intercept
 from lessons.data.table import RowLimit, Table
 from lessons.kit import (
-    Choice,
     Colour,
     Contour,
     Field,
@@ -27,12 +26,10 @@ from lessons.kit import (
     num,
 )
 from lessons.views.boundary import BoundaryView, labelled_table
-from lessons.views.kernels import KERNEL, chosen_width, named_kernel
+from lessons.views.kernels import KERNEL, LARGE_TERM, SCALING, chosen_width, named_kernel
 
 COST = Number("C", 1, "The price C of each unit of slack; a small C regularises more", 1e-6, 1e6)
-SCALING = Choice("scaling", "none", "Standardise the features first, or not", ("none", "standard"))
 STANDARDISED = "The features are standardised; w is in the file's units. scaling=none uses the raw ones."
-LARGE_TERM = 1e9  # of a sum Σαtk, beyond which a file's features are standardised
 LARGEST_TERM = 2e12  # of a sum Σαtk, beyond which rounding shows in the second decimal of a score
 
 

@@ -4,10 +4,9 @@ from lessons.kit import (
     LABELLED_POINTS,
     Preset,
 )
-from lessons.support_vector_machines.problem import SCALING
 from lessons.support_vector_machines.training import SvmTraining
 from lessons.views.boundary import DATASET, SAMPLES
-from lessons.views.kernels import DEGREE, KERNEL, SIGMA
+from lessons.views.kernels import DEGREE, KERNEL, SCALING, SIGMA
 
 PRESETS = [
     Preset(

@@ -1,6 +1,7 @@
 """The margins lab."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -84,6 +85,7 @@ class Margins(Lab[Line]):
     title = "Functional and geometric margins"
     params = [DATASET, SAMPLES, W0, FACTOR, LABELLED_POINTS]
     rules, loops = [functional, geometric], [widen, best_angle]
+    formulas: Sequence[Any]  # step 0 already has numbers, so these are Calcs
     file = "table"
     presets = PRESETS
     limit = 100

@@ -8,10 +8,10 @@ from lessons.kit import (
     Setup,
     Versus,
 )
-from lessons.support_vector_machines.problem import COST, SCALING
+from lessons.support_vector_machines.problem import COST
 from lessons.support_vector_machines.training import SvmTraining
 from lessons.views.boundary import DATASET, SAMPLES
-from lessons.views.kernels import DEGREE, KERNEL, SIGMA
+from lessons.views.kernels import DEGREE, KERNEL, SCALING, SIGMA
 
 PRESETS = [
     Preset(

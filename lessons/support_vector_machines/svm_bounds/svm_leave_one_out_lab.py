@@ -1,12 +1,13 @@
 """The lab that leaves out each point of an SVM."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.kernels.svm import LeftOut, leave_one_out, leave_one_out_bound, train
+from algorithms.kernels.svm import LeftOut, is_error, leave_one_out, leave_one_out_bound, train
 from lessons.data.table import RowLimit
 from lessons.kit import (
     LABELLED_POINTS,
@@ -29,9 +30,9 @@ from lessons.kit import (
     count,
     num,
 )
-from lessons.support_vector_machines.problem import COST, SCALING, Problem
+from lessons.support_vector_machines.problem import COST, Problem
 from lessons.views.boundary import DATASET, SAMPLES
-from lessons.views.kernels import DEGREE, KERNEL, SIGMA
+from lessons.views.kernels import DEGREE, KERNEL, SCALING, SIGMA
 
 ROWS = RowLimit(600, "it trains one SVM for each")
 BOUND = r"\text{bound} = \text{support vectors}/N"
@@ -60,8 +61,9 @@ class SvmLeaveOneOut(Lab[LeftOut]):
         replace(SAMPLES, high=200),
         *(KERNEL, DEGREE, SIGMA, SCALING, LABELLED_POINTS),
     ]
-    rules, loops = [leave_one_out_bound], [leave_one_out, train]
+    rules, loops = [is_error, leave_one_out_bound], [leave_one_out, train]
     spoken = {"n": lambda n: f"point {n + 1}"}
+    formulas: Sequence[Any]  # step 0 already has numbers, so these are Calcs
     file = "table"
     presets = PRESETS
 
