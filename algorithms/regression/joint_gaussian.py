@@ -21,6 +21,17 @@ class Conditional(NamedTuple):
     variance: float
 
 
+class Model(NamedTuple):
+    joint: Joint
+    given_x: Conditional
+
+
+def generative_regression(x: Vector, t: Vector) -> Iterator[Model]:
+    """After each sample, fit p(x, t) and derive p(t | x) from it."""
+    for joint in fit_joint(x, t):
+        yield Model(joint, condition(joint))
+
+
 def fit_joint(x: Vector, t: Vector) -> Iterator[Joint]:
     """Maximum likelihood for p(x, t), one sample at a time."""
     mean, scatter = np.zeros(2), np.zeros((2, 2))

@@ -1,6 +1,6 @@
 """Least squares: by the normal equations, and by the SVD, which loses half as many digits."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -61,8 +61,8 @@ class Fit(NamedTuple):
     rss: float
 
 
-def fit(Phi: Matrix, t: Vector) -> Fit:
-    w = least_squares(Phi, t)
+def fit(Phi: Matrix, t: Vector, solve: Callable[[Matrix, Vector], Vector] = least_squares) -> Fit:
+    w = solve(Phi, t)
     residual = t - Phi @ w
     rss = float(residual @ residual)
     return Fit(w, rss if rss > NEGLIGIBLE**2 * (t @ t) else 0.0)
@@ -71,4 +71,6 @@ def fit(Phi: Matrix, t: Vector) -> Fit:
 def growing_fits(Phi: Matrix, t: Vector, first: int = 1) -> Iterator[Fit]:
     """Refit every weight as each column after the `first` joins the model."""
     for M in range(first + 1, Phi.shape[1] + 1):
-        yield fit(Phi[:, :M], t)
+        columns = Phi[:, :M]
+        solve = normal_equations if well_conditioned(columns) else least_squares
+        yield fit(columns, t, solve)

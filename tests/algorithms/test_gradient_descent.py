@@ -71,6 +71,10 @@ def test_an_epoch_uses_every_row_once():
     assert sorted(np.concatenate(batches)) == list(range(10))
 
 
+def test_decaying_rates_start_at_alpha_and_halve_after_the_patience():
+    assert list(islice(decaying(6, 2), 3)) == [6, 4, 3]
+
+
 def test_decaying_rates_settle_where_a_constant_one_does_not():
     rng = np.random.default_rng(0)
     Phi, t = np.ones((50, 1)), rng.normal(size=50)

@@ -14,6 +14,7 @@ from algorithms.regression.least_squares import compress, fit, growing_fits, lea
 from algorithms.regression.likelihood import maximum_likelihood, noise_variances
 from algorithms.regression.powers import Powers
 from algorithms.regression.projection import projections
+from algorithms.regression.summary import score
 from lessons.errors import InputError
 from lessons.kit.drill import csv
 from tests.course import play, write
@@ -143,3 +144,15 @@ def test_compression_over_several_blocks_keeps_the_fit():
     w, (rss,), *_ = np.linalg.lstsq(Phi, t)
     found = fit(*compress(Phi, t))
     assert np.allclose(found.w, w) and np.isclose(found.rss, rss)
+
+
+def test_the_indices_through_the_origin_match_statsmodels():
+    from statsmodels.regression.linear_model import OLS
+
+    rng = np.random.default_rng(0)
+    X, t = rng.normal(size=(9, 2)), rng.normal(size=9)
+    theirs = OLS(t, X).fit()
+    ours = score(theirs.ssr, t @ t, 9, 2, intercepts=0)
+    assert (ours.r2, ours.adjusted_r2, ours.F) == pytest.approx(
+        (theirs.rsquared, theirs.rsquared_adj, theirs.fvalue)
+    )

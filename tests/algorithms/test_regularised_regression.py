@@ -12,6 +12,7 @@ from sklearn.linear_model import Lasso, Ridge
 from algorithms.regression.approximation import laplace, metropolis, on_grid
 from algorithms.regression.bayesian import round_prior, sequential, update
 from algorithms.regression.lasso import lasso_path
+from algorithms.regression.likelihood import gaussian_density
 from algorithms.regression.newton_lasso import newton_lasso_path
 from algorithms.regression.ridge import ridge, ridge_solution
 from algorithms.regression.square_root_filter import square_root_filter
@@ -146,3 +147,8 @@ def test_the_approximations_against_a_gamma_density():
         for draw in islice(metropolis(lambda w: np.exp(log_p(w)), 1, 3, np.random.default_rng(0)), 30_000)
     ]
     assert stats.kstest(draws, stats.gamma(3).cdf).statistic < 0.02
+
+
+def test_the_gaussian_density_matches_scipy():
+    t = np.linspace(-3, 5, 9)
+    assert gaussian_density(t, 1, 4) == pytest.approx(stats.norm(1, 2).pdf(t))

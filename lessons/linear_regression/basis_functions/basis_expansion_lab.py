@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.regression.basis import gaussian, polynomial, sigmoid
-from algorithms.regression.least_squares import Fit, compress, fit, growing_fits
+from algorithms.regression.least_squares import Fit, compress, fit, growing_fits, normal_equations
 from algorithms.regression.powers import Powers
 from lessons.kit import (
     POINTS,
@@ -82,7 +82,7 @@ PRESETS = [
 class BasisExpansion(Lab[Fit]):
     title = "Basis functions"
     params = [BASIS, BUMPS, WIDTH, DEGREE, SAMPLES, INTERCEPT, POINTS]
-    rules, loops = [gaussian, polynomial, sigmoid], [growing_fits, fit]
+    rules, loops = [normal_equations], [growing_fits, fit, gaussian, polynomial, sigmoid]
     formulas = [r"y(x) = w^\top \phi(x)"]
     file = "table"
     presets = PRESETS

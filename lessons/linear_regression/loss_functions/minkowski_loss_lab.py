@@ -129,7 +129,10 @@ class MinkowskiLoss(Lab[Best]):
         ]
         marks.append(self.bars)
         if best:
-            marks.append(Label(best.y, top, "▼", "warning"))
+            marks += [
+                Label(best.y, top, "▼", "warning"),
+                Rule(x=best.y, label=f"y = {num(best.y)}", colour="warning"),
+            ]
         title = f"The best prediction ▼ for q = {best.q:g}" if best else "The targets"
         return Plot(title, self.x, Axis("count", 0, top, whole=True), marks)
 

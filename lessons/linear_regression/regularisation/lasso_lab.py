@@ -21,6 +21,7 @@ from lessons.kit import (
 from lessons.linear_regression.regularisation.path import OPENING, TERMS, PathLab
 
 RULE = r"w_j = \operatorname{sign}(\rho_j) \max(|\rho_j| - \lambda/2, 0)/z_j"
+VISIBLE = 0.03  # as a share of the largest weight on the path
 PRESETS = [
     Preset(
         "Against ridge",
@@ -55,6 +56,15 @@ class Lasso(PathLab[Sweep]):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.loops = [sweep, newton_lasso_path, leap] if sweeps_crawl(self.X) else [sweep, lasso_path]
+        self.visible: set[tuple[float, int]] = set()  # the sweeps that move a weight far enough to see
+        shown = self.weights(None)
+        for step in self.all_steps:
+            if np.abs(step.w - shown).max() > VISIBLE * np.abs(self.solutions).max():
+                self.visible.add((step.lam, step.number))
+                shown = step.w
+
+    def changes(self, step: Sweep) -> bool:
+        return (step.lam, step.number) in self.visible
 
     def largest_lambda(self) -> float:
         return 2.2 * float(np.abs(self.X.T @ self.t).max())

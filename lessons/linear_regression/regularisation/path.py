@@ -100,9 +100,9 @@ class PathLab(Lab[Step]):
         self.view = FitView(table)
         self.lambdas = _falling(self.largest_lambda(), setup[LAMBDA])
         self.axis = Axis("λ", self.lambdas[-1] or self.lambdas[-2] / 2, self.lambdas[0] * 1.1, log=True)
-        steps = list(self.path())  # the axes must hold the whole path from the start
-        self.solutions = np.array([step.w for step in steps if self.settled(step)])
-        self.limit, self.subject, self.notes = len(steps), table.name, table.notes
+        self.all_steps = list(self.path())  # the axes must hold the whole path from the start
+        self.solutions = np.array([step.w for step in self.all_steps if self.settled(step)])
+        self.limit, self.subject, self.notes = len(self.all_steps), table.name, table.notes
         self.editable = None if self.curved else self.view.editable
 
     @abstractmethod

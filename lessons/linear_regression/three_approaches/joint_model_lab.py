@@ -7,7 +7,15 @@ import numpy as np
 from numpy.random import Generator
 
 from algorithms.arrays import Vector
-from algorithms.regression.joint_gaussian import Joint, condition, conditional, fit_joint, generate
+from algorithms.regression.joint_gaussian import (
+    Joint,
+    Model,
+    condition,
+    conditional,
+    fit_joint,
+    generate,
+    generative_regression,
+)
 from algorithms.regression.likelihood import gaussian_density
 from lessons.data.table import Table
 from lessons.kit import (
@@ -80,10 +88,10 @@ def _axis(name: str, values: Vector) -> Axis:
     return Axis.around(name, values, values.mean() + 2.1 * values.std() * np.array([-1, 1]))
 
 
-class JointModel(Lab[Joint]):
+class JointModel(Lab[Model]):
     title = "A joint model"
     params = [DATASET, QUERY, GENERATE, POINTS]
-    rules, loops = [conditional], [fit_joint, generate]
+    rules, loops = [conditional], [generative_regression, fit_joint, generate]
     formulas = [SLOPE, MEAN]
     file = "table"
     presets = PRESETS
@@ -96,25 +104,28 @@ class JointModel(Lab[Joint]):
         self.limit, self.subject, self.notes = len(self.t), data.name, data.notes
         self.editable = FitView(data).editable
 
-    def steps(self, rng: Generator) -> Iterator[Joint]:
-        return fit_joint(self.x, self.t)
+    def steps(self, rng: Generator) -> Iterator[Model]:
+        return generative_regression(self.x, self.t)
 
-    def picture(self, moment: Moment[Joint]) -> list[Chart]:
-        joint, density = moment.now, Axis("density", 0, 1.1 / (self.t.std() or 1))
+    def picture(self, moment: Moment[Model]) -> list[Chart]:
+        now, density = moment.now, Axis("density", 0, 1.1 / (self.t.std() or 1))
         return [
             Plot("The joint density", self.x_axis, self.t_axis, self._model(moment)),
             Plot(
                 f"The slice at x = {num(self.query)}",
                 self.t_axis,
                 density,
-                self._slice(joint) if joint else [],
+                self._slice(now) if now else [],
             ),
             Plot(
-                "New pairs from the model", self.x_axis, self.t_axis, self._new_pairs(joint) if joint else []
+                "New pairs from the model",
+                self.x_axis,
+                self.t_axis,
+                self._new_pairs(now.joint) if now else [],
             ),
         ]
 
-    def _model(self, moment: Moment[Joint]) -> list[Mark]:
+    def _model(self, moment: Moment[Model]) -> list[Mark]:
         x, t, n, stride = self.x, self.t, moment.n, len(self.t) // MOST_DRAWN + 1
         marks: list[Mark] = [
             Rule(x=self.query),
@@ -122,14 +133,18 @@ class JointModel(Lab[Joint]):
             Points(x[:n:stride], t[:n:stride], "data", 0, "•"),
         ]
         if moment.now:
-            w, ends = condition(moment.now).w, self.x_axis.across(2)
-            marks += [outline(*moment.now, "p(x, t)", 2), Curve(ends, w[0] + w[1] * ends, "E[t | x]", 1)]
+            w, ends = moment.now.given_x.w, self.x_axis.across(2)
+            marks += [
+                outline(*moment.now.joint, "p(x, t)", 2),
+                Curve(ends, w[0] + w[1] * ends, "E[t | x]", 1),
+            ]
             if not moment.stopped:
                 marks.append(Points(x[n - 1], t[n - 1], "", "warning", "◆"))
         return marks
 
-    def _slice(self, joint: Joint) -> list[Mark]:
-        (w, variance), t = condition(joint), self.t_axis.across(80)
+    def _slice(self, model: Model) -> list[Mark]:
+        joint, (w, variance) = model
+        t = self.t_axis.across(80)
         marks: list[Mark] = []
         if joint.Sigma[1, 1] > 0:
             marks.append(Curve(t, gaussian_density(t, joint.mean[1], joint.Sigma[1, 1]), "p(t)", "muted"))
@@ -144,33 +159,33 @@ class JointModel(Lab[Joint]):
     def opening(self) -> str:
         return "No samples yet. Each step adds a grey pair (x, t), and fits one Gaussian to all the pairs so far."
 
-    def narration(self, moment: Moment[Joint]) -> str:
-        if moment.step.Sigma[0, 0] == 0:
+    def narration(self, moment: Moment[Model]) -> str:
+        if moment.step.joint.Sigma[0, 0] == 0:
             return "So far x has taken one value, so the model cannot tell how t changes with it."
-        w, variance = condition(moment.step)
+        w, variance = moment.step.given_x
         text = (
             f"The ellipse is p(x, t) after {count(moment.n, 'sample')}. Its slice at x = {num(self.query)} is "
             f"p(t | x): mean {num(w[0] + w[1] * self.query)}, standard deviation {num(round(variance**0.5, 6))}."
         )
         return f"{text} The line is that of least squares." if moment.stopped else text
 
-    def _mean(self, joint: Joint) -> Calc:
-        w = condition(joint).w
+    def _mean(self, model: Model) -> Calc:
+        joint, (w, _) = model
         values = {"mt": joint.mean[1], "w": w[1], "x": self.query, "mx": joint.mean[0]}
         return Calc(MEAN, "mt + w*(x - mx)", w[0] + w[1] * self.query, values)
 
-    def working(self, moment: Moment[Joint]) -> Working:
-        joint = moment.step
+    def working(self, moment: Moment[Model]) -> Working:
+        joint, (w, _) = moment.step
         if joint.Sigma[0, 0] == 0:
             return self.formulas
-        slope = Calc(SLOPE, "c/v", condition(joint).w[1], {"c": joint.Sigma[0, 1], "v": joint.Sigma[0, 0]})
-        return [slope, self._mean(joint)]
+        slope = Calc(SLOPE, "c/v", w[1], {"c": joint.Sigma[0, 1], "v": joint.Sigma[0, 0]})
+        return [slope, self._mean(moment.step)]
 
-    def question(self, moment: Moment[Joint]) -> Questions:
+    def question(self, moment: Moment[Model]) -> Questions:
         ask = "Now x has mean @mx, t has mean @mt, and cov(x, t)/var(x) = @w. What is E[t | x] at x = @x?"
-        return [Predict(ask, self._mean(moment.step))] if moment.step.Sigma[0, 0] > 0 else []
+        return [Predict(ask, self._mean(moment.step))] if moment.step.joint.Sigma[0, 0] > 0 else []
 
-    def result(self, end: Moment[Joint]) -> Result:
-        joint = end.now or Joint(np.zeros(2), np.zeros((2, 2)))
+    def result(self, end: Moment[Model]) -> Result:
+        joint = end.now.joint if end.now else Joint(np.zeros(2), np.zeros((2, 2)))
         w, variance = condition(joint)
         return {"w": w, "variance": variance, "mean": joint.mean, "covariance": joint.Sigma}
