@@ -30,11 +30,9 @@ def gradient(w: Vector, Phi: Matrix, t: Vector, lam: Penalty) -> Vector:
     return Phi.T @ (y - t) + lam * w
 
 
-def update(
-    w: Vector, Phi: Matrix, t: Vector, alpha: float, lam: Penalty
-) -> Vector:  # fmt: skip
-    """The weights after one batch step down the gradient."""
-    return w - alpha * gradient(w, Phi, t, lam)
+def update(w: Vector, g: Vector, alpha: float) -> Vector:
+    """The weights after one batch step down the gradient g."""
+    return w - alpha * g
 
 
 def hessian(Phi: Matrix, y: Vector, lam: Penalty = 0) -> Matrix:
@@ -64,7 +62,7 @@ def logistic_descent(
         g = gradient(w, Phi, t, lam)
         if np.abs(g).max() < FLAT * len(t):
             return
-        w = update(w, Phi, t, alpha, lam)
+        w = update(w, g, alpha)
         yield Update(g, g, alpha, w)
 
 

@@ -25,11 +25,9 @@ def gradient(W: Matrix, Phi: Matrix, T: Matrix, lam: Penalty) -> Matrix:
     return Phi.T @ (Y - T) + lam * W
 
 
-def update(
-    W: Matrix, Phi: Matrix, T: Matrix, alpha: float, lam: Penalty
-) -> Matrix:  # fmt: skip
-    """The weights after one batch step down the gradient."""
-    return W - alpha * gradient(W, Phi, T, lam)
+def update(W: Matrix, G: Matrix, alpha: float) -> Matrix:
+    """The weights after one batch step down the gradient G."""
+    return W - alpha * G
 
 
 def loss(W: Matrix, Phi: Matrix, T: Matrix, lam: Penalty = 0) -> float:
@@ -49,7 +47,7 @@ def softmax_descent(
         G = gradient(W, Phi, T, lam)
         if np.abs(G).max() < FLAT * len(T):
             return
-        W = update(W, Phi, T, alpha, lam)
+        W = update(W, G, alpha)
         yield Update(G, W)
 
 
@@ -66,7 +64,7 @@ def softmax_newton(
         direction = newton_direction(Phi, softmax(Phi @ W), G, lam)
         if arrived(G, Phi @ direction, lam):
             return
-        W = W - downhill_rate(L, W, direction) * direction
+        W = update(W, direction, downhill_rate(L, W, direction))
         yield Update(G, W)
 
 

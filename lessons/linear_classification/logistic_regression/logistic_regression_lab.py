@@ -125,7 +125,7 @@ class LogisticRegression(Lab[Update]):
             self.rules, self.loops = [newton_update, gradient, hessian], [logistic_newton]
             self.formulas = [slope + r", \quad H = \nabla^2 L", r"w \leftarrow w - \alpha H^{-1} \nabla L"]
         else:
-            self.rules, self.loops = [update, gradient], [logistic_descent]
+            self.rules, self.loops = [gradient, update], [logistic_descent]
             self.formulas = [
                 slope + r", \quad y_n = \sigma(w^\top \phi_n)",
                 r"w \leftarrow w - \alpha \nabla L",

@@ -110,7 +110,7 @@ class SoftmaxRegression(Lab[Update]):
             self.rules, self.loops = [gradient, softmax], [softmax_newton, newton_direction]
             self.formulas = [NEWTON, SOFTMAX]
         else:
-            self.rules, self.loops = [update, gradient, softmax], [softmax_descent]
+            self.rules, self.loops = [gradient, update, softmax], [softmax_descent]
             self.formulas = [RULE, SOFTMAX]
         self.limit, self.subject, self.editable = design.limit, data.name, self.view.editable
         self.notes, self.unused, self.adjusted = design.notes, design.unused, design.adjusted
