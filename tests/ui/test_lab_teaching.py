@@ -32,7 +32,7 @@ async def test_a_point_is_picked_with_the_mouse_and_the_guess_is_drawn_beside_th
         assert "✓ Right: point 7" in user.screen and "φ = (−2, −3)" in user.screen
         await user.type("1, 1")
         assert "It is (2, −0.5)" in user.screen and "yours (1, 1)" in user.screen and "step 7 " in user.screen
-        assert user.app.store.items()["perceptron"].correct == 0
+        assert user.app.store.items()["perceptron"].last_score == 0.5
 
 
 async def test_the_arrow_keys_move_to_the_nearest_point_that_way(lab):
