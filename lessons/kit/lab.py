@@ -64,7 +64,7 @@ class Lab(ABC, Generic[S]):
     rules: Sequence[Callable[..., object]]  # the updates that the lesson teaches, from `algorithms`
     loops: Sequence[Callable[..., object]] = ()  # the generators that call them
     limit: int  # the most steps
-    formulas: Sequence[str] = ()  # in LaTeX; they are the working of step 0
+    formulas: Working = ()  # the working of step 0
     colours: Mapping[str, Colour] = {}  # terms of the formulas and the narration, as shown, that name a mark
     spoken: Mapping[str, Callable[[Any], str]] = {}  # how the source view writes a variable: arm 0 as 'arm 1'
     subject: str = ""  # the name of the problem, for the header

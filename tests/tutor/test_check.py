@@ -1,5 +1,6 @@
 """`mltutor check`, on a copy of the project in which a fault is planted."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -80,3 +81,17 @@ def test_a_formula_with_the_wrong_sign_is_found(planted):
 def test_a_longest_right_option_is_noticed():
     part = Choose("", [Option("short"), Option("much the longest", True)])
     assert guessing([Question("", [part], "")])[:2] == (1, 0.5)
+
+
+def test_the_manuals_minimal_lab_passes(tmp_path):
+    for package in ("lessons", "algorithms"):
+        shutil.copytree(ROOT / package, tmp_path / package)
+    manual = (ROOT / "docs/writing-lessons.md").read_text("utf-8")
+    for name, code in re.findall(r"```python (\S+)\n(.*?)```", manual, re.DOTALL):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(code, "utf-8")
+    contents, line = tmp_path / "lessons/course.toml", re.search(r'{ id = "running-mean".*', manual)[0]
+    contents.write_text(contents.read_text("utf-8").removesuffix("]\n") + line + "\n]\n", "utf-8")
+    script = "from tutor.check.labs import lab_faults; print(*lab_faults('running-mean'), sep='\\n', end='')"
+    done = subprocess.run([sys.executable, "-B", "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("", "")
