@@ -52,6 +52,12 @@ def test_a_belief_is_the_posterior_over_every_hidden_path(seed):
     assert steps[-1].b == pytest.approx(joint / joint.sum())
 
 
+def test_a_sure_robot_steps_right_and_senses_what_is_there():
+    P, O = ring(np.array([1.0, 0, 0]), 0, 1)
+    steps = islice(track_belief(0, np.full(3, 1 / 3), P, O, np.random.default_rng(0)), 4)
+    assert [(step.state, step.seen) for step in steps] == [(1, 0), (2, 0), (0, 1), (1, 0)]
+
+
 def game_value(game):
     rows = np.column_stack([-game.T, [1, 1]])
     return -linprog([0, 0, -1], rows, [0, 0], [[1, 1, 0]], [1], [(0, 1), (0, 1), (None, None)]).fun

@@ -1,6 +1,6 @@
 """Monte Carlo control, SARSA and Q-learning, against planning, gymnasium and the published cliff."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from random import Random
 
 import gymnasium
@@ -71,6 +71,43 @@ def test_a_trace_carries_the_last_reward_back():
     for trace, first in ((accumulating_trace, 2.5), (replacing_trace, 2)):
         Q = final(sarsa_lambda(*replaying(data, np.zeros((3, 2))), 0.5, 1, 0.5, trace))
         assert Q.tolist() == [[0, first], [1, 0], [4, 0]]
+
+
+def pairs_and_returns(recording, gamma):
+    rewards = recording.rewards
+    returns = [sum(gamma**k * r for k, r in enumerate(rewards[t:])) for t in range(len(rewards))]
+    return list(zip(recording.states, recording.actions)), returns
+
+
+@given(rows, st.floats(0, 1), st.floats(0, 1))
+def test_a_trace_is_the_discounted_count_of_visits(visits, gamma, lam):
+    ages = [[[] for _ in range(2)] for _ in range(3)]
+    for age, (s, a, _) in enumerate(reversed(visits)):
+        ages[s][a].append((gamma * lam) ** age)
+    for trace, combine in ((accumulating_trace, sum), (replacing_trace, max)):
+        *_, end = sarsa_lambda(
+            *replaying([Recording(*zip(*visits))], np.zeros((3, 2))), 0.1, gamma, lam, trace
+        )
+        assert end.e == pytest.approx(np.array([[combine([0, *each]) for each in row] for row in ages]))
+
+
+def test_sarsa_with_lambda_one_moves_towards_the_discounted_return():
+    walk = Recording([0, 1, 2], [1, 0, 1], [3, -2, 5])
+    Q = final(sarsa_lambda(*replaying([walk], np.ones((3, 2))), 1, 0.6, 1))
+    pairs, returns = pairs_and_returns(walk, 0.6)
+    assert [Q[pair] for pair in pairs] == pytest.approx(returns)
+
+
+@given(recordings, st.floats(0, 1), st.booleans())
+def test_monte_carlo_control_averages_the_returns_of_each_pair(data, gamma, first):
+    seen = defaultdict(list)
+    for each in data:
+        pairs, returns = pairs_and_returns(each, gamma)
+        for t, pair in enumerate(pairs):
+            if not first or pairs.index(pair) == t:
+                seen[pair].append(returns[t])
+    Q = final(mc_control(*replaying(data), gamma, first))
+    assert [Q[pair] for pair in seen] == pytest.approx([np.mean(each) for each in seen.values()], abs=1e-9)
 
 
 def test_q_learning_finds_the_optimal_values_from_random_moves():

@@ -192,6 +192,14 @@ def test_ordinary_importance_sampling_is_unbiased(p, b, gamma):
     assert mean == pytest.approx(truth)
 
 
+@given(recordings, unit)
+def test_importance_sampling_of_the_behaviour_itself_is_first_visit_monte_carlo(data, gamma):
+    policy = np.tile([0.3, 0.7], (3, 1))
+    step = last(importance_sampling(played(data), policy, policy, gamma))
+    wanted = last(mc_prediction(played(data), ZEROS, gamma, True)).V
+    assert np.allclose([step.ordinary, step.weighted], wanted)
+
+
 def test_weighted_importance_sampling_finds_the_target_value_of_every_state():
     walk, odds = random_walk(5), 0.4 / 0.6
     data = simulate(walk, np.eye(6)[2], walk.uniform_policy(), 4000)
