@@ -18,6 +18,7 @@ from lessons.kit import (
     Mark,
     Moment,
     Number,
+    Panels,
     Plot,
     Points,
     Predict,
@@ -88,9 +89,10 @@ class StochasticGame(Lab[Round]):
         ]
         marks.append(Points([p], [value], "best", "good", "◆"))
         up = Axis("value", min(game.min(), 0) - 0.05, 1.05)
+        lines = Plot(title, Axis("chance of kicking left", 0, 1), up, marks)
+        values = Tally("V by lead", self.names[::-1], V[::-1], 1, [0], signed=True)
         return [
-            Plot(title, Axis("chance of kicking left", 0, 1), up, marks),
-            Tally("V by lead", self.names[::-1], V[::-1], 1, [0], signed=True),
+            Panels([lines, values]),
             Grid(title, game, -1, 1, 2, rows=["kick L", "kick R"], columns=["dive L", "dive R"]),
         ]
 

@@ -77,6 +77,8 @@ class OneLearner(PredictionLab[Backup]):
         return [self.target(now), moved]
 
     def question(self, moment: Moment[Backup]) -> Questions:
+        if moment.before and moment.before.target == moment.step.target:
+            return []
         moves = moment.step.moves
         here, there = self.task.place(moves[0].s), self.task.place(moves[-1].s_next)
         if len(moves) > WRITTEN_OUT:

@@ -93,6 +93,9 @@ class OneLearner(PredictionLab[Credit]):
         )
         return [Predict(ask, calc, self.old_value(moment, s))]
 
+    def changes(self, step: Credit) -> bool:
+        return bool(step.delta)
+
     def diverged(self, step: Credit) -> bool:
         return not np.abs(step.V).max() < self.ceiling
 
