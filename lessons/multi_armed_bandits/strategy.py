@@ -39,6 +39,10 @@ class StrategyLab(Lab[P]):
         """The name of the first run's arm."""
         return f"arm {self.arms.names[int(np.ravel(arm)[0])]}"
 
+    def spoken_choice(self, returned: object) -> str:
+        """For a lab whose rule returns an arm. What its loop yields is not shown."""
+        return self.spoken_arm(returned) if isinstance(returned, int) else ""
+
     def tallies(self, step: P | None) -> tuple[Matrix, Matrix]:
         """The pulls and the summed rewards after a step, or at the start."""
         return (step.counts, step.totals) if step else (self.arms.counts, self.arms.totals)

@@ -119,6 +119,12 @@ def test_both_forms_of_epsilon_greedy_pull_with_their_stated_chances(Q, others_o
     assert epsilon_odds(totals[0], 0.3, others_only) == pytest.approx(odds)
 
 
+def test_a_schedule_is_read_at_the_round_being_played():
+    counts, totals, rng = np.ones((1, 2)), np.array([[9.0, 0]]), np.random.default_rng(0)
+    steps = epsilon_greedy(pays_nothing, counts, totals, lambda t: 1 if t == 4 else 0, rng, others_only=True)
+    assert [(step.t, step.arm[0]) for step in islice(steps, 3)] == [(3, 0), (4, 1), (5, 0)]
+
+
 def test_softmax_pulls_in_proportion_to_its_weights_and_never_overflows():
     totals = np.tile([0, math.log(2), math.log(5)], (40_000, 1)) / 2
     steps = boltzmann(pays_nothing, np.ones_like(totals), totals, lambda t: 0.5, np.random.default_rng(0))

@@ -34,6 +34,15 @@ def test_no_split_raises_the_training_error_and_a_full_tree_has_none(seed):
     assert errors == sorted(errors, reverse=True) and errors[-1] == 0
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_leaves_are_split_in_the_order_of_scikit_learn(seed):
+    X, t, rng = problem(seed)
+    weights = rng.uniform(0.1, 2, len(t))
+    for leaves, split in zip(range(2, 8), grow(X, t, 100, weights)):
+        theirs = DecisionTreeClassifier(criterion="entropy", max_leaf_nodes=leaves).fit(X, t, weights)
+        assert (predict(split.tree, X) == theirs.predict(X)).all()
+
+
 def test_xor_is_solved_although_its_first_split_gains_nothing():
     X, t = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0.0, 1, 1, 0])
     tree = fit_tree(X, t)

@@ -63,3 +63,8 @@ def test_the_k_means_drill(seed):
     cost, *centres = (part.answer for part in question.parts)
     assert cost == sum(min((x - centre) @ (x - centre) for centre in X[:2]) for x in X)
     assert np.allclose(centres, KMeans(2, init=X[:2], n_init=1, max_iter=1).fit(X).cluster_centers_)
+
+
+def test_the_agents_first_reward_is_not_discounted():
+    # Three moves into the left wall pay −1 each.
+    assert play("agent-loop", moves="jjj", gamma=0.5).result["return"] == pytest.approx(-1 - 0.5 - 0.25)

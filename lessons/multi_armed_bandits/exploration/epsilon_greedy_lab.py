@@ -67,7 +67,8 @@ class EpsilonGreedy(RandomExploration):
             raise InputError("There are no other arms to explore: the file has only one.")
         self.formula = r"\pi(\text{greedy}) = 1 - \epsilon" + ("" if self.others else r" + \epsilon/N")
         self.formulas = [self.formula]
-        self.spoken = {"arms": arm_numbers, **dict.fromkeys(("arm", "best", "random_arm"), self.spoken_arm)}
+        named = dict.fromkeys(("arm", "best", "random_arm"), self.spoken_arm)
+        self.spoken = {**named, "arms": arm_numbers, "return": self.spoken_choice}
 
     def steps(self, rng: Generator) -> Iterator[Pull]:
         arms = self.arms

@@ -88,6 +88,7 @@ class Ucb1(StrategyLab[Pull]):
         if not arms.bounded:
             self.notes = [*self.notes, "UCB1's guarantee needs rewards from 0 to 1."]
         self.formulas = [rf"U_i = \hat R_i + \sqrt{{{tex(self.c)} \ln t / N_i}}"]
+        self.spoken = {**self.spoken, "return": self.spoken_choice}
         self.y = replace(arms.reward_axis, high=arms.reward_axis.high + 1)
         if arms.history and not arms.bounded:  # an axis from 0 would hide the bonuses on large rewards
             self.y = Axis.around("reward", arms.means - 1, arms.means + 3)
