@@ -87,7 +87,8 @@ class Ucb1(StrategyLab[Pull]):
             raise InputError("The bounds are drawn only for Bernoulli arms; set bounds to hidden.")
         if not arms.bounded:
             self.notes = [*self.notes, "UCB1's guarantee needs rewards from 0 to 1."]
-        self.formulas = [rf"U_i = \hat R_i + \sqrt{{{tex(self.c)} \ln t / N_i}}"]
+        self.formula = rf"U_i = \hat R_i + \sqrt{{{tex(self.c)} \ln t / N_i}}"
+        self.formulas = [self.formula]
         self.spoken = {**self.spoken, "return": self.spoken_choice}
         self.y = replace(arms.reward_axis, high=arms.reward_axis.high + 1)
         if arms.history and not arms.bounded:  # an axis from 0 would hide the bonuses on large rewards
@@ -153,7 +154,7 @@ class Ucb1(StrategyLab[Pull]):
             return self.formulas
         values = {"mean": step.mean[0, arm], "c": self.c, "t": step.t, "N": N[arm]}
         upper, label = step.mean[0, arm] + step.bonus[0, arm], f"U({self.arms.names[arm]})"
-        return [Calc(self.formulas[0], "mean + sqrt(c*ln(t)/N)", upper, values, label)]
+        return [Calc(self.formula, "mean + sqrt(c*ln(t)/N)", upper, values, label)]
 
     def question(self, moment: Moment[Pull]) -> Questions:
         step, N = moment.step, self.counts_before(moment)
