@@ -54,6 +54,7 @@ from lessons.kit.marks import (
     ghost,
     segments,
 )
+from lessons.kit.modes import LabWithModes
 from lessons.kit.moment import Moment
 from lessons.kit.params import RUNS, Choice, Integer, Number, Numbers, Param, Text
 from lessons.kit.presets import Outcome, Preset, Result, Versus
@@ -67,9 +68,9 @@ __all__ = [
     "LABELLED_POINTS", "MOST_POINTS", "POINTS", "RUNS", "Arrow", "Axis", "Band", "Bars", "Calc", "Carry",
     "Cell", "Chart", "Choice", "Choose", "Colour", "Compute", "Contour", "Curve", "Drill", "EditArms",
     "EditGrid", "EditPoints", "Field", "Gauge", "Grid", "Hill", "InputError", "Integer", "Knob", "Lab",
-    "LabLink", "Label", "Listing", "Mark", "Method", "Mistake", "Moment", "Moves", "Notes", "Number",
-    "Numbers", "Option", "Outcome", "Panels", "Param", "Pick", "Plot", "Points", "Predict", "Preset",
-    "Question", "Questions", "Redraw", "Regions", "Result", "Rings", "Rival", "Row", "Rows", "Rule",
+    "LabLink", "LabWithModes", "Label", "Listing", "Mark", "Method", "Mistake", "Moment", "Moves", "Notes",
+    "Number", "Numbers", "Option", "Outcome", "Panels", "Param", "Pick", "Plot", "Points", "Predict",
+    "Preset", "Question", "Questions", "Redraw", "Regions", "Result", "Rings", "Rival", "Row", "Rows", "Rule",
     "Satisfy", "Setup", "Shade", "Shares", "Span", "Spot", "Stems", "Tally", "Tape", "Text", "Tracked",
     "Usage", "Versus", "Whiskers", "Words", "Working", "carried", "count", "csv", "factor", "ghost", "num",
     "numbered", "read_points", "segments", "solving", "subscript", "table", "tex", "then", "unknown",

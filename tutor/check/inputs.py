@@ -34,7 +34,9 @@ def any_settings_in_range_run(lab: LabType) -> Iterator[Finding]:
     """The ends of each range, and random mixtures."""
     chance = random.Random(lab.id)
     ranges: dict[str, Sequence[object]] = {
-        param.name: param.options if isinstance(param, Choice) else (param.low, param.high, param.default)
+        param.name: param.options
+        if isinstance(param, Choice)
+        else (param.low, param.high, Recipe(lab).default(param))
         for param in lab.params
         if isinstance(param, Choice | Number | Integer) and param.role != "runs"
     }

@@ -6,6 +6,7 @@ from lessons.data.corpus import is_corpus
 from lessons.kit import (
     InputError,
     Lab,
+    LabWithModes,
     Preset,
     Setup,
     Versus,
@@ -13,7 +14,6 @@ from lessons.kit import (
 from lessons.linear_classification.naive_bayes.message_reading import MODEL, MessageReading
 from lessons.linear_classification.naive_bayes.row_reading import NUMBERS, QUERY, RowReading
 from lessons.linear_classification.spam_filter import MESSAGE, SMOOTHING
-from lessons.model_free.modes import LabWithModes
 
 PRESETS = [
     Preset(

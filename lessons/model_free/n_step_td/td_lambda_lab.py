@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from lessons.kit import RUNS, Lab, Preset, Setup, Versus
+from lessons.kit import RUNS, Lab, LabWithModes, Preset, Setup, Versus
 from lessons.model_free.error_study import CURVES
-from lessons.model_free.modes import LabWithModes
 from lessons.model_free.n_step_td.long_walk import LONG_WALK
 from lessons.model_free.n_step_td.td_lambda_modes import UPDATES, Family, OneLearner
 from lessons.model_free.prediction import INITIAL, PROBLEM, evaluation

@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from lessons.kit import RUNS, Choice, Lab, Preset, Setup, Versus
+from lessons.kit import RUNS, Choice, Lab, LabWithModes, Preset, Setup, Versus
 from lessons.model_free.error_study import CURVES
-from lessons.model_free.modes import LabWithModes
 from lessons.model_free.prediction import INITIAL, PROBLEM, evaluation
 from lessons.model_free.settings import ALPHA, EPISODES, GAMMA
 from lessons.model_free.temporal_difference.batch import Batch

@@ -1,7 +1,6 @@
 """The margins lab."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
@@ -85,7 +84,6 @@ class Margins(Lab[Line]):
     title = "Functional and geometric margins"
     params = [DATASET, SAMPLES, W0, FACTOR, LABELLED_POINTS]
     rules, loops = [functional, geometric], [widen, best_angle]
-    formulas: Sequence[Any]  # step 0 already has numbers, so these are Calcs
     file = "table"
     presets = PRESETS
     limit = 100

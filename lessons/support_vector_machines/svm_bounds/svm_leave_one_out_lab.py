@@ -1,8 +1,7 @@
 """The lab that leaves out each point of an SVM."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -63,7 +62,6 @@ class SvmLeaveOneOut(Lab[LeftOut]):
     ]
     rules, loops = [is_error, leave_one_out_bound], [leave_one_out, train]
     spoken = {"n": lambda n: f"point {n + 1}"}
-    formulas: Sequence[Any]  # step 0 already has numbers, so these are Calcs
     file = "table"
     presets = PRESETS
 

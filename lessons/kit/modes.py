@@ -6,7 +6,11 @@ from typing import Any
 
 from numpy.random import Generator
 
-from lessons.kit import Chart, Lab, Moment, Questions, Result, Rival, Setup, Tracked, Working
+from lessons.kit.charts import Chart
+from lessons.kit.lab import Lab, Questions, Rival, Tracked, Working
+from lessons.kit.moment import Moment
+from lessons.kit.presets import Result
+from lessons.kit.setup import Setup
 
 
 class LabWithModes(Lab[Any]):
