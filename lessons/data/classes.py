@@ -44,16 +44,20 @@ def too_many_classes(sheet: Sheet, target: str, classes: Sequence[str], most: in
     wanted = "two" if most == 2 else f"at most {most}"
     fault = f"This lab takes {wanted} classes, and {quoted(target)} in {sheet.name} has {len(classes):,}"
     fitting = [
-        quoted(name)
+        name
         for place, name in enumerate(sheet.header)
         if name != target and 2 <= len({cell.lower() for cell in sheet.sample(place)} - NO_LABEL) <= most
     ]
-    remedy = "choose another column with --target"
-    if fitting:
-        remedy += f" (the {listed('column', fitting)} would fit)"
+    remedy = another_target(fitting)
     if len(classes) <= MOST_CLASSES:
         remedy = f"set one class against the rest with --positive {quoted(classes[0])}, or {remedy}"
     return InputError(f"{fault}; {remedy}.")
+
+
+def another_target(fitting: Sequence[str]) -> str:
+    """The remedy for a target of the wrong kind, given the names of the columns of the right kind."""
+    hint = f" (the {listed('column', list(map(quoted, fitting)))} would fit)" if fitting else ""
+    return f"choose another column with --target{hint}"
 
 
 def _is_negative(label: str) -> bool:

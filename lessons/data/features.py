@@ -1,7 +1,6 @@
 """Which columns of a table are its features, and how a model is given their values."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -19,14 +18,7 @@ from lessons.errors import InputError
 # codes: one column, which holds the place of each row's level.
 Encoding = Literal["indicators", "one-hot", "codes"]
 _CLASS_NAMES = {"class", "diagnosis", "label", "outcome", "species", "survived", "target"}
-
-
-@contextmanager
-def _or_leave_it_out() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{str(error).removesuffix('.')}; or leave the column out with --without.") from None
+MISSING = "(missing)"
 
 
 def named_feature(sheet: Sheet, place: int) -> Column:
@@ -41,7 +33,7 @@ def named_feature(sheet: Sheet, place: int) -> Column:
     if len(column.levels) > MOST_LEVELS:
         raise InputError(
             f"Column {quoted(name)} holds {len(column.levels):,} different texts, and a feature has at most "
-            f"{MOST_LEVELS} categories; take it out of --features."
+            f"{MOST_LEVELS} categories; choose other columns with --features."
         )
     return column
 
@@ -53,8 +45,11 @@ def usual_features(
     features: list[Column] = []
     left_out: dict[str, str] = {}
     for place in places:
-        with _or_leave_it_out():
+        try:
             kind, column = interpret(sheet, place)
+        except InputError as error:
+            fault = str(error).removesuffix(".")
+            raise InputError(f"{fault}; or leave the column out with --without.") from None
         if column is None or kind == "identifier":
             left_out[sheet.header[place]] = kind
         elif len(column.levels) == 1:
@@ -65,12 +60,35 @@ def usual_features(
         left_out |= {column.name: "categories" for column in features if column.levels}
         features = [column for column in features if not column.levels]
 
-    # A blank cell costs its row, so the emptiest columns go until at least half of the rows are complete.
-    blanks = {column.name: np.isnan(column.values) & rows for column in features}
-    while len(blanks) > 1 and 2 * np.any(list(blanks.values()), axis=0).sum() > rows.sum():
-        emptiest = max(blanks, key=lambda name: blanks[name].sum())
-        left_out[emptiest] = f"{blanks.pop(emptiest).sum() / rows.sum():.0%} blank"
-    return [column for column in features if column.name in blanks], left_out
+    features = with_missing_category(features, rows)
+    too_empty = dict(list(_emptiest(features, rows, bearable=0.5).items())[: len(features) - 1])
+    left_out |= {name: f"{share:.0%} blank" for name, share in too_empty.items()}
+    return [column for column in features if column.name not in too_empty], left_out
+
+
+def with_missing_category(features: Sequence[Column], rows: Mask) -> list[Column]:
+    """Blank categories become one of their own where they would cost over a tenth of the rows.
+
+    A few blanks just cost their rows, since a category of two or three rows is easily fitted perfectly,
+    and logistic regression then has no finite weights.
+    """
+    costly = _emptiest([column for column in features if column.levels], rows, bearable=0.1)
+    return [
+        Column(name, np.nan_to_num(values, nan=len(levels)), (*levels, MISSING))
+        if name in costly
+        else Column(name, values, levels)
+        for name, values, levels in features
+    ]
+
+
+def _emptiest(columns: Sequence[Column], rows: Mask, bearable: float) -> dict[str, float]:
+    """The emptiest columns with their shares of blanks, until the rest cost a bearable share of the rows."""
+    blanks = {column.name: np.isnan(column.values) & rows for column in columns}
+    shares: dict[str, float] = {}
+    while blanks and np.any(list(blanks.values()), axis=0).sum() > bearable * rows.sum():
+        name = max(blanks, key=lambda name: blanks[name].sum())
+        shares[name] = blanks.pop(name).sum() / rows.sum()
+    return shares
 
 
 def usual_target(sheet: Sheet, without: Sequence[int], classes: bool) -> int:
@@ -80,7 +98,7 @@ def usual_target(sheet: Sheet, without: Sequence[int], classes: bool) -> int:
     while len(places) > 2 and is_blank(sheet, places[-1]):
         places.pop()
     if not places:
-        raise InputError(f"--without leaves no column of {sheet.name}.")
+        raise InputError(f"No column of {sheet.name} is left; leave out fewer with --without.")
     last = places[-1]
     if classes and key(sheet.header[last]) not in _CLASS_NAMES and len(set(sheet.sample(last))) > 2:
         first = next((place for place in places if not is_called_id(sheet.header[place])), last)

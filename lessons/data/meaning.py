@@ -14,7 +14,7 @@ from lessons.data.numerals import NO_LABEL, NO_NUMBER, is_number, is_quantity
 from lessons.data.sheet import Sheet
 from lessons.errors import InputError
 
-Kind = Literal["numbers", "categories", "identifier", "free text", "empty"]
+Kind = Literal["numbers", "categories", "identifier", "free text", "mostly blank", "empty"]
 MOST_LEVELS = 60
 FEW_LEVELS = 5
 LONG_NUMBER = 100_000
@@ -22,7 +22,6 @@ LONG_NUMBER = 100_000
 _ID_WORDS = {"id", "identifier", "uuid", "rownames", "rowname", "rowid"}
 _COUNTER_WORDS = {"no", "nr", "num", "number", "code", "row", "obs", "observation", "instant", "serial"}
 _COUNTER_WORDS |= {"case", "example", "instance", "sample", "patient", "person", "student", "subject"}
-_ORDINAL = re.compile(r"\d+(st|nd|rd|th)", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -39,9 +38,12 @@ def interpret(sheet: Sheet, place: int) -> tuple[Kind, Column | None]:
     except InputError:
         if is_called_id(name):
             return "identifier", None
+        filled = [cell for cell in sheet.columns[place].tolist() if cell.lower() not in NO_LABEL]
+        if 2 * len(filled) < sheet.rows:
+            return "mostly blank", None
         if not holds_words(sheet, place):
             raise
-        if _is_free_text(sheet, place):
+        if _is_free_text(filled):
             return "free text", None
         return "categories", as_categories(sheet, place)
     if np.isnan(values).all():
@@ -66,10 +68,7 @@ def holds_words(sheet: Sheet, place: int) -> bool:
         return True
     cells = Counter(cell for cell in sheet.columns[place].tolist() if cell.lower() not in NO_NUMBER)
     words = [cell for cell in cells if not is_number(cell)]
-    if (
-        2 * sum(cells[word] for word in words if _ORDINAL.fullmatch(word) or not is_quantity(word))
-        > cells.total()
-    ):
+    if 2 * sum(cells[word] for word in words if not is_quantity(word)) > cells.total():
         return True
     # Tickets such as `A/5 211` beside `3734`.
     codes = [word for word in words if re.match(r"[^\W\d].*\d", word) and not is_quantity(word)]
@@ -81,9 +80,8 @@ def holds_words(sheet: Sheet, place: int) -> bool:
     )
 
 
-def _is_free_text(sheet: Sheet, place: int) -> bool:
+def _is_free_text(cells: Sequence[str]) -> bool:
     """Categories repeat; names, dates and remarks hardly do."""
-    cells = [cell for cell in sheet.columns[place].tolist() if cell.lower() not in NO_LABEL]
     distinct = len(set(cells))
     return distinct == len(cells) or distinct > min(max(len(cells) / 2, FEW_LEVELS), MOST_LEVELS)
 

@@ -18,6 +18,7 @@ _FORMS = {
 }
 _INFINITE = re.compile(r"[+-]?(?:inf|infinity|∞)", re.IGNORECASE | re.ASCII)
 _DECORATED = re.compile(r"[-+−(<>~'$€£¥ ]{0,4}\d[\d.,' \u00a0\u202f]*(?:/\d+|[^\d\s]{0,4})")
+_NUMBERED_LABEL = re.compile(r"\d+(st|nd|rd|th|\. .+)", re.IGNORECASE)
 
 
 def readings(cell: str) -> dict[str, float]:
@@ -42,8 +43,8 @@ def is_word(cell: str) -> bool:
 
 
 def is_quantity(cell: str) -> bool:
-    """Whether the cell is a number, bare or dressed as in `12%`, `$5` and `3 kg`."""
-    return is_number(cell) or bool(_DECORATED.fullmatch(cell))
+    """Whether the cell is a number, bare or dressed as in `12%`, `$5` and `3 kg`, unlike `1st` and `2. No`."""
+    return is_number(cell) or bool(_DECORATED.fullmatch(cell) and not _NUMBERED_LABEL.fullmatch(cell))
 
 
 def reads_two_ways(cell: str) -> bool:

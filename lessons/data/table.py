@@ -9,11 +9,20 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from lessons.data.classes import positive_last
+from lessons.data.classes import another_target, positive_last
 from lessons.data.columns import is_text, left_out
 from lessons.data.conversion import numbers
-from lessons.data.features import Encoding, encoded, named_feature, only_rows, usual_features, usual_target
-from lessons.data.meaning import Column, as_categories
+from lessons.data.features import (
+    MISSING,
+    Encoding,
+    encoded,
+    named_feature,
+    only_rows,
+    usual_features,
+    usual_target,
+    with_missing_category,
+)
+from lessons.data.meaning import Column, as_categories, is_called_id
 from lessons.data.numerals import is_word
 from lessons.data.sheet import MAX_CELLS, Sheet, read_sheet
 from lessons.data.words import listed, quoted
@@ -120,6 +129,7 @@ def to_table(
     reasons: dict[str, str] = {}
     if features:
         columns = [named_feature(sheet, place) for place in _named(sheet, features, aim) if place in others]
+        columns = with_missing_category(columns, complete)
     else:
         # Without a target, a column of words is usually the label that the method should not see.
         columns, reasons = usual_features(sheet, others, complete, prefer_numbers=t is None)
@@ -147,6 +157,8 @@ def to_table(
         t.levels[1] if len(t.levels) == 2 else "",
     )
     levels = {column.name: column.levels for column in columns if column.levels}
+    if filled := [quoted(name) for name, found in levels.items() if MISSING in found]:
+        notes += (f"A blank cell is the category {MISSING} in the {listed('column', filled)}.",)
     if levels and encoding == "indicators":
         baselines = [f"{name}={found[0]}" for name, found in levels.items()]
         notes += (f"Categories are indicators (0 or 1), compared with the {listed('baseline', baselines)}.",)
@@ -164,7 +176,9 @@ def _aim(sheet: Sheet, task: Task, target: str | None, unwanted: Sequence[int]) 
     if aim is None and task != "unsupervised":
         aim = usual_target(sheet, unwanted, classes=task == "classification")
     if aim is not None and aim in unwanted:
-        raise InputError(f"Column {quoted(sheet.header[aim])} is the target, so take it out of --without.")
+        raise InputError(
+            f"Column {quoted(sheet.header[aim])} is the target, so it cannot be left out with --without."
+        )
     return aim
 
 
@@ -173,7 +187,12 @@ def _target(sheet: Sheet, aim: int, task: Task) -> Column:
         return as_categories(sheet, aim)
     if is_text(sheet, aim):
         row, cell = next((row, cell) for row, cell in enumerate(sheet.columns[aim]) if is_word(cell))
-        fault = f"{quoted(cell)} is text and a regression predicts numbers, so choose another column with --target"
+        fitting = [
+            name
+            for place, name in enumerate(sheet.header)
+            if not (is_text(sheet, place) or is_called_id(name))
+        ]
+        fault = f"{quoted(cell)} is text and a regression predicts numbers, so {another_target(fitting)}"
         raise sheet.error(row, aim, fault)
     return Column(sheet.header[aim], numbers(sheet, aim))
 
@@ -203,9 +222,9 @@ def _no_features(sheet: Sheet, aim: int | None, reasons: Mapping[str, str]) -> I
     if len(sheet.header) == 1:
         return InputError(f"{fault}; separate columns with commas, semicolons, tabs or spaces.")
     if not reasons:
-        return InputError(f"{fault}; name fewer columns in --without.")
+        return InputError(f"{fault}; leave out fewer with --without.")
     skipped = listed("column", [f"{quoted(name)} ({why})" for name, why in reasons.items()])
-    return InputError(f"{fault}; to use the {skipped} all the same, write --features.")
+    return InputError(f"{fault}; to use the {skipped} all the same, choose with --features.")
 
 
 def _matrix(name: str, columns: Sequence[Column], encoding: Encoding) -> tuple[tuple[str, ...], Matrix]:

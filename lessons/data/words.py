@@ -23,8 +23,8 @@ def quoted(text: str) -> str:
 
 
 def key(name: str) -> str:
-    """What `Next State`, `next-state` and `NextState` have in common."""
-    return re.sub(r"[\s_-]", "", plain(name)).casefold()
+    """What `Next State`, `next-state` and `'NextState'` have in common."""
+    return re.sub(r"[\s_'-]", "", plain(name)).casefold()
 
 
 def natural(name: str) -> tuple[list[str | tuple[int, str]], str]:

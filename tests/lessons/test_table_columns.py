@@ -225,9 +225,56 @@ def test_a_mostly_blank_column_goes_and_its_rows_stay(run):
 
 
 def test_a_run_that_lost_most_rows_is_not_finished(run, printed):
-    report = run("decision-tree", CABINS, "--features", "age,cabin")
+    numbered = CABINS.replace("A", "1").replace("B", "2")
+    report = run("decision-tree", numbered, "--features", "age,cabin")
     assert report["stopped"] == "incomplete" and "Only 4 of the 12 rows" in " ".join(report["notes"])
-    assert "Incomplete after" in printed("decision-tree", CABINS, "--features", "age,cabin")
+    assert "Incomplete after" in printed("decision-tree", numbered, "--features", "age,cabin")
+
+
+@pytest.mark.parametrize("options", [(), ("--features", "root,port")])
+def test_many_blanks_are_a_category_and_a_few_cost_their_rows(run, options):
+    rng = np.random.default_rng(0)
+    root, port, t = rng.choice(["club", "even", "?"], 40), ["", *rng.choice(["C", "S"], 39)], rng.random(40)
+    report = run("regression-summary", as_csv("root,port,t", root, port, t), *options)
+    assert report["result"]["terms"] == ["intercept", "root=even", "root=(missing)", "port=S"]
+    X = np.c_[np.ones(40), root == "even", root == "?", np.array(port) == "S"]
+    assert report["result"]["w"] == pytest.approx(sm.OLS(t[1:], X[1:]).fit().params)
+    assert "A blank cell is the category (missing) in the column 'root'." in report["notes"]
+
+
+def test_a_mostly_blank_column_of_numbers_and_letters_is_no_mistake(run):
+    boats = as_csv("age,boat,lived", range(12), ["2", "11", "D", "4", "7", *[""] * 7], "ab" * 6)
+    assert run("decision-tree", boats)["data"]["left_out"] == ["boat"]
+
+
+def test_numbered_labels_are_categories(tmp_path):
+    table = read_table(write(tmp_path, "insured,wage\n1. Yes,9\n2. No,7\n1. Yes,8"), "regression")
+    assert (table.features, table.X.ravel().tolist()) == (("insured=2. No",), [0, 1, 0])
+
+
+def test_a_name_in_single_quotation_marks_is_found_without_them(tmp_path):
+    assert read_table(write(tmp_path, "'vote' 'age'\n1 36\n0 20"), "regression", "vote").t.tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("lab", "limit"),
+    [
+        ("svm", 10_000),
+        ("soft-margin", 10_000),
+        ("svm-leave-one-out", 600),
+        ("margins", 5_000),
+        ("knn", 2_000),
+        ("kernel-ridge", 2_000),
+        ("gaussian-process", 2_000),
+        ("decision-tree", 50_000),
+        ("neural-network", 5_000),
+        ("bagging", 5_000),
+    ],
+)
+def test_a_row_limit_refuses_before_any_cell_is_converted(run, lab, limit):
+    # Converting the first row would give another message.
+    with pytest.raises(InputError, match=f"at most {limit:,} rows"):
+        run(lab, "x,z,t\nfour,1,0\n" + "1,2,1\n" * limit)
 
 
 def test_nearest_neighbours_averages_a_target_of_many_numbers(run):
@@ -248,7 +295,7 @@ def test_nearest_neighbours_averages_a_target_of_many_numbers(run):
         ("regression-summary", "x,z,t\n1,2,3\n2,four,5", "", "Line 3.*--without"),
         ("naive-bayes", WEATHER, "--set query=sun", "2 values, for the features sky, wind"),
         ("naive-bayes", WEATHER, "--set query=sunn,calm", "did you mean 'sun'"),
-        ("knn", "x,t\nfour,a\n" + "1,b\n" * 2000, "", "at most 2,000 rows"),
+        ("regression-summary", TREES, "", "--target .the columns 'length', 'width' would fit"),
     ],
     ids=lambda value: value[:20],
 )

@@ -14,7 +14,7 @@ async def test_the_picker_shows_and_changes_what_a_run_uses(lab, tmp_path):
         await choose(user, write(tmp_path, TREES))
         assert "left out  Id" in user.screen and "identifier" in user.screen
         await user.press("enter")
-        assert "--positive" in user.screen
+        assert "the rest with the p key, or" in user.screen and "--" not in user.screen
         await user.press("down", "down", "x", "p", "p")
         assert "positive class oak" in user.screen
         await user.press("enter")
@@ -25,7 +25,7 @@ async def test_the_picker_shows_and_changes_what_a_run_uses(lab, tmp_path):
 async def test_naive_bayes_opens_a_table_and_shows_its_source(lab, tmp_path):
     async with lab("naive-bayes") as user:
         await choose(user, write(tmp_path, TREES))
-        await user.press("enter", "right", "s")
+        await user.press("enter", "right", "s", "s")
         assert "yield Factor" in user.screen
 
 

@@ -1,5 +1,6 @@
 """Shows what a lab would use of a table, and lets the learner change that."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,13 @@ from tutor.ui.common.menu import text_row
 from tutor.ui.common.page import Key
 
 PREVIEW_ROWS = 5
+_KEYS = {"target": "t", "features": "space", "without": "x", "positive": "p"}
+_OPTION = re.compile(rf"--({'|'.join(_KEYS)})\b(?: '.*?'(?=[,.]))?")
+
+
+def _with_keys(message: str) -> str:
+    """A refusal names options of the command line, and here each of them is a key."""
+    return _OPTION.sub(lambda option: f"the {_KEYS[option[1]]} key", message)
 
 
 def preview(sheet: Sheet) -> Listing:
@@ -52,7 +60,7 @@ class ColumnsPage(ListPage):
         try:
             self.usage = recipe.usage()
         except InputError as error:
-            self.trouble = str(error)
+            self.trouble = _with_keys(str(error))
         self._list()
 
     @property
@@ -97,7 +105,10 @@ class ColumnsPage(ListPage):
         self._choose(replace(self.recipe, positive=turns[(now + 1) % len(turns)]))
 
     def _run(self) -> None:
-        self.session.restart(self.recipe)
+        try:
+            self.session.restart(self.recipe)
+        except InputError as error:
+            raise InputError(_with_keys(str(error))) from None
         self.tutor.back(self.tutor.back)
 
     def _role(self, name: str) -> tuple[str, str]:
