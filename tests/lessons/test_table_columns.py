@@ -268,7 +268,7 @@ def test_a_name_in_single_quotation_marks_is_found_without_them(tmp_path):
         ("gaussian-process", 2_000),
         ("decision-tree", 50_000),
         ("neural-network", 5_000),
-        ("bagging", 5_000),
+        ("bagging", 6_666),
     ],
 )
 def test_a_row_limit_refuses_before_any_cell_is_converted(run, lab, limit):
