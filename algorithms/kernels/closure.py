@@ -41,7 +41,7 @@ def exponential(K: Matrix, x: Vector) -> Matrix:
 
 def weight(K: Matrix, x: Vector) -> Matrix:
     """f(x) k f(x′), with f(x) = exp(−x²/2)."""
-    f = np.exp(-(x**2) / 2)
+    f: Vector = np.exp(-(x**2) / 2)
     return K * np.outer(f, f)
 
 

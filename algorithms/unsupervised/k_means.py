@@ -22,7 +22,8 @@ class Clustering(NamedTuple):
 
 def assign(X: Matrix, mu: Matrix) -> Indices:
     """Each point joins the cluster of its nearest centre."""
-    return squared_distances(mu, X).argmin(axis=0)
+    c: Indices = squared_distances(mu, X).argmin(axis=0)
+    return c
 
 
 def move(points: Matrix) -> Vector:
@@ -55,7 +56,7 @@ def move_all(X: Matrix, c: Indices, centres: Matrix) -> Matrix:
 
 def assign_by_products(X: Matrix, mu: Matrix) -> Indices:
     """`assign` for a large table."""
-    return squared_distances_by_products(X, mu).argmin(axis=1)
+    return np.asarray(squared_distances_by_products(X, mu).argmin(axis=1))
 
 
 def random_start(X: Matrix, k: int, rng: Generator) -> Matrix:

@@ -25,7 +25,8 @@ def update(W: Matrix, x: Vector, h: Vector, alpha: float) -> Matrix:
 
 def neighbourhood(d: Vector, sigma: float) -> Vector:
     """The pull h on units at the lattice distances d from the winner."""
-    return np.exp(-(d**2) / (2 * sigma**2))
+    h: Vector = np.exp(-(d**2) / (2 * sigma**2))
+    return h
 
 
 def self_organise(

@@ -30,7 +30,7 @@ def num(value: ArrayLike, digits: int = 3) -> str:
     if np.ndim(value):
         entries = np.ravel(value)
         shown = [num(entry, digits) for entry in entries[:6]]
-        return "(" + ", ".join(shown + ["…"] * (len(entries) > 6)) + ")"
+        return "(" + ", ".join([*shown, "…"] if len(entries) > 6 else shown) + ")"
     number = float(value)  # type: ignore[arg-type]
     if not np.isfinite(number):
         return "undefined" if np.isnan(number) else "∞" if number > 0 else "−∞"

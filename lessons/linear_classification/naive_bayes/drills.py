@@ -74,7 +74,7 @@ def laplace_smoothing(random: Random) -> Question:
     N, n = random.choice([10, 20, 25]) - k, random.choice([0, 0, 1, 2, 3])
     if k == 2:
         story = f"A Bernoulli naive Bayes filter has a vocabulary of 50 words. Of {N} spam messages, {n} "
-        story += f"contain{'s' * (n == 1)} the word “{random.choice(WORDS)}”."
+        story += f"contain{'s' if n == 1 else ''} the word “{random.choice(WORDS)}”."
         asked, outcomes = "a spam message contains it", "The word is either present or absent"
         wrong = Mistake(
             "added the vocabulary size", (n + 1) / (N + 50), "That is the multinomial model's rule."

@@ -101,7 +101,7 @@ class CellWriter:
             return [tag if tag == "◉" or not fits or crowded else note]
         if box.height > 1:
             tag = "" if fits and tag != "◉" and box.height >= 2 + bool(number and arrow) else tag
-            second = (tag + " " * (len(arrow) + 1 < box.width) + arrow).strip()
+            second = (f"{tag} {arrow}" if len(arrow) + 1 < box.width else tag + arrow).strip()
             return [text for text in (number, second, note if fits else "") if text][: box.height]
         choices = (f"{number} {tag}{arrow}", tag + (arrow or f" {number}"), tag or arrow or number)
         return [next((text.strip() for text in choices if len(text.strip()) < box.width), tag or arrow[:1])]

@@ -92,7 +92,7 @@ def paint_tally(tally: Tally, canvas: Canvas) -> Names:
         colour = palette.colour(tally.colours[index] if len(tally.colours) else int(value < 0))
         canvas.write(zero, row, "│", palette.faint)
         if value < 0:
-            bar = "▐" * (length % 1 >= 0.4) + "█" * int(length)
+            bar = ("▐" if length % 1 >= 0.4 else "") + "█" * int(length)
             canvas.write(zero - len(bar), row, bar, colour)
         else:
             canvas.write(zero + 1, row, level_bar(length), colour)

@@ -8,7 +8,7 @@ from functools import cache
 
 from tutor.playback.session import Session
 from tutor.playback.tracing import RETURNED, Trace
-from tutor.render.lines import Line, block, indent, span, width_of
+from tutor.render.lines import SEAM, Line, block, indent, span, width_of
 from tutor.render.palette import Palette
 from tutor.render.prose.code import highlight
 from tutor.render.wrap import GLUE, sentence, wrap
@@ -54,7 +54,7 @@ def _listing(
         lines += indent(parts, [marker], margin)
         values = _values(text, known) if active else ""
         if values and width_of(lines[-1]) + len(values) + 2 <= width:
-            lines[-1] = [*lines[-1], span(f"  {values}".replace(GLUE, " "), palette.ink("now"))]
+            lines[-1] = [*lines[-1], SEAM, span(f"  {values}".replace(GLUE, " "), palette.ink("now"))]
         elif values:
             lines += indent(sentence(values, width - width_of(margin), palette, "now"), margin)
     if rule and trace and (given := trace.arguments.get(name)):

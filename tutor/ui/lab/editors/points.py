@@ -60,7 +60,9 @@ class PointsEditor(Editor[Matrix]):
         marks: list[Mark] = [Rule(x=x, colour="faint"), Rule(y=y, colour="faint")]
         for label in range(max(self.problem.classes, 1)):
             mine = points[points[:, 2] == label] if self.problem.classes else points
-            marks.append(Points(mine[:, 0], mine[:, 1], f"class {label}" * bool(self.problem.classes), label))
+            marks.append(
+                Points(mine[:, 0], mine[:, 1], f"class {label}" if self.problem.classes else "", label)
+            )
         index = self._under_cursor()
         if index is not None:
             glyph = GLYPHS[int(points[index, 2])] if self.problem.classes else "◉"
