@@ -1,4 +1,4 @@
-"""python -m benchmarks [screens] [experiments] [files] [scaling] [LAB…]; with no part named, the first two."""
+"""python -m benchmarks [screens] [labs] [experiments] [files] [scaling] [LAB…]; with no part named, the first two."""
 
 import compileall
 import os
@@ -10,7 +10,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 from benchmarks import experiments, large_files, scaling, screens
 
-PARTS = ("screens", "experiments", "files", "scaling")
+PARTS = ("screens", "experiments", "files", "scaling", "labs")
 # textual-plotext pins plotext 5, so the peers live in a folder of their own.
 PEERS = ["textual-plotext", "plotext<6", "mabwiser", "pymdptoolbox"]
 
@@ -34,6 +34,8 @@ def main(words):
     groups = []
     if "screens" in parts:
         groups += [screens.start_up(), screens.lab_steps(labs), screens.lesson_opening(), screens.habits()]
+    elif "labs" in parts:
+        groups.append(screens.lab_steps(labs))
     if "experiments" in parts:
         groups += [
             getattr(experiments, name)()

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.terminal import END, LEFT, RIGHT, Terminal
+from benchmarks.terminal import DOWN, END, HOME, LEFT, RIGHT, UP, Terminal
 from tutor.course.contents import all_lessons, lab_lessons
 from tutor.course.modules import find_lab
 from tutor.course.written import bank_of
@@ -54,35 +54,38 @@ def _stock_step():
         return median(terminal.press(RIGHT) for _ in range(15))
 
 
-def _lab_step(home, name):
-    """The slower of stepping near the start and stepping near the end."""
+def _lab_times(home, name):
+    """The slower of stepping near the start and near the end, and a turn of the knob at the third step."""
     lab = find_lab(name)
     with tutor(home, "lab", name) as terminal:
         if lab.moves:
             moves = next(param.example for param in lab.params if param.name == lab.moves.param)
-            return median(terminal.press(key.encode()) for key in (moves * 9)[:9])
+            return median(terminal.press(key.encode()) for key in (moves * 9)[:9]), 0
         terminal.press(RIGHT, 0.3)
         early = median(terminal.press(RIGHT) for _ in range(5))
         terminal.press(END, 0.3)
         late = median(terminal.press(LEFT) for _ in range(5))
-    return max(early, late)
+        terminal.press(HOME + RIGHT * 3, 0.3)
+        knob = median(terminal.press(key, 0.1) for key in (UP, DOWN, DOWN, UP, UP)) if lab.knob else 0
+    return max(early, late), knob
+
+
+def _ranked(what, times):
+    ranked = sorted(times, key=times.get, reverse=True)
+    print(f"{what}, ms: " + ", ".join(f"{name} {1000 * times[name]:.0f}" for name in ranked), file=sys.stderr)
+    return ranked
 
 
 def lab_steps(names=()):
     with TemporaryDirectory() as home:
-        names, times, stock = names or list(lab_lessons()), {}, []
-        for index, name in enumerate(names):
+        steps, knobs, stock = {}, {}, []
+        for index, name in enumerate(names or lab_lessons()):
             stock += [_stock_step()] if index % 12 == 0 else []
-            times[name] = _lab_step(home, name)
-    ranked = sorted(times, key=times.get, reverse=True)
-    print("Steps, ms: " + ", ".join(f"{name} {1000 * times[name]:.0f}" for name in ranked), file=sys.stderr)
-    yield (
-        f"A step, the median of {len(times)} labs",
-        median(times.values()),
-        "a textual-plotext chart",
-        median(stock),
-    )
-    yield f"A step, the slowest lab ({ranked[0]})", times[ranked[0]], "the same", median(stock)
+            steps[name], knobs[name] = _lab_times(home, name)
+    step, knob, chart = _ranked("Steps", steps)[0], _ranked("Knobs", knobs)[0], median(stock)
+    yield f"A step, the median of {len(steps)} labs", median(steps.values()), "a textual-plotext chart", chart
+    yield f"A step, the slowest lab ({step})", steps[step], "the same", chart
+    yield f"A turn of the knob at step 3, the slowest lab ({knob})", knobs[knob], "the same", chart
 
 
 def lesson_opening():

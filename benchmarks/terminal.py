@@ -9,7 +9,7 @@ import subprocess
 import termios
 from time import perf_counter
 
-RIGHT, LEFT, END = b"\x1b[C", b"\x1b[D", b"\x1b[F"
+RIGHT, LEFT, UP, DOWN, HOME, END = (b"\x1b[" + bytes([letter]) for letter in b"CDABHF")
 
 
 class Terminal:
