@@ -43,9 +43,10 @@ def cross_validate(train: Trainer, X: Matrix, t: Vector, folds: Sequence[Indices
         rest = np.delete(np.arange(len(t)), held)
         predict = train(X[rest], t[rest])
         Y = predict(X)
-        E = with_row(E, fold_error(t[held], Y[held]))
         fitted = with_row(fitted, fold_error(t[rest], Y[rest]))
-        yield Fold(held, predict, E[-1].copy(), cv_error(E), cv_error(fitted))
+        training = cv_error(fitted)
+        E = with_row(E, fold_error(t[held], Y[held]))
+        yield Fold(held, predict, E[-1].copy(), cv_error(E), training)
 
 
 def with_row(rows: Matrix | None, row: Vector) -> Matrix:

@@ -87,6 +87,21 @@ def test_the_published_leave_one_out_errors_of_the_cars(cases):
     assert errors == pytest.approx(cases["islr-auto-loocv"]["expected"]["loo_mse"], abs=1e-5)
 
 
+def test_the_degree_that_is_drawn_does_not_change_the_choice():
+    usual, flexible = play("cross-validation").result, play("cross-validation", degree=8).result
+    assert usual["degree"] == flexible["degree"] == 3
+    assert usual["errors"] == pytest.approx(flexible["errors"])
+
+
+def test_the_drawn_folds_have_the_errors_of_numpy_s_own_fits():
+    x = np.arange(10.0)
+    t = np.round(np.sin(x), 2)
+    run = play("cross-validation", points=";".join(f"{a},{b}" for a, b in zip(x, t)), degree=2)
+    folds = [x % 5 == i for i in range(5)]
+    misses = [t[held] - np.polyval(np.polyfit(x[~held], t[~held], 2), x[held]) for held in folds]
+    assert run.end.values("E") == pytest.approx(np.mean(np.square(misses), axis=1))
+
+
 def test_an_exact_line_is_given_degree_one(tmp_path):
     line = write(tmp_path, "hours,mark\n" + "".join(f"{x},{10 + 2.5 * x}\n" for x in range(1, 16)))
     assert play("cross-validation", data=line).result["degree"] == 1
