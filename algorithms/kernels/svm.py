@@ -34,6 +34,11 @@ def slacks(margins: Vector) -> Vector:
     return np.maximum(1 - margins, 0)
 
 
+def objective(norm2: float, xi: Vector, C: float) -> float:
+    """½‖w‖² + CΣξ. The first term wants a wide street, and the second little slack."""
+    return norm2 / 2 + C * float(xi.sum())
+
+
 class Standing(NamedTuple):
     margins: Vector  # t·f(x) for each training point
     norm2: float  # ‖w‖²
@@ -47,7 +52,7 @@ def standing(now: Dual, t: Vector, C: float) -> Standing:
     total = float(now.beta @ t)
     norm2 = max(total - float(now.beta @ now.r), 0)
     if isfinite(C):
-        primal = norm2 / 2 + C * slacks(margins).sum()
+        primal = objective(norm2, slacks(margins), C)
     else:  # rescaled to meet every constraint, once it separates the classes
         least = margins.min()
         primal = norm2 / 2 / least**2 if least > 0 else inf

@@ -1,28 +1,24 @@
-"""The problem that an SVM lab works on, and the picture of a machine."""
+"""The problem that an SVM lab works on, and what a machine makes of it."""
 
 from dataclasses import replace
-from math import isfinite, isinf
+from math import inf, isfinite, isinf, sqrt
 
 import numpy as np
 
-from algorithms.arrays import Mask, Matrix, Vector
+from algorithms.arrays import Matrix, Vector
 from algorithms.classification.mistake_bound import mistake_bound
 from algorithms.kernels.dual_problem import Dual
 from algorithms.kernels.functions import diagonal
-from algorithms.kernels.svm import scores
+from algorithms.kernels.svm import scores, slacks, standing
 from algorithms.problems.scaling import Scaling, with_intercept
 from lessons.data.table import RowLimit, Table
 from lessons.kit import (
-    Colour,
-    Contour,
     Field,
     InputError,
-    Mark,
     Number,
-    Plot,
-    Points,
-    Regions,
+    Result,
     Setup,
+    Tracked,
     num,
 )
 from lessons.views.boundary import BoundaryView, labelled_table
@@ -31,16 +27,6 @@ from lessons.views.kernels import KERNEL, LARGE_TERM, SCALING, chosen_width, nam
 COST = Number("C", 1, "The price C of each unit of slack; a small C regularises more", 1e-6, 1e6)
 STANDARDISED = "The features are standardised; w is in the file's units. scaling=none uses the raw ones."
 LARGEST_TERM = 2e12  # of a sum Σαtk, beyond which rounding shows in the second decimal of a score
-
-
-def street(field: Field, bare: bool = True) -> list[Mark]:
-    """The boundary f = 0 and the margin lines f = ±1. The tint of each side leaves the street bare, if asked."""
-    return [
-        Regions(lambda plane: np.where(np.abs(f := field(plane)) <= int(bare), -1, np.greater(f, 0))),
-        Contour(field, -1, colour=0, dotted=True),
-        Contour(field, 1, colour=1, dotted=True),
-        Contour(field),
-    ]
 
 
 def signed_table(setup: Setup, limit: RowLimit) -> Table:
@@ -120,17 +106,19 @@ class Problem:
 
         return self.view.field(score)
 
-    def marked(self, rows: Mask, label: str, colour: Colour, glyph: str) -> list[Mark]:
-        x, y = self.view.plane[rows].T
-        return [Points(x, y, label, colour, glyph)] if len(x) else []
+    def progress(self, dual: Dual, C: float) -> Tracked:
+        state = standing(dual, self.t, C)
+        error = np.count_nonzero(state.margins <= 0) / len(self.t)
+        return {"error": error, "dual": state.dual, "primal": state.primal}
 
-    def plot(self, dual: Dual, *extra: Mark, title: str = "Boundary and margins") -> Plot:
-        capped = dual.alpha >= self.C
-        return self.view.plot(
-            *(street(self.field(dual), bare=not self.local) if dual.beta.any() else []),
-            *self.marked(capped & (self.t < 0), "α=C", 0, "○"),
-            *self.marked(capped & (self.t > 0), "α=C", 1, "△"),
-            *self.marked((dual.alpha > 0) & ~capped, "support" if isinf(self.C) else "0<α<C", "good", "◉"),
-            *extra,
-            title=title,
-        )
+    def result(self, dual: Dual, C: float) -> Result:
+        state = standing(dual, self.t, C)
+        found: dict[str, object] = {"w": self.weights(dual)} if self.linear else {}
+        found |= {
+            "b": self.intercept(dual),
+            "alpha": dual.alpha,
+            "support_vectors": int((dual.alpha > 0).sum()),
+            "margin": 1 / sqrt(state.norm2) if state.norm2 else inf,
+            **self.progress(dual, C),
+        }
+        return found if isinf(C) else found | {"slack": slacks(state.margins).sum()}

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from math import inf, isfinite, isinf, sqrt
 
-import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from algorithms.kernels.accelerated_smo import accelerated_smo
 from algorithms.kernels.dual_problem import Dual, Pair, origin
 from algorithms.kernels.smo import best_partner, curvature, smo, step_size
-from algorithms.kernels.svm import slacks, standing
+from algorithms.kernels.svm import standing
 from lessons.data.table import RowLimit
 from lessons.kit import (
     Calc,
@@ -28,6 +27,7 @@ from lessons.kit import (
     subscript,
 )
 from lessons.support_vector_machines.problem import Problem
+from lessons.support_vector_machines.street import Street
 from lessons.support_vector_machines.training_charts import conditions_plot, errors_plot, objectives_plot
 
 ROWS = RowLimit(10_000, "an SVM's training time grows with their square")
@@ -44,6 +44,7 @@ class SvmTraining(Lab[Dual]):
 
     def __init__(self, setup: Setup, C: float = inf) -> None:
         self.problem = problem = Problem(setup, C, ROWS)
+        self.street = Street(problem)
         self.t, self.C, self.origin = problem.t, C, origin(problem.t)
         bounds = r"\alpha_n \ge 0" if isinf(C) else r"0 \le \alpha_n \le C"
         self.formulas = [rf"{DUAL}, \quad {bounds}, \quad \sum \alpha_n t_n = 0"]
@@ -57,9 +58,10 @@ class SvmTraining(Lab[Dual]):
         problem, now = self.problem, moment.now or self.origin
         pair = None if moment.stopped else now.pair
         picked = [problem.view.picked([pair.i, pair.j], "pair", "◆")] if pair else []
-        objectives, conditions = objectives_plot(moment), conditions_plot(problem, now)
+        objectives, conditions = objectives_plot(moment), conditions_plot(self.t, now, self.C)
         side = [objectives, conditions] if isinf(self.C) else [conditions, objectives]
-        return [problem.plot(now, *picked), *side, errors_plot(moment)]
+        street = self.street.plot(now, *self.street.support_vectors(now, self.C), *picked)
+        return [street, *side, errors_plot(moment)]
 
     def opening(self) -> str:
         return "Every α is 0, so there is no boundary yet. Each step improves the dual by moving two of them."
@@ -96,22 +98,10 @@ class SvmTraining(Lab[Dual]):
         return [Predict(ask, self._step_size(pair, moment.before or self.origin))]
 
     def track(self, step: Dual | None) -> Tracked:
-        state = standing(step or self.origin, self.t, self.C)
-        error = np.count_nonzero(state.margins <= 0) / len(self.t)
-        return {"error": error, "dual": state.dual, "primal": state.primal}
+        return self.problem.progress(step or self.origin, self.C)
 
     def result(self, end: Moment[Dual]) -> Result:
-        problem, now = self.problem, end.now or self.origin
-        state = standing(now, self.t, self.C)
-        found: dict[str, object] = {"w": problem.weights(now)} if problem.linear else {}
-        found |= {
-            "b": problem.intercept(now),
-            "alpha": now.alpha,
-            "support_vectors": int((now.alpha > 0).sum()),
-            "margin": 1 / sqrt(state.norm2) if state.norm2 else inf,
-            **self.track(now),
-        }
-        return found if isinf(self.C) else found | {"slack": slacks(state.margins).sum()}
+        return self.problem.result(end.now or self.origin, self.C)
 
     def _step_size(self, pair: Pair, before: Dual) -> Calc:
         values = {"ri": before.r[pair.i], "rj": before.r[pair.j], "eta": pair.eta}

@@ -5,10 +5,10 @@ from math import isfinite
 
 import numpy as np
 
+from algorithms.arrays import Vector
 from algorithms.kernels.dual_problem import Dual
 from algorithms.kernels.svm import standing
 from lessons.kit import Axis, Curve, Mark, Moment, Plot, Points, Rule
-from lessons.support_vector_machines.problem import Problem
 
 
 def _steps(moment: Moment[Dual]) -> Axis:
@@ -28,9 +28,9 @@ def errors_plot(moment: Moment[Dual]) -> Plot:
     return Plot("Training error", _steps(moment), Axis("share wrong", 0, 1), [moment.curve("error")])
 
 
-def conditions_plot(problem: Problem, now: Dual) -> Plot:
+def conditions_plot(t: Vector, now: Dual, C: float) -> Plot:
     """At the optimum every point lies on the grey path."""
-    C, alpha, margins = problem.C, now.alpha, standing(now, problem.t, problem.C).margins
+    alpha, margins = now.alpha, standing(now, t, C).margins
     top = 1.15 * C if isfinite(C) else 2 ** np.ceil(np.log2(1.1 * alpha.max() or 1))
     path = Curve([-2, 1, 1, 4], [min(C, 2 * top), min(C, 2 * top), 0, 0], colour="faint")
     marks: list[Mark] = [path, Rule(x=0, colour="faint")]

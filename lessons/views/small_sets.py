@@ -3,4 +3,7 @@
 SMALL = {
     # A line through the origin separates these, and each of the perceptron's mistakes turns it well round.
     "ten-points": "5,3,1; 3,2,1; -5,3,0; -5,0,0; 4,0,1; -3,-1,0; -2,-3,1; -3,3,0; 0,-3,1; -4,-3,0",
+    # One point strays among the other class. Each rise of a soft margin's C, from 0.01 to 1, frees some points.
+    "one-stray": "-5.5,1,0; -2.5,-3,0; -2.5,-1,0; -0.5,3,0; -3.5,2,0; -3,-2,0; "
+    "-1,0,1; 3,-3,1; 3.5,-2,1; 2,2,1; 5.5,-1,1; 3.5,3,1",
 }

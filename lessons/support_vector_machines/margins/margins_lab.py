@@ -32,7 +32,8 @@ from lessons.kit import (
     num,
     segments,
 )
-from lessons.support_vector_machines.problem import signed_table, street
+from lessons.support_vector_machines.problem import signed_table
+from lessons.support_vector_machines.street import street
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView
 
 W0 = Numbers("w0", (), "The starting line, as b,w₁,w₂", "-1,1,2")

@@ -1,58 +1,29 @@
 """The soft-margin lab."""
 
 from dataclasses import replace
+from typing import Any
 
-from lessons.kit import (
-    LABELLED_POINTS,
-    Preset,
-    Setup,
-    Versus,
-)
+from lessons.kit import LABELLED_POINTS, Knob, Lab, Setup
+from lessons.kit.modes import LabWithModes
 from lessons.support_vector_machines.problem import COST
+from lessons.support_vector_machines.soft_margin.presets import PRESETS
+from lessons.support_vector_machines.soft_margin.rising_price import RisingPrice
 from lessons.support_vector_machines.training import SvmTraining
-from lessons.views.boundary import DATASET, SAMPLES
+from lessons.views import boundary
+from lessons.views.boundary import SAMPLES
 from lessons.views.kernels import DEGREE, KERNEL, SCALING, SIGMA
 
-PRESETS = [
-    Preset(
-        "Cheap or dear slack",
-        "At C = 0.03 the street is wide and most points are support vectors. At C = 100 it is narrow.",
-        {"C": 0.03},
-        lambda run: (
-            run.result["margin"] > 2 * run.other.result["margin"]
-            and run.result["support_vectors"] > 20 > run.other.result["support_vectors"]
-        ),
-        Versus({"C": 100}),
-    ),
-    Preset(
-        "Chasing noise",
-        "A narrow Gaussian kernel with C = 1000 makes no training error, by bending around the stray points.",
-        {"C": 1000, "kernel": "gaussian", "sigma": 0.5},
-        lambda run: run.result["error"] == 0,
-    ),
-    Preset(
-        "Real flowers",
-        "Two species of iris overlap. The soft margin gives up a few flowers and keeps a straight line.",
-        {"dataset": "two-irises"},
-        lambda run: 0 < run.result["error"] < 0.1,
-    ),
-]
+DATASET = replace(boundary.DATASET, default="one-stray")
 
 
-class SoftMargin(SvmTraining):
+class SoftMargin(LabWithModes):
     title = "Soft-margin SVM"
-    params = [
-        COST,
-        replace(DATASET, default="overlap"),
-        SAMPLES,
-        KERNEL,
-        DEGREE,
-        SIGMA,
-        SCALING,
-        LABELLED_POINTS,
-    ]
+    params = [COST, DATASET, SAMPLES, KERNEL, DEGREE, SIGMA, SCALING, LABELLED_POINTS]
+    knob = Knob(COST, "final C", (0.1, 0.3, 1, 3, 10, 30, 100, 1000))
+    file = "table"
     presets = PRESETS
     rivals = ["svm", "perceptron", "logistic-regression"]
 
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup, setup[COST])
+    def choose_mode(self, setup: Setup) -> Lab[Any]:
+        """A file is solved once, at its own C, with every step of the solver on show."""
+        return SvmTraining(setup, setup[COST]) if setup.data else RisingPrice(setup)

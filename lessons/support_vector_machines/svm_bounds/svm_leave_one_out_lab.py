@@ -30,6 +30,7 @@ from lessons.kit import (
     num,
 )
 from lessons.support_vector_machines.problem import COST, Problem
+from lessons.support_vector_machines.street import Street
 from lessons.views.boundary import DATASET, SAMPLES
 from lessons.views.kernels import DEGREE, KERNEL, SCALING, SIGMA
 
@@ -82,13 +83,19 @@ class SvmLeaveOneOut(Lab[LeftOut]):
         return leave_one_out(problem.kernel, problem.X, problem.t, problem.C)
 
     def picture(self, moment: Moment[LeftOut]) -> list[Chart]:
+        street = Street(self.problem)
         problem, now = self.problem, moment.now
         if now is None:
-            return [problem.plot(self.full, title="Trained on every point"), self._counts(moment)]
+            support = street.support_vectors(self.full, problem.C)
+            return [street.plot(self.full, *support, title="Trained on every point"), self._counts(moment)]
         machine = now.machine._replace(beta=np.insert(now.machine.beta, now.n, 0))
         glyph, colour = ("◆", "warning") if now.margin > 0 else ("✖", "bad")
         out = problem.view.picked(now.n, "left out", glyph, colour)
-        return [problem.plot(machine, out, title=f"Trained without point {now.n + 1}"), self._counts(moment)]
+        support = street.support_vectors(machine, problem.C)
+        return [
+            street.plot(machine, *support, out, title=f"Trained without point {now.n + 1}"),
+            self._counts(moment),
+        ]
 
     def opening(self) -> str:
         return (

@@ -1,0 +1,88 @@
+"""The picture of an SVM: its street, its support vectors and its slacks."""
+
+from math import isinf
+
+import numpy as np
+
+from algorithms.arrays import Mask, Matrix, Vector
+from algorithms.kernels.dual_problem import Dual
+from lessons.kit import Colour, Contour, Field, Label, Mark, Plot, Points, Regions, Rings, Stems, ghost, num
+from lessons.support_vector_machines.problem import Problem
+
+SLACK: Colour = 7
+MOST_WHISKERS = 30
+
+
+def street(field: Field, bare: bool = True, named: bool = False) -> list[Mark]:
+    """The boundary f = 0 and the edges f = ±1. The tint of each side leaves the street bare, if asked."""
+    return [
+        Regions(lambda plane: np.where(np.abs(f := field(plane)) <= int(bare), -1, np.greater(f, 0))),
+        Contour(field, -1, "f = −1" if named else "", 0, dotted=True),
+        Contour(field, 1, "f = +1" if named else "", 1, dotted=True),
+        Contour(field),
+    ]
+
+
+class Street:
+    """`plot` draws a machine over the points of a problem. The other methods give marks to add to it."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.view = problem, problem.view
+        # Only then is the shortest way from a point to an edge a straight line in the picture.
+        self.flat = problem.linear and problem.X.shape[1] == 2
+
+    def plot(self, dual: Dual | None, *marks: Mark, title: str = "Boundary and margins") -> Plot:
+        if dual is None or not dual.beta.any():
+            return self.view.plot(*marks, title=title)
+        lines = street(self.problem.field(dual), bare=not self.problem.local, named=self.flat)
+        return self.view.plot(*lines, *marks, title=title)
+
+    def old_edges(self, dual: Dual) -> list[Mark]:
+        """The edges of an earlier street. Curved ones would tangle with the new, so they are left out."""
+        field = self.problem.field(dual)
+        return [ghost(Contour(field, edge), "old edge") for edge in (-1, 1)] if self.flat else []
+
+    def support_vectors(self, dual: Dual, C: float) -> list[Mark]:
+        t, capped = self.problem.t, dual.alpha >= C
+        return [
+            *self._marked(capped & (t < 0), "α=C", 0, "○"),
+            *self._marked(capped & (t > 0), "α=C", 1, "△"),
+            *self._marked((dual.alpha > 0) & ~capped, "support" if isinf(C) else "0<α<C", "good", "◉"),
+        ]
+
+    def slacks(self, dual: Dual, xi: Vector) -> list[Mark]:
+        """A whisker from each point with slack to its own class's edge, or else a hollow point."""
+        t, short = self.problem.t, xi > 0
+        if not self._has_whiskers(dual) or short.sum() > MOST_WHISKERS:
+            return [
+                *self._marked(short & (t < 0), "ξ > 0", 0, "○"),
+                *self._marked(short & (t > 0), "ξ > 0", 1, "△"),
+            ]
+        points, ends = self.view.plane[short], self._whisker_ends(dual, xi)[short]
+        return [Stems(points[:, 0], points[:, 1], ends[:, 0], ends[:, 1], colour=SLACK)]
+
+    def guessed_slack(self, dual: Dual, row: int, xi: float) -> list[Mark]:
+        """Where the whisker of this point would end, if its slack were ξ."""
+        if not self._has_whiskers(dual):
+            return []
+        x, y = self._whisker_ends(dual, np.full(len(self.problem.t), xi))[row]
+        return [Points(x, y, f"yours {num(xi)}", "guess", "◆")]
+
+    def ring(self, row: int, label: str, colour: Colour = "now") -> Rings:
+        x, y = self.view.plane[row]
+        return Rings(x, y, label, colour)
+
+    def labels(self, rows: Mask, text: str, colour: Colour) -> list[Mark]:
+        return [Label(x, y, text, colour, beside=True) for x, y in self.view.plane[rows]]
+
+    def _has_whiskers(self, dual: Dual) -> bool:
+        return self.flat and bool(self.problem.weights(dual)[1:].any())
+
+    def _whisker_ends(self, dual: Dual, xi: Vector) -> Matrix:
+        """Each point, moved along w until its t·f(x) has risen by its ξ."""
+        w = self.problem.weights(dual)[1:]
+        return np.asarray(self.view.plane + np.outer(self.problem.t * xi, w / (w @ w)))
+
+    def _marked(self, rows: Mask, label: str, colour: Colour, glyph: str) -> list[Mark]:
+        x, y = self.view.plane[rows].T
+        return [Points(x, y, label, colour, glyph)] if len(x) else []
