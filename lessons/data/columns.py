@@ -13,7 +13,7 @@ from lessons.errors import InputError
 def is_blank(sheet: Sheet, column: int) -> bool:
     if any(cell.lower() not in NO_NUMBER for cell in sheet.sample(column)):
         return False
-    return all(cell.lower() in NO_NUMBER for cell in sheet.columns[column])
+    return all(cell.lower() in NO_NUMBER for cell in sheet.cells(column))
 
 
 def is_text(sheet: Sheet, column: int) -> bool:
@@ -32,7 +32,7 @@ def names(sheet: Sheet, *columns: int, blank: frozenset[str] = frozenset()) -> l
     """Columns that share one set of names, with "" for each blank cell. `1` and `1.0` are one name."""
     spelling: dict[str, str] = {}
     seen: dict[str | float, str] = {}
-    cells = [sheet.columns[column].tolist() for column in columns]
+    cells = [sheet.cells(column) for column in columns]
     for column, entries in zip(columns, cells):
         for cell in dict.fromkeys(entries):
             name = "" if cell.lower() in blank else plain(cell)

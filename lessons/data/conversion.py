@@ -20,7 +20,7 @@ def numbers(sheet: Sheet, column: int, fractions: bool = False) -> Vector:
         values = _convert_each(sheet, column, fractions)
     if (huge := np.abs(values) > MAX_VALUE).any():
         row = int(huge.argmax())
-        cell = quoted(sheet.columns[column][row])
+        cell = quoted(sheet.cells(column)[row])
         raise sheet.error(row, column, f"{cell} is too large, as values must lie within ±{MAX_VALUE:g}")
     return values
 
@@ -34,7 +34,7 @@ def _usual_mark(sheet: Sheet) -> str | None:
 
 
 def _convert_each(sheet: Sheet, column: int, fractions: bool) -> Vector:
-    cells: list[str] = sheet.columns[column].tolist()
+    cells = sheet.cells(column)
     distinct = dict.fromkeys(cells, math.nan)
     marks: set[str] | None = None
     for cell in distinct:

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from lessons.data.columns import left_out, names
+from lessons.data.records import places_of
 from lessons.data.sheet import Sheet, read_sheet
-from lessons.data.words import counted, is_prose, key, plain, quoted
+from lessons.data.words import counted, is_prose, key, plain
 from lessons.errors import InputError
 from lessons.kit.usage import Usage
 
@@ -44,7 +45,7 @@ def read_corpus(path: Path) -> Corpus:
     label, text = columns
     (labels,) = names(sheet, label)
     _refuse_swallowed_messages(sheet, label, text)
-    texts = [plain(cell) for cell in sheet.columns[text].tolist()]
+    texts = [plain(cell) for cell in sheet.cells(text)]
     complete = np.array([all(row) for row in zip(labels, texts)])
 
     extra = {title: "" for place, title in enumerate(sheet.header) if place not in columns}
@@ -65,14 +66,12 @@ def _find_columns(sheet: Sheet) -> tuple[int, int] | None:
     """The places of the label and the text: by name, or else by what the columns hold."""
     places = range(len(sheet.header))
     if _has_usual_names(sheet):
-        for name in COLUMNS:
-            if sum(key(title) == name for title in sheet.header) > 1:
-                raise InputError(f"{sheet.name} names two columns {quoted(name)}; rename one.")
-        return sheet.find("label"), sheet.find("text")
+        named = places_of(sheet, COLUMNS)
+        return named["label"], named["text"]
     # Beside the two there may be a number for each message. With more columns, it is a table.
     if len(places) not in (2, 3):
         return None
-    values = [set(cells.tolist()) - {""} for cells in sheet.columns]
+    values = [set(sheet.cells(place)) - {""} for place in places]
     if len(places) == 2:
         label, text = sorted(places, key=lambda place: (len(values[place]), sum(map(len, values[place]))))
         return label, text
@@ -85,8 +84,8 @@ def _refuse_swallowed_messages(sheet: Sheet, label: int, text: int) -> None:
     """Two stray quotation marks make one cell of all the lines between them."""
     if not sheet.separator:
         return
-    labels = set(sheet.columns[label].tolist()) - {""}
-    for row, cell in enumerate(sheet.columns[text].tolist()):
+    labels = set(sheet.cells(label)) - {""}
+    for row, cell in enumerate(sheet.cells(text)):
         inner = [line.split(sheet.separator) for line in cell.split("\n")]
         rows = inner[1:] if label < text else inner[:-1]
         if rows and all(len(cells) > 1 and labels.intersection(cells) for cells in rows):

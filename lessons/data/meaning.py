@@ -38,7 +38,7 @@ def interpret(sheet: Sheet, place: int) -> tuple[Kind, Column | None]:
     except InputError:
         if is_called_id(name):
             return "identifier", None
-        filled = [cell for cell in sheet.columns[place].tolist() if cell.lower() not in NO_LABEL]
+        filled = [cell for cell in sheet.cells(place) if cell.lower() not in NO_LABEL]
         if 2 * len(filled) < sheet.rows:
             return "mostly blank", None
         if not holds_words(sheet, place):
@@ -66,7 +66,7 @@ def holds_words(sheet: Sheet, place: int) -> bool:
     """Whether the cells that are not numbers belong in the column, and are not typing mistakes."""
     if is_text(sheet, place):
         return True
-    cells = Counter(cell for cell in sheet.columns[place].tolist() if cell.lower() not in NO_NUMBER)
+    cells = Counter(cell for cell in sheet.cells(place) if cell.lower() not in NO_NUMBER)
     words = [cell for cell in cells if not is_number(cell)]
     if 2 * sum(cells[word] for word in words if not is_quantity(word)) > cells.total():
         return True

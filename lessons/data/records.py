@@ -25,14 +25,7 @@ def named_columns(
 ) -> tuple[Sheet, dict[str, int], list[str]]:
     """The sheet, the place of each named column that it has, and the notes so far."""
     sheet = read_sheet(path, [name for name in required if name not in _OTHER_NAMES])
-    titles, columns = [key(title) for title in sheet.header], {}
-    for name in (*required, *optional):
-        found = [title for title in map(key, (name, *_OTHER_NAMES.get(name, ()))) if title in titles]
-        if found:
-            columns[name] = titles.index(found[0])
-            if titles.count(found[0]) > 1:
-                twice = quoted(sheet.header[columns[name]])
-                raise InputError(f"{sheet.name} names two columns {twice}; rename one.")
+    columns = places_of(sheet, (*required, *optional))
     if missing := [quoted(name) for name in required if name not in columns]:
         raise InputError(
             f"{sheet.name} lacks the {listed('column', missing)}; its header must name {', '.join(required)}."
@@ -41,11 +34,24 @@ def named_columns(
     return sheet, columns, [*sheet.notes, *([f"Ignored the {listed('column', extra)}."] if extra else [])]
 
 
+def places_of(sheet: Sheet, names: Sequence[str]) -> dict[str, int]:
+    """The place of each of these columns that the sheet has."""
+    titles, columns = [key(title) for title in sheet.header], {}
+    for name in names:
+        found = [title for title in map(key, (name, *_OTHER_NAMES.get(name, ()))) if title in titles]
+        if found:
+            columns[name] = titles.index(found[0])
+            if titles.count(found[0]) > 1:
+                twice = quoted(sheet.header[columns[name]])
+                raise InputError(f"{sheet.name} names two columns {twice}; rename one.")
+    return columns
+
+
 def flags(sheet: Sheet, column: int | None) -> list[bool]:
     """A column of true and false. A blank cell is false, and so is all of a column that the file lacks."""
     if column is None:
         return [False] * sheet.rows
-    cells = sheet.columns[column].tolist()
+    cells = sheet.cells(column)
     for cell in dict.fromkeys(cells):
         if cell.lower() not in _FLAGS:
             raise sheet.error(

@@ -1,17 +1,15 @@
 """The one reader: a file becomes named columns of cells, whatever its format and the kind of data it holds."""
 
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import dropwhile
 from pathlib import Path
 
-import numpy as np
-
 from algorithms.arrays import Indices
 from lessons.data.formats import arff_rows, as_utf8, is_arff, is_workbook, workbook_rows
-from lessons.data.grid import Cells, Column, Grid, Row, gather, split
+from lessons.data.grid import Column, Grid, Row, gather, split
 from lessons.data.header import find_header
 from lessons.data.layout import SAMPLE_ROWS, Layout, find_layout
 from lessons.data.naming import name_columns
@@ -32,22 +30,6 @@ _MARK_CELLS = 1_000
 _SAMPLE_CELLS = 200
 
 
-@dataclass(frozen=True)
-class Texts:
-    """The columns as text, each made only when it is asked for."""
-
-    stored: Sequence[Column]
-
-    def __getitem__(self, column: int) -> Cells:
-        return self.stored[column].cells
-
-    def __iter__(self) -> Iterator[Cells]:
-        return (column.cells for column in self.stored)
-
-    def __len__(self) -> int:
-        return len(self.stored)
-
-
 @dataclass(frozen=True, eq=False)
 class Sheet:
     name: str
@@ -64,23 +46,24 @@ class Sheet:
     def rows(self) -> int:
         return len(self.lines)
 
-    @property
-    def columns(self) -> Texts:
+    def cells(self, column: int) -> list[str]:
         """The cells without their padding. They may hold control characters: show them through `plain`."""
-        return Texts(self.stored)
+        return list(self.stored[column].cells.tolist())
+
+    def row(self, row: int) -> list[str]:
+        return [column.pick(range(row, row + 1))[0] for column in self.stored]
 
     def sample(self, column: int) -> list[str]:
         """Up to 200 cells that are not empty, from all through the column."""
         picked = self.stored[column].pick(range(0, self.rows, 1 + self.rows // _SAMPLE_CELLS))
         filled = [cell for cell in picked if cell]
         if 2 * len(filled) < len(picked):
-            filled = [cell for cell in self.columns[column].tolist() if cell]
+            filled = [cell for cell in self.cells(column) if cell]
         return filled[:: 1 + (len(filled) - 1) // _SAMPLE_CELLS] if filled else []
 
     def preview(self, n: int) -> list[list[str]]:
         """The first n rows below the header, safe to show."""
-        columns = [column.pick(range(min(n, self.rows))) for column in self.stored]
-        return [[plain(cell) for cell in row] for row in zip(*columns)]
+        return [[plain(cell) for cell in self.row(row)] for row in range(min(n, self.rows))]
 
     def find(self, name: str) -> int:
         """The place of a column, by its name as written or, failing that, loosely."""
@@ -191,12 +174,10 @@ def _sheet(grid: Grid, layout: Layout, name: str, notes: Sequence[str] = ()) -> 
 def _refuse_rows_that_are_not_data(sheet: Sheet) -> None:
     if is_word(sheet.header[0]) and sheet.stored[0].floats(".") is not None:
         return  # both kinds of row start with a word
-    for row in np.flatnonzero(sheet.columns[0] == sheet.header[0]):
-        if tuple(column.pick(range(row, row + 1))[0] for column in sheet.stored) == sheet.header:
+    cells = sheet.cells(0)
+    for row, cell in enumerate(cells):
+        if cell == sheet.header[0] and sheet.row(row) == list(sheet.header):
             raise InputError(f"Line {sheet.lines[row]} of {sheet.name} repeats the header; remove it.")
-    last = sheet.columns[0][-1]
-    if (
-        last.lower().rstrip(":") in ("total", "totals", "grand total")
-        and (sheet.columns[0] == last).sum() == 1
-    ):
+    last = cells[-1]
+    if last.lower().rstrip(":") in ("total", "totals", "grand total") and cells.count(last) == 1:
         raise sheet.error(-1, 0, f"{quoted(last)} marks a summary rather than a row of data, so remove it")

@@ -186,7 +186,7 @@ def _target(sheet: Sheet, aim: int, task: Task) -> Column:
     if task == "classification":
         return as_categories(sheet, aim)
     if is_text(sheet, aim):
-        row, cell = next((row, cell) for row, cell in enumerate(sheet.columns[aim]) if is_word(cell))
+        row, cell = next((row, cell) for row, cell in enumerate(sheet.cells(aim)) if is_word(cell))
         fitting = [
             name
             for place, name in enumerate(sheet.header)

@@ -145,7 +145,7 @@ def outcome(text):
         return str(error)
     found = [sheet.header, sheet.notes, sheet.lines.tolist(), sheet.preview(9)]
     for column in range(len(sheet.header)):
-        found += [sheet.columns[column].tolist(), sheet.sample(column)]
+        found += [sheet.cells(column), sheet.sample(column)]
         try:
             found.append(repr(numbers(sheet, column).tolist()))
         except InputError as error:

@@ -247,6 +247,11 @@ def test_a_mostly_blank_column_of_numbers_and_letters_is_no_mistake(run):
     assert run("decision-tree", boats)["data"]["left_out"] == ["boat"]
 
 
+def test_columns_that_pandas_numbered_are_a_header(tmp_path):
+    table = read_table(write(tmp_path, ",0,1\n0,1.5,2\n1,3.5,4"), "regression")
+    assert (table.X.tolist(), table.t.tolist()) == ([[1.5], [3.5]], [2, 4])
+
+
 def test_numbered_labels_are_categories(tmp_path):
     table = read_table(write(tmp_path, "insured,wage\n1. Yes,9\n2. No,7\n1. Yes,8"), "regression")
     assert (table.features, table.X.ravel().tolist()) == (("insured=2. No",), [0, 1, 0])
