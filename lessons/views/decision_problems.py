@@ -92,9 +92,12 @@ class RentalWorld(World):
         )
 
 
-LEDGE = GridWorld(("S.G", "..X"), step=-1, goal=10, pit=-10, slip=0.2)
-OTHERS = ("two-states", "three-states", "ledge", "gambler", "car-rental")
-OWN_DISCOUNT = {"two-states": 0.5, "gambler": 1.0}
+SMALL_GRIDS = {
+    "ledge": GridWorld(("S.G", "..X"), step=-1, goal=10, pit=-10, slip=0.2),
+    "room": GridWorld(("...X", ".#.G", "...."), step=-1, goal=10, pit=-10),
+}
+OTHERS = ("two-states", "three-states", *SMALL_GRIDS, "gambler", "car-rental")
+OWN_DISCOUNT = {"room": 0.8, "two-states": 0.5, "gambler": 1.0}
 PROBLEM = Choice("world", "maze", "The problem, with its own rewards", (*WORLDS, *OTHERS), role="problem")
 POLICY = Text(
     "policy", "", "uniform, optimal, one action, or an action for each state: run,run,fix", "optimal"
@@ -124,10 +127,12 @@ def problem(setup: Setup) -> tuple[World, float]:
     if setup.values.get("map"):
         unused = {"world": f"a map cannot take the rewards of {name}, and takes the maze's"}
         return replace(grid_world(setup, "maze"), unused=unused), gamma
-    if name == "ledge":
-        grid = replace(LEDGE, slip=setup[SLIP]) if "slip" in setup.given else LEDGE
+    if "gamma" not in setup.given:
+        gamma = OWN_DISCOUNT.get(name, gamma)
+    if grid := SMALL_GRIDS.get(name):
+        grid = replace(grid, slip=setup[SLIP]) if "slip" in setup.given else grid
         return World(name, grid.mdp(), grid), gamma
-    return _gridless(name), gamma if "gamma" in setup.given else OWN_DISCOUNT.get(name, gamma)
+    return _gridless(name), gamma
 
 
 def read_policy(text: str, mdp: MDP, gamma: float) -> Matrix:

@@ -73,10 +73,10 @@ def test_a_round_of_policy_iteration(tmp_path):
     assert (end["v"], end["q"]["A"]["stay"], end["improvements"]) == ({"A": 4, "B": 8}, 3, 1)
 
 
-def test_the_mazes_policies():
+def test_the_rooms_policies():
     free = len(play("policy-iteration").result["policy"])
     assert f"{free} free cells" in prose("policy-iteration")
-    assert f"$4^{{{free}}}$ policies, over {4**free // 10**6} million" in prose("policy-iteration")
+    assert f"$4^{{{free}}}$ policies, over {4**free // 10**3} thousand" in prose("policy-iteration")
 
 
 def test_the_battery():

@@ -130,7 +130,7 @@ async def test_points_are_added_moved_and_removed_by_keys_and_mouse(lab):
 async def test_a_grid_and_arms_are_edited(lab):
     async with lab("policy-iteration") as user:
         await user.press("m", "w", "right", "x", "u", "down", "down", "g", "enter")
-        assert user.page.session.recipe.settings["map"] == "#..#.G/.#...X/SG.#.."
+        assert user.page.session.recipe.settings["map"] == "#..X/.#.G/.G.."
     async with lab("ucb1") as user:
         await user.press("m", "up", "up", "right", "x", "a", "enter")
         assert user.page.session.recipe.settings["means"] == "0.4,0.7,0.45,0.5"
@@ -155,7 +155,7 @@ async def test_a_bad_file_leaves_the_run_as_it_was(lab, tmp_path):
         await user.press("a", "backspace", "enter")
         assert "0.9" in user.screen and "wait" in user.screen
         await user.press("escape")
-        assert "step 1" in user.screen and "maze" in user.screen
+        assert "step 1" in user.screen and "room" in user.screen
 
 
 async def test_an_error_in_a_lab_leaves_the_app_running(lab, monkeypatch):

@@ -6,96 +6,70 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Mask, Vector
-from algorithms.planning.bellman import (
-    best_value,
-    greedy_actions,
-    look_ahead,
-    policy_value,
-)
+from algorithms.arrays import Mask
+from algorithms.planning.bellman import greedy_actions, look_ahead, policy_value
 from algorithms.planning.improvement import Improvement, improve
-from algorithms.planning.policy_evaluation import Sweep, policy_evaluation
+from algorithms.planning.policy_evaluation import Sweep, closed_form, policy_evaluation
 from algorithms.planning.policy_iteration import policy_iteration
+from lessons.dynamic_programming.policy_iteration.board import Board
+from lessons.dynamic_programming.policy_iteration.picture import (
+    PLAN,
+    headline,
+    laid_out,
+    pi,
+    side_by_side,
+    sums,
+)
+from lessons.dynamic_programming.policy_iteration.predictions import about_actions, about_values
+from lessons.dynamic_programming.policy_iteration.presets import PRESETS
+from lessons.dynamic_programming.policy_iteration.stages import Stage, stages
 from lessons.kit import (
-    Axis,
+    Calc,
     Chart,
     Choice,
+    Knob,
     Moment,
     Number,
-    Pick,
-    Plot,
     Predict,
-    Preset,
     Questions,
     Result,
+    Rival,
     Setup,
     Tracked,
-    Versus,
     Working,
     count,
     num,
 )
 from lessons.views.decision_problems import POLICY, PROBLEM, read_policy
 from lessons.views.planner import Planner
-from lessons.views.plans import (
-    EVALUATE,
-    LOOK_AHEAD,
-    busiest,
-    greedy,
-    mean_value,
-    policy_backup,
-    progress,
-    q_tally,
-    solution,
-)
+from lessons.views.plans import LOOK_AHEAD, mean_value, policy_backup, progress, solution
 from lessons.views.worlds import GAMMA, MAP, SLIP
 
-Step = Sweep | Improvement
-THETA = Number("theta", 0.05, "Sweeps stop once no value moves by more than θ, or after 30", 1e-9, 100)
+MOST_SWEEPS = 30
+WORLD = replace(PROBLEM, default="room")
+THETA = Number(
+    "theta", 0.05, f"Sweeps stop once no value moves by more than θ, or after {MOST_SWEEPS}", 1e-9, 100
+)
 EVALUATION = Choice(
     "evaluation",
-    "exact",
-    "Solve exactly after the sweeps, or (if γ < 1) improve on rough values",
-    ("exact", "rough"),
+    "solve",
+    "Solve at once; sweep and then solve (exact); or, if γ < 1, only sweep (rough)",
+    ("solve", "exact", "rough"),
 )
 FIRST_POLICY = replace(
     POLICY, help="The first policy: uniform, one action, or an action for each state", example="up"
 )
-PRESETS = [
-    Preset(
-        "Thin ice",
-        "On ice the agent below the pit (row 2, column 3) turns its back on it and pushes into the edge.",
-        {"world": "slippery", "gamma": 0.99, "slip": 0.5},
-        lambda run: run.result["policy"]["2,3"] == ["down"] != run.other.result["policy"]["2,3"],
-        Versus({"slip": 0}),
-    ),
-    Preset(
-        "One round is enough",
-        "The random policy's values are poor, yet acting greedily on them is already optimal here.",
-        {"world": "corners", "gamma": 1},
-        lambda run: run.end.values("beaten")[1] == 0 and np.isclose(run.result["v"]["0,3"], -3),
-    ),
-    Preset(
-        "No way out",
-        "This world never ends, so with γ = 1 its rewards add up for ever and there are no values.",
-        {"world": "jumps", "gamma": 1},
-        lambda run: run.end.stopped == "diverged",
-    ),
-    Preset(
-        "Car rental",
-        "441 states and 11 actions. From never moving a car, four improvements reach the best policy.",
-        {"world": "car-rental", "policy": "move 0", "theta": 100},
-        lambda run: run.result["improvements"] == 4,
-    ),
-]
+FOLLOW = r"V(s) = R(s,\pi(s)) + \gamma \sum P(s' \mid s,\pi(s))\, V(s')"
+IMPROVE = rf"\pi'(s) = \argmax Q(s,\cdot), \quad {LOOK_AHEAD}"
 
 
-class PolicyIteration(Planner[Step]):
+class PolicyIteration(Planner[Stage]):
     title = "Policy iteration"
-    params = [PROBLEM, GAMMA, SLIP, THETA, EVALUATION, FIRST_POLICY, MAP]
-    rules = [look_ahead, policy_value, greedy_actions]
+    params = [WORLD, GAMMA, SLIP, THETA, EVALUATION, FIRST_POLICY, MAP]
     loops = [policy_iteration, policy_evaluation, improve]
-    formulas = [EVALUATE]
+    knob = Knob(GAMMA, "γ", (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99))
+    formulas = [FOLLOW]
+    colours = {"◉": "now"}
     presets = PRESETS
     rivals = ["value-iteration", "linear-program"]
     limit = 200_000
@@ -103,111 +77,109 @@ class PolicyIteration(Planner[Step]):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        defaults = {}
+        if self.world.name == "room" and self.gamma < 1:  # at γ = 1, walking into a wall has no finite value
+            defaults["policy"] = "right"
+        if setup.data or "theta" in setup.given:
+            defaults["evaluation"] = "exact"
+        setup, self.adjusted = setup.with_defaults(defaults), {**self.adjusted, **defaults}
         self.theta, self.rough = setup[THETA], setup[EVALUATION] == "rough"
-        self.first_policy = read_policy(setup[POLICY], self.mdp, self.gamma)
-        self.policy_name = "The first policy" if setup[POLICY] else "The random policy"
-        largest = max(float(np.abs(self.mdp.R).max()), 1e-3)
-        self.change_axis = Axis("largest change", 1e-4 * largest, 3 * largest, log=True)
+        self.most_sweeps = 0 if setup[EVALUATION] == "solve" else MOST_SWEEPS
+        self.rules = [look_ahead, policy_value if self.most_sweeps else closed_form, greedy_actions]
+        self.first_policy = read_policy(setup[FIRST_POLICY], self.mdp, self.gamma)
+        self.board, self.noun = Board(self.world), "arrow" if self.world.grid else "action"
 
-    def steps(self, rng: Generator) -> Iterator[Step]:
-        return policy_iteration(self.mdp, self.first_policy, self.gamma, self.theta, rough=self.rough)
+    def steps(self, rng: Generator) -> Iterator[Stage]:
+        run = policy_iteration(
+            self.mdp, self.first_policy, self.gamma, self.theta, self.most_sweeps, self.rough
+        )
+        return stages(run, self.first_policy)
 
-    def picture(self, moment: Moment[Step]) -> list[Chart]:
-        world, now, curve = self.world, moment.now, moment.curve("change")
-        sweeps = Axis.steps(len(np.ravel(curve.x)), self.limit, "sweep")
-        plots = [progress(moment, self.limit), Plot("Each sweep", sweeps, self.change_axis, [curve])]
+    def picture(self, moment: Moment[Stage]) -> list[Chart]:
+        board, now, first = self.board, moment.now, self.first_policy > 0
         if now is None:
-            return [world.chart(self.policy_name, self.V0, self.first_policy > 0), *plots]
-        if isinstance(now, Improvement):
-            s, best = self._improved_state(now)
-            arrows = greedy(self.mdp, now.Q, self.gamma) if moment.stopped == "finished" else now.policy > 0
-            grid = world.chart("Acting greedily", now.V, arrows, now.beaten)
-            return [grid, q_tally(world, now.Q, s, best), *plots]
-        moved = self._moved(moment)
-        s = busiest(self.mdp, moved)
-        grid = world.chart("Evaluating the policy", now.V, now.policy > 0, moved >= 0.005)
-        return [grid, *plots, q_tally(world, now.Q, s, now.policy[s] > 0)]
+            world = board.plain(self.V0, first) if self.most_sweeps else board.unvalued(first)
+            main = laid_out(board, f"The first policy, {pi(0)}", world, PLAN, [first])
+        else:
+            title = headline(now, self.noun, optimal=moment.stopped == "finished")
+            main = laid_out(board, title, board.after(now), sums(board, now, self.gamma), now.policies)
+        return [main, moment.gauge("value", "mean value", optional=True), progress(moment, self.limit)]
+
+    def joint_picture(self, moment: Moment[Stage], rival: Rival) -> Chart:
+        """The two worlds alone, since the rest would not fit twice."""
+        pictures = self.picture(moment)[0], rival.lab.picture(rival.moment)[0]
+        return side_by_side(pictures, rival.names, self._disagreement(moment, rival))
+
+    def difference(self, moment: Moment[Stage], rival: Rival) -> str:
+        if (differ := self._disagreement(moment, rival)) is None:
+            return ""
+        if not differ.any():
+            return "The two runs have the same policy here, so compare their values."
+        return f"The two policies differ in {count(differ.sum(), 'state')}."
 
     def opening(self) -> str:
-        return (
-            f"{self.policy_name} will be evaluated first. Every value starts at 0, and sweeps use two arrays."
-        )
+        return f"{pi(0)} is only a first guess. Watch its {self.noun}s and its values change in turn."
 
-    def narration(self, moment: Moment[Step]) -> str:
-        now = moment.step
+    def narration(self, moment: Moment[Stage]) -> str:
+        stage = moment.step
+        step, s = stage.last, self.board.focus(stage)
+        place = f"◉ ({self.world.place(s)})" if self.world.grid else self.world.place(s)
+        if isinstance(step, Sweep):
+            if not step.exact:
+                return f"This sweep changed the values by at most {num(step.change)}, in {place}."
+            return f"This equation is solved for all states at once. Here it is for {place}."
         if moment.stopped == "finished":
-            return "No action can be beaten, so the policy is greedy for its own values: it is optimal."
-        if isinstance(now, Improvement):
-            return self._improvement_story(now)
-        if now.exact:
-            return f"Solving the Bellman system finishes the evaluation; the sweeps were within {num(now.change)}."
-        place = self.world.place(busiest(self.mdp, self._moved(moment)))
-        return f"Evaluation sweep: the largest change was {num(now.change)}, in {place}."
+            return "The policy is greedy for its own values in every state, so it is optimal."
+        if step.idled:
+            return f"No look-ahead gains, but with γ = 1 {place} does better to earn 0 for ever."
+        if not step.beaten.any():
+            return "Nothing changed on these rough values. They will now be computed exactly, to be sure."
+        best = " or ".join(self.world.action_names(stage.policies[-1][s])[:4])
+        return f"In {place}, {best} beats the old policy, which is worth {num(step.V[s])}."
 
-    def working(self, moment: Moment[Step]) -> Working:
-        now = moment.step
-        if isinstance(now, Improvement):
-            s, best = self._improved_state(now)
-            return [self.world.look_ahead(s, int(best.argmax()), now.V, self.gamma, now.Q, LOOK_AHEAD)]
-        s, read = busiest(self.mdp, self._moved(moment)), now.V if now.exact else self._before(moment)
-        calc, _ = policy_backup(self.world, s, now.policy, read, self.gamma, now.V[s])
-        return [calc]
+    def working(self, moment: Moment[Stage]) -> Working:
+        return [self._calc(moment.step)]
 
-    def question(self, moment: Moment[Step]) -> Questions:
-        now, before = moment.step, self._before(moment)
-        if isinstance(now, Improvement):
-            return self._which_is_greedy(now)
-        if now.exact:
-            return []
-        s = busiest(self.mdp, self._moved(moment))
-        calc, given = policy_backup(self.world, s, now.policy, before, self.gamma, now.V[s])
-        return [Predict(f"{given} What is its new value?", calc, before[s])]
+    def question(self, moment: Moment[Stage]) -> Questions:
+        stage = moment.step
+        if isinstance(stage.last, Improvement):
+            return about_actions(self.board, stage, self._calc(stage))
+        if stage.last.exact:
+            return about_values(self.board, stage, self._calc(stage))
+        s, step = self.board.focus(stage), stage.last
+        calc, given = policy_backup(self.world, s, step.policy, stage.old_V, self.gamma, step.V[s])
+        return [Predict(f"{given} What is its new value?", calc, stage.old_V[s])]
 
-    def track(self, step: Step | None) -> Tracked:
-        tracked = {"value": mean_value(self.mdp, step.V if step else self.V0)}
-        if isinstance(step, Improvement):
-            tracked["beaten"] = step.beaten.sum()
-        elif step and not step.exact:
-            tracked["change"] = step.change
+    def track(self, step: Stage | None) -> Tracked:
+        tracked = {"value": mean_value(self.mdp, step.last.V if step else self.V0)}
+        if step and isinstance(step.last, Improvement):
+            tracked["beaten"] = step.last.beaten.sum()
         return tracked
 
-    def result(self, end: Moment[Step]) -> Result:
-        found = solution(self.world, end.now.V if end.now else self.V0, self.gamma)
+    def result(self, end: Moment[Stage]) -> Result:
+        found = solution(self.world, end.now.last.V if end.now else self.V0, self.gamma)
         return {**found, "improvements": np.count_nonzero(end.values("beaten"))}
 
-    def _before(self, moment: Moment[Step]) -> Vector:
-        return moment.before.V if moment.before else self.V0
+    def _disagreement(self, moment: Moment[Stage], rival: Rival) -> Mask | None:
+        """The states in which two runs of this lab on one world act differently."""
+        mine, theirs = moment.now, rival.moment.now
+        if not (mine and isinstance(theirs, Stage) and mine.policies[0].shape == theirs.policies[0].shape):
+            return None
+        return np.asarray((mine.policies[-1] != theirs.policies[-1]).any(axis=1))
 
-    def _moved(self, moment: Moment[Step]) -> Vector:
-        return np.abs(moment.step.V - self._before(moment))
-
-    def _improved_state(self, now: Improvement) -> tuple[int, Mask]:
-        """The state that gains most, or else the one with the most actions; and its best actions."""
-        mdp = self.mdp
-        gains = np.where(now.beaten, best_value(now.Q + mdp.barred) - now.V, -np.inf)
-        s = int((gains if now.beaten.any() else mdp.allowed.sum(axis=1)).argmax())
-        return s, now.policy[s] > 0 if now.idled else greedy(mdp, now.Q, self.gamma)[s]
-
-    def _improvement_story(self, now: Improvement) -> str:
-        s, best = self._improved_state(now)
-        place = self.world.place(s)
-        if now.idled:
-            return f"No look-ahead gains, but with γ = 1 {place} does better to earn 0 for ever."
-        if now.beaten.any():
-            return (
-                f"Improvement: {count(now.beaten.sum(), 'state')} dropped an action that another one beats. "
-                f"In {place} the best is {' or '.join(self.world.action_names(best)[:4])}."
-            )
-        return "Nothing changed on these rough values. They will now be computed exactly, to be sure."
-
-    def _which_is_greedy(self, now: Improvement) -> Questions:
-        s, best = self._improved_state(now)
-        allowed = self.mdp.allowed[s]
-        names, right = self.world.action_names(allowed), np.flatnonzero(best[allowed]).tolist()
-        if now.idled or not len(right) < len(names) <= 6:
-            return []
-        return [
-            Pick(
-                f"The policy is now improved. Which action is greedy in {self.world.place(s)}?", names, right
-            )
-        ]
+    def _calc(self, stage: Stage) -> Calc:
+        """The sum of the state in focus."""
+        step, s = stage.last, self.board.focus(stage)
+        actions = stage.policies[-1][s]
+        if isinstance(step, Improvement):
+            calc = self.world.look_ahead(s, int(actions.argmax()), step.V, self.gamma, step.Q, IMPROVE)
+        else:
+            read = step.V if step.exact else stage.old_V
+            calc, _ = policy_backup(self.world, s, step.policy, read, self.gamma, step.V[s])
+            if step.exact and actions.sum() == 1:
+                calc = replace(calc, symbols=FOLLOW)
+        label = calc.label.replace(self.mdp.states[s], "◉") if self.board.small else calc.label
+        next_lit = isinstance(step, Improvement) and self.board.walkable
+        return replace(
+            calc, label=label, colours={"result": "now", "ahead": "target" if next_lit else "text"}
+        )
