@@ -32,7 +32,7 @@ class Board:
         self.walkable = bool(self.small and grid and not (grid.slip or grid.wind or grid.jumps or grid.cliff))
 
     def cell(self, s: int) -> tuple[int, int]:
-        return divmod(s, self.columns)
+        return s // self.columns, s % self.columns
 
     def name(self, s: int) -> str:
         """How the picture points to the state in focus."""

@@ -106,9 +106,7 @@ def side_by_side(pictures: Sequence[Chart], names: Sequence[str], differ: Mask |
     for picture, name in zip(pictures, names):
         world = replace(next(leaves(picture)), title=name)
         if differ is not None and isinstance(world, Grid) and world.arrows is not None:
-            lit: dict[tuple[int, ...], Colour] = {world.agent: "text"} if world.agent else {}
-            marked = differ.reshape(world.values.shape)
-            lit |= dict.fromkeys(np.argwhere(marked).tolist(), "now")
-            world = replace(world, marked=None, lit=lit, trail=(), caption="bright: the policies differ")
+            marked, caption = differ.reshape(world.values.shape), "bright: the policies differ"
+            world = replace(world, marked=marked, agent=None, lit={}, trail=(), caption=caption)
         worlds.append(world)
     return Panels(worlds, down=isinstance(worlds[0], Grid) and worlds[0].values.shape[1] > MOST_COLUMNS)

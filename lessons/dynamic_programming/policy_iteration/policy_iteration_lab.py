@@ -113,9 +113,11 @@ class PolicyIteration(Planner[Stage]):
     def difference(self, moment: Moment[Stage], rival: Rival) -> str:
         if (differ := self._disagreement(moment, rival)) is None:
             return ""
-        if not differ.any():
-            return "The two runs have the same policy here, so compare their values."
-        return f"The two policies differ in {count(differ.sum(), 'state')}."
+        mine, theirs = (num(run.values("value")[-1]) for run in (moment, rival.moment))
+        return (
+            f"The policies differ in {count(differ.sum(), 'state')}. "
+            f"The mean value is {mine} with {rival.names[0]}, and {theirs} with {rival.names[1]}."
+        )
 
     def opening(self) -> str:
         return f"{pi(0)} is only a first guess. Watch its {self.noun}s and its values change in turn."
@@ -178,8 +180,5 @@ class PolicyIteration(Planner[Stage]):
             calc, _ = policy_backup(self.world, s, step.policy, read, self.gamma, step.V[s])
             if step.exact and actions.sum() == 1:
                 calc = replace(calc, symbols=FOLLOW)
-        label = calc.label.replace(self.mdp.states[s], "◉") if self.board.small else calc.label
         next_lit = isinstance(step, Improvement) and self.board.walkable
-        return replace(
-            calc, label=label, colours={"result": "now", "ahead": "target" if next_lit else "text"}
-        )
+        return replace(calc, colours={"result": "now", "ahead": "target" if next_lit else "text"})

@@ -68,5 +68,5 @@ def _read_off(grid: Grid, prompt: str, calc: Calc, old: float, cell: tuple[int, 
         return replace(grid, title="", notes={**grid.notes, cell: f"= {num(calc.result)}"}, caption=caption)
 
     return Predict(
-        prompt, calc, old, {"ahead": np.round(calc.values["ahead"], grid.decimals)}, grid, with_guess
+        prompt, calc, old, {"ahead": np.asarray(calc.values["ahead"]).round(grid.decimals)}, grid, with_guess
     )
