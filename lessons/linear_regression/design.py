@@ -7,7 +7,7 @@ from algorithms.problems.waves import noisy_wave
 from lessons.data.table import Table
 from lessons.kit import InputError
 
-MOST_COLUMNS = 100
+MOST_COLUMNS = 300
 TRUE_LINE = np.array([0.4, -0.7])
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
