@@ -13,6 +13,7 @@ from lessons.views.plans import busiest
 from lessons.views.worlds import ARROWS, World
 
 MOST_ROWS, MOST_COLUMNS = 3, 6  # of a grid whose cells have room for words in a small window
+ROOMY_COLUMNS = 4  # with so few, a cell can also hold 'was −10.0'
 
 
 def arrows(actions: Mask) -> str:
@@ -28,6 +29,7 @@ class Board:
         self.world, self.mdp, grid = world, world.mdp, world.grid
         rows, self.columns = grid.cells.shape if grid else (0, 0)
         self.small = 0 < rows <= MOST_ROWS and self.columns <= MOST_COLUMNS
+        self.roomy = self.small and self.columns <= ROOMY_COLUMNS
         # Then a move leads where its arrow points, and can be followed by eye.
         self.walkable = bool(self.small and grid and not (grid.slip or grid.wind or grid.jumps or grid.cliff))
 
@@ -63,11 +65,18 @@ class Board:
         chart, grid = self.world.chart("", V, actions, marked, focus), self.world.grid
         if not (self.small and grid and isinstance(chart, Grid)):
             return chart
-        goal, pit = ("goal", "pit") if self.columns <= 4 else ("G", "X")
+        goal, pit = ("goal", "pit") if self.roomy else ("G", "X")
         words = {"G": f"{goal} {signed(grid.goal)}", "X": f"{pit} {signed(grid.pit)}"}
         ends = {self.cell(s): words[tag] for s, tag in enumerate(grid.cells.flat) if tag in words}
         caption = f"any other move pays {signed(grid.step)}"
         return replace(chart, notes=ends, rows=(), columns=(), caption=caption)
+
+    def numbered(self, title: str, V: Vector, actions: Mask) -> Grid:
+        """The grid with its rows and columns numbered, for a question whose answer is a cell."""
+        chart = self.plain(V, actions)
+        assert isinstance(chart, Grid)
+        rows, columns = ([str(n) for n in range(size)] for size in chart.values.shape)
+        return replace(chart, title=title, rows=rows, columns=columns)
 
     def unvalued(self, actions: Mask) -> Chart:
         """A policy that has not been evaluated."""
@@ -88,8 +97,8 @@ class Board:
             was = {self.cell(c): f"was {arrows(stage.old_actions[c])}" for c in changed}
             lit |= {self.cell(c): "target" for c in route[1:2] if c not in changed}
             return replace(chart, notes={**chart.notes, **was}, lit=lit)
-        had_values = changed if stage.old_V.any() else []
-        was = {self.cell(c): f"was {stage.old_V[c]:.1f}".replace("-", "−") for c in had_values}
+        had_values = changed if self.roomy and stage.old_V.any() else []
+        was = {self.cell(c): f"was {stage.old_V[c]:.{chart.decimals}f}".replace("-", "−") for c in had_values}
         return replace(chart, notes={**chart.notes, **was}, lit=lit, trail=[self.cell(c) for c in route])
 
     def hiding(self, V: Vector, actions: Mask, s: int) -> Grid:

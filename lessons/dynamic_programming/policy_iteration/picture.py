@@ -78,8 +78,8 @@ def sums(board: Board, stage: Stage, gamma: float) -> Panels:
     if isinstance(step, Improvement) or not step.exact:
         bars, key = actions_compared(board, s, stage), f"Q = reward + {num(gamma)} × next V"
     else:
-        bars, key = rewards_ahead(board, s, step, gamma), "each is reward × discount"
-    return Panels([bars, Notes(key, [])], (11, 1), down=True)
+        bars, key = rewards_ahead(board, s, step, gamma), "reward × discount"
+    return Panels([replace(bars, title=key)], title=bars.title)
 
 
 def filmstrip(board: Board, policies: Sequence[Mask]) -> Panels:
@@ -107,6 +107,9 @@ def side_by_side(pictures: Sequence[Chart], names: Sequence[str], differ: Mask |
         world = replace(next(leaves(picture)), title=name)
         if differ is not None and isinstance(world, Grid) and world.arrows is not None:
             marked, caption = differ.reshape(world.values.shape), "bright: the policies differ"
-            world = replace(world, marked=marked, agent=None, lit={}, trail=(), caption=caption)
+            lit: dict[tuple[int, ...], Colour] = {}
+            if world.agent and not marked[world.agent]:
+                lit[world.agent] = "text"
+            world = replace(world, marked=marked, lit=lit, trail=(), caption=caption)
         worlds.append(world)
     return Panels(worlds, down=isinstance(worlds[0], Grid) and worlds[0].values.shape[1] > MOST_COLUMNS)

@@ -129,7 +129,7 @@ class PolicyIteration(Planner[Stage]):
         if isinstance(step, Sweep):
             if not step.exact:
                 return f"This sweep changed the values by at most {num(step.change)}, in {place}."
-            return f"This equation is solved for all states at once. Here it is for {place}."
+            return f"All states are solved at once. This is the equation of {place}."
         if moment.stopped == "finished":
             return "The policy is greedy for its own values in every state, so it is optimal."
         if step.idled:
@@ -153,8 +153,10 @@ class PolicyIteration(Planner[Stage]):
         return [Predict(f"{given} What is its new value?", calc, stage.old_V[s])]
 
     def track(self, step: Stage | None) -> Tracked:
-        tracked = {"value": mean_value(self.mdp, step.last.V if step else self.V0)}
-        if step and isinstance(step.last, Improvement):
+        if step is None:  # sweeps start from 0, but a policy that will be solved has no values yet
+            return {"value": 0} if self.most_sweeps else {}
+        tracked = {"value": mean_value(self.mdp, step.last.V)}
+        if isinstance(step.last, Improvement):
             tracked["beaten"] = step.last.beaten.sum()
         return tracked
 
@@ -180,5 +182,8 @@ class PolicyIteration(Planner[Stage]):
             calc, _ = policy_backup(self.world, s, step.policy, read, self.gamma, step.V[s])
             if step.exact and actions.sum() == 1:
                 calc = replace(calc, symbols=FOLLOW)
-        next_lit = isinstance(step, Improvement) and self.board.walkable
-        return replace(calc, colours={"result": "now", "ahead": "target" if next_lit else "text"})
+        if self.board.small:
+            calc = replace(calc, label=calc.label.replace(self.mdp.states[s], "◉"))
+        if self.board.walkable and isinstance(step, Improvement):
+            return replace(calc, colours={"ahead": "target", "result": "now"})
+        return replace(calc, colours={"result": "now"})

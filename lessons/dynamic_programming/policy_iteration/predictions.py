@@ -20,8 +20,8 @@ def about_values(board: Board, stage: Stage, calc: Calc) -> Questions:
     if len(board.route(s, actions)) < 2:
         return []
     grid = replace(board.hiding(stage.last.V, actions, s), title="Evaluate: one value is missing")
-    prompt = "With γ = @gamma, what is ◉ worth if the agent follows the arrows?"
-    return [_read_off(grid, prompt, calc, stage.old_V[s], board.cell(s))]
+    prompt = "With γ = @gamma, what is the value of ◉?"
+    return [_read_off(grid, prompt, "V", calc, stage.old_V[s], board.cell(s))]
 
 
 def about_actions(board: Board, stage: Stage, calc: Calc) -> Questions:
@@ -34,7 +34,7 @@ def about_actions(board: Board, stage: Stage, calc: Calc) -> Questions:
     if (step.Q[s, allowed & ~best] > step.Q[s, best].max() - LEAST_LEAD).any():
         return []
     which_way = Pick(
-        f"The policy is now improved. Which action is best in {board.name(s)}?",
+        f"The policy is improved next. Which action is best in {board.name(s)}?",
         world.action_names(allowed),
         np.flatnonzero(best[allowed]).tolist(),
         why="It has the highest reward plus discounted next value.",
@@ -44,28 +44,30 @@ def about_actions(board: Board, stage: Stage, calc: Calc) -> Questions:
         return [which_way]
     live = np.flatnonzero(~board.mdp.terminal).tolist()
     which_arrow = Pick(
-        "The policy is now improved. Pick an arrow that will turn.",
-        [world.place(state) for state in live],
+        "The policy is improved next. Pick any arrow that will turn.",
+        [board.mdp.states[state] for state in live],
         np.flatnonzero(step.beaten[live]).tolist(),
         [board.cell(state) for state in live],
         why="An arrow turns when another move is worth more.",
-        picture=replace(board.plain(step.V, stage.old_actions), title="Improve: which arrow can do better?"),
+        picture=board.numbered("Improve: which arrow can do better?", step.V, stage.old_actions),
     )
     spots = [(*board.cell(s), action) for action in range(len(best))]
     prompt = f"With γ = @gamma, what is Q for the move {world.action_names(best)[0]} from ◉?"
     return [
         which_arrow,
         replace(which_way, prompt="The arrow at ◉ turns. Which way?", spots=spots),
-        _read_off(which_way.picture, prompt, calc, step.V[s], board.cell(s)),
+        _read_off(which_way.picture, prompt, "Q", calc, step.V[s], board.cell(s)),
     ]
 
 
-def _read_off(grid: Grid, prompt: str, calc: Calc, old: float, cell: tuple[int, int]) -> Predict:
+def _read_off(grid: Grid, prompt: str, symbol: str, calc: Calc, old: float, cell: tuple[int, int]) -> Predict:
     """Asks for a look-ahead whose reward and next value are written on the grid."""
 
     def with_guess(guess: Vector) -> Chart:
         caption = [(f"you said {num(guess[0])}", "guess"), (f"   it is {num(calc.result)}", "now")]
-        return replace(grid, title="", notes={**grid.notes, cell: f"= {num(calc.result)}"}, caption=caption)
+        return replace(
+            grid, title="", notes={**grid.notes, cell: f"{symbol} = {num(calc.result)}"}, caption=caption
+        )
 
     return Predict(
         prompt, calc, old, {"ahead": np.asarray(calc.values["ahead"]).round(grid.decimals)}, grid, with_guess
