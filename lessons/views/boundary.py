@@ -148,9 +148,10 @@ class BoundaryView:
         self._similar = 1 / 2 < (self.x.high - self.x.low) / (self.y.high - self.y.low) < 3
         x, y = self.plane.T
         stride = len(table.t) // MOST_DRAWN + 1
+        self.drawn = [np.flatnonzero(table.t == number)[::stride] for number in range(len(table.classes))]
         self.points = [
-            Points(x[table.t == number][::stride], y[table.t == number][::stride], name, number)
-            for number, name in enumerate(table.classes)
+            Points(x[rows], y[rows], name, number)
+            for number, (name, rows) in enumerate(zip(table.classes, self.drawn))
         ]
 
     @property
@@ -182,9 +183,13 @@ class BoundaryView:
             marks += [Regions(lambda plane: _side(field(plane))), Contour(field)]
         if classify:
             marks.append(Regions(self.field(classify)))
+        return self.frame(title, *marks, *self.points, *extra)
+
+    def frame(self, title: str, *marks: Mark) -> Plot:
+        """Only these marks, on the axes of the plane."""
         if len(self._means) > 2:
             title += f" (2 of {len(self._means)} features)"
-        return Plot(title, self.x, self.y, [*marks, *self.points, *extra], equal=self._similar)
+        return Plot(title, self.x, self.y, marks, equal=self._similar)
 
 
 def error_plot(moment: Moment[Any], limit: int, title: str = "Share misclassified") -> Plot:

@@ -1,6 +1,11 @@
 """Two-class problems that are small enough to follow by hand. Each point is x₁,x₂,class."""
 
 SMALL = {
+    # No line separates these, so the cross-entropy has a minimum.
+    "twelve-points": (
+        "-2.5,1,0; -3,2,0; 2,-1,0; 1.5,1,1; -0.5,-0.5,0; -0.5,1.5,1; "
+        "-1.5,-1.5,0; 3,-2,1; -3,0,0; 2,2,1; 2.5,0,1; 0.5,-2,1"
+    ),
     # A line through the origin separates these, and each of the perceptron's mistakes turns it well round.
     "ten-points": "5,3,1; 3,2,1; -5,3,0; -5,0,0; 4,0,1; -3,-1,0; -2,-3,1; -3,3,0; 0,-3,1; -4,-3,0",
     # One point strays among the other class. Each rise of a soft margin's C, from 0.01 to 1, frees some points.

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.random import Generator
 
 from algorithms.arrays import Vector
-from algorithms.classification.discriminants import degrees_between
 from algorithms.classification.logistic_regression import (
     Update,
     gradient,
@@ -20,29 +19,27 @@ from algorithms.classification.logistic_regression import (
     update,
 )
 from algorithms.errors import Unsolvable
-from algorithms.probabilities import sigmoid
 from lessons.kit import (
     LABELLED_POINTS,
-    Axis,
     Calc,
     Chart,
-    Contour,
-    Curve,
+    Gauge,
+    Knob,
     Lab,
     Mark,
     Moment,
     Numbers,
+    Panels,
+    Pick,
     Plot,
-    Points,
     Predict,
-    Preset,
     Questions,
     Result,
-    Rule,
+    Rival,
     Setup,
     Tracked,
-    Versus,
     Working,
+    count,
     num,
 )
 from lessons.linear_classification.logistic_regression.descent import (
@@ -53,52 +50,29 @@ from lessons.linear_classification.logistic_regression.descent import (
     SOLVER,
     STEPS,
     Design,
-    misclassified,
 )
-from lessons.views.boundary import DATASET, MOST_FEATURES, SAMPLES, BoundaryView, error_plot, labelled_table
-from lessons.views.fit import MOST_DRAWN
+from lessons.linear_classification.logistic_regression.logistic_presets import PRESETS
+from lessons.linear_classification.logistic_regression.pulls import KEY, PullView
+from lessons.views.boundary import DATASET, MOST_FEATURES, SAMPLES, labelled_table
 from lessons.views.linear import INTERCEPT
 
 W0 = Numbers("w0", (), "Starting weights in the data's units, the intercept first", "1,-2,1")
-PRESETS = [
-    Preset(
-        "Separable",
-        "With no penalty the weights grow for ever and the dotted band closes. With λ = 1 they settle.",
-        {"dataset": "separable", "steps": 500},
-        lambda run: (np.diff(run.end.values("norm")) > 0).all() and run.other.end.stopped == "finished",
-        Versus({"lambda": 1}),
-    ),
-    Preset(
-        "Newton",
-        "Newton's method uses the curvature too, and reaches the minimum in under ten steps.",
-        {"solver": "newton"},
-        lambda run: run.end.stopped == "finished" and run.other.end.n > 100,
-        Versus({"solver": "gradient"}),
-    ),
-    Preset(
-        "XOR",
-        "The sigmoid bends the output, not the boundary. On XOR the best fit says about ½ everywhere.",
-        {"dataset": "xor"},
-        lambda run: run.result["loss"] > 0.95 * 40 * np.log(2),
-    ),
-    Preset(
-        "Against an SVM",
-        "Every point pulls on the logistic boundary, and only the nearest few on the SVM's, so the two differ.",
-        {"dataset": "separable", "samples": 20, "lambda": 1, "solver": "newton"},
-        lambda run: (
-            run.result["error"] == run.other.result["error"] == 0
-            and degrees_between(run.result["w"], run.other.result["w"]) > 15
-        ),
-        Versus({"scaling": "none"}, "svm"),
-        seed=2,
-    ),
-]
+POOR_START = {"w0": (-1.0, -0.5, -1.5), "alpha": 0.1, "scaling": "none"}  # for the twelve points
+BALANCED = 0.005  # A gradient below this is 0 to two decimals.
+TOO_CLOSE = 0.02  # Pulls that differ by less cannot be told apart by eye.
+
+
+def _progress(name: str, moment: Moment[Update]) -> str:
+    reached = num(moment.values("loss")[-1], 4)
+    if moment.stopped == "finished":
+        return f"With {name}, the loss reached its minimum, {reached}, in {count(moment.n, 'step')}."
+    return f"With {name}, the loss is {reached} after {count(moment.n, 'step')}."
 
 
 class LogisticRegression(Lab[Update]):
     title = "Logistic regression"
     params = [
-        replace(DATASET, default="overlap"),
+        replace(DATASET, default="twelve-points"),
         SOLVER,
         ALPHA,
         LAMBDA,
@@ -109,29 +83,30 @@ class LogisticRegression(Lab[Update]):
         INTERCEPT,
         LABELLED_POINTS,
     ]
+    knob = Knob(ALPHA, "α", (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2))
+    colours = {"old line": "ghost", "ringed": "now", "rope": "now", "●": 0, "▲": 1}
     file = "table"
     rivals = ["perceptron", "svm", "soft-margin"]
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
         data = labelled_table(setup, 2, MOST_FEATURES, one_class=True)
+        start = POOR_START if data.name == "twelve-points" and setup[INTERCEPT] == "yes" else {}
+        setup = setup.with_defaults(start)
         self.design = design = Design(setup, data, 1 / 4)
-        self.Phi, self.t, self.model, self.view = design.Phi, data.t, design.model, BoundaryView(data)
+        self.Phi, self.t, self.model = design.Phi, data.t, design.model
+        self.view = PullView(data, self.model)
         self.w0, self.penalised = self.model.starting(setup[W0]), setup[LAMBDA] > 0
-        stride = len(data.t) // MOST_DRAWN + 1
-        self.drawn = np.concatenate([np.flatnonzero(data.t == k)[::stride] for k in (0, 1)])
-        slope = r"\nabla L = \sum_n (y_n - t_n) \phi_n" + (r" + \lambda w" if self.penalised else "")
+        self.slope = r"\nabla L = \sum_n (y_n - t_n) \phi_n" + (r" + \lambda w" if self.penalised else "")
         if design.newton:
             self.rules, self.loops = [newton_update, gradient, hessian], [logistic_newton]
-            self.formulas = [slope + r", \quad H = \nabla^2 L", r"w \leftarrow w - \alpha H^{-1} \nabla L"]
+            self.rule = r"w \leftarrow w - \alpha H^{-1} \nabla L"
         else:
             self.rules, self.loops = [gradient, update], [logistic_descent]
-            self.formulas = [
-                slope + r", \quad y_n = \sigma(w^\top \phi_n)",
-                r"w \leftarrow w - \alpha \nabla L",
-            ]
+            self.rule = r"w \leftarrow w - \alpha \nabla L"
+        self.formulas, self.from_file = [self.slope, self.rule], setup.data is not None
         self.limit, self.subject, self.editable = design.limit, data.name, self.view.editable
-        self.notes, self.unused, self.adjusted = design.notes, design.unused, design.adjusted
+        self.notes, self.unused, self.adjusted = design.notes, design.unused, {**start, **design.adjusted}
 
     def updates(self) -> Iterator[Update]:
         if self.design.newton:
@@ -149,6 +124,9 @@ class LogisticRegression(Lab[Update]):
     def diverged(self, step: Update) -> bool:
         return not np.abs(step.w).max() < 1e9 * (1 + np.abs(self.w0).max())
 
+    def changes(self, step: Update) -> bool:
+        return bool(np.abs(step.gradient).max() >= BALANCED)
+
     def weights(self, step: Update | None) -> Vector:
         return step.w if step else self.w0
 
@@ -164,86 +142,129 @@ class LogisticRegression(Lab[Update]):
 
     def picture(self, moment: Moment[Update]) -> list[Chart]:
         w = self.weights(moment.now)
-        charts: list[Chart] = [self.boundary(w), self.scores_plot(w)]
-        for name, title, label in (("loss", "Cross-entropy", "L"), ("norm", "Size of the weights", "‖w‖")):
-            line = moment.curve(name, name)
-            top = 2 ** np.ceil(np.log2(max(1.05 * np.max(line.y), 1)))
-            charts.append(Plot(title, Axis.steps(moment.n, self.limit), Axis(label, 0, top), [line]))
-        return [*charts, error_plot(moment, self.limit)]
+        return [
+            self.boundary(moment),
+            KEY,
+            moment.gauge("loss", "loss L"),
+            Gauge("on the wrong side", f"{self.wrong(w)} of {len(self.t)}"),
+            moment.gauge("norm", "steepness ‖w‖", optional=True),
+            self.view.sigmoid_plot(w),
+        ]
 
-    def boundary(self, w: Vector) -> Plot:
-        score = self.view.field(lambda X: self.model.design(X) @ w)
-        extra: list[Mark] = [Contour(score, side * np.log(9), "0.1, 0.9", "muted", True) for side in (-1, 1)]
-        if len(self.view.table.features) == 1:
-            across = self.view.x.across(60)
-            extra = [Curve(across, sigmoid(self.model.design(across[:, None]) @ w), "y", 2)]
-        return self.view.plot(*extra, score=lambda X: self.model.design(X) @ w)
+    def boundary(self, moment: Moment[Update], *extra: Mark) -> Plot:
+        old, w = self.weights(moment.before), self.weights(moment.now)
+        if not moment.now:
+            return self.view.state("Each point pulls on the line by its error", w, *extra)
+        if not self.changes(moment.now):
+            return self.view.state("The pulls balance, so the line rests", w, *extra)
+        outcome = "too far" if self.overshot(moment) else "to the new one"
+        title = (
+            f"The errors pulled the old line {outcome}" if old.any() else "Equal pulls gave the first line"
+        )
+        return self.view.step(title, old, w, *extra)
 
-    def scores_plot(self, w: Vector) -> Plot:
-        scores, t = self.Phi[self.drawn] @ w, self.t[self.drawn]
-        reach = 6 * 2 ** np.ceil(np.log2(max(np.abs(scores).max() / 6, 1)))
-        axis = Axis("wᵀφ", -reach, reach)
-        marks: list[Mark] = [Rule(x=0), Curve(axis.across(61), sigmoid(axis.across(61)), "y = σ(wᵀφ)", 2)]
-        marks += [Points(scores[t == k], k, "", k) for k in (0, 1)]
-        return Plot("Targets against scores", axis, Axis("t", -0.05, 1.05), marks)
+    def overshot(self, moment: Moment[Update]) -> bool:
+        before, after = moment.values("loss")[-2:]
+        return bool(after > before * (1 + 1e-9))
 
     def opening(self) -> str:
         first = next(self.updates(), None)
         if first is None:
-            return self.at_minimum(self.w0)
+            return self.at_minimum()
         if self.diverged(first):
-            return self.divergence()
+            return f"It diverged. {self.safe_steps()}"
         return (
-            f"The cross-entropy starts at {num(self.loss(self.w0))}. The weights act on {self.design.units}."
+            "Every point pulls by its error |y − t|. Those on the wrong side, drawn with a rope, pull hardest. "
+            f"The weights act on {self.design.units}."
         )
 
-    def at_minimum(self, w: Vector) -> str:
-        errors = misclassified(self.wrong(w))
-        return f"The gradient has vanished: this is the minimum, with loss {num(self.loss(w))}. {errors}"
+    def at_minimum(self) -> str:
+        balance = "balance the penalty" if self.penalised else "cancel each other"
+        return f"The pulls {balance}, so the gradient has vanished. This is the minimum of the loss."
 
-    def divergence(self) -> str:
-        return f"It diverged: the steps overshoot. The loss always falls while α < {num(self.design.safe)}."
+    def safe_steps(self) -> str:
+        return f"The loss always falls while α < {num(self.design.safe)}."
 
     def narration(self, moment: Moment[Update]) -> str:
-        w, (before, after) = moment.step.w, moment.values("loss")[-2:]
-        if moment.stopped == "diverged":
-            return self.divergence()
+        old, w = self.weights(moment.before), moment.step.w
+        if moment.stopped == "diverged" and self.wrong(w):
+            return f"It diverged. {self.safe_steps()}"
         if moment.stopped == "finished":
-            return self.at_minimum(w)
-        if after > before * (1 + 1e-9):
+            return self.at_minimum()
+        if self.overshot(moment):
+            return f"The step overshot, so the loss rose. {self.safe_steps()}"
+        if not self.wrong(w) and not self.penalised:
             return (
-                f"The loss rose from {num(before, 4)} to {num(after, 4)}: "
-                f"the step overshot. It always falls while α < {num(self.design.safe)}."
+                "Every point is right, yet each still pulls a little. "
+                f"So ‖w‖ = {num(self.norm(w))} grows without bound. A penalty λ would stop it."
             )
-        wrong = self.wrong(w)
-        if not wrong and not self.penalised:
-            return (
-                f"Every point is right, yet a steeper σ always lowers the loss ({num(after)}), "
-                f"so ‖w‖ = {num(self.norm(w))} grows without bound. A penalty λ would stop it."
-            )
-        old, new = num(before, 5), num(after, 5)
-        change = f"The loss is steady at {new}." if old == new else f"The loss fell from {old} to {new}."
-        cut_off = " The step limit came before the gradient vanished." if moment.stopped else ""
-        return f"{change} {misclassified(wrong)}{cut_off}"
+        if moment.stopped:
+            return "The step limit came before the gradient vanished."
+        if not self.changes(moment.step):
+            return "The gradient is almost 0, so the line hardly moves."
+        return self.hardest_pull(old, w)
+
+    def hardest_pull(self, old: Vector, new: Vector) -> str:
+        if not old.any():
+            return "With w = 0, every point had y = ½, so they all pulled equally. Their sum gave the first line."
+        row = self.view.strongest(old)
+        before, after = self.view.pulls(old)[row], self.view.pulls(new)[row]
+        place = "was farthest on the wrong side of" if before > 0.5 else "was nearest to"
+        outcome = "Its error is now" if after <= before else "The others outweighed it, and its error is now"
+        return f"The ringed {'●▲'[int(self.t[row])]} {place} the old line, so it pulled most. {outcome} {after:.2f}."
 
     def working(self, moment: Moment[Update]) -> Working:
-        now, old, (slope, rule) = moment.step, self.weights(moment.before), self.formulas
+        now, old = moment.step, self.weights(moment.before)
+        if moment.stopped == "finished" and not self.changes(now):
+            return [f"{self.slope} = 0", Calc("w", "w", now.w, {"w": now.w})]
+        # One weight's update fits on a line. A file may be an exercise, so it gets them all.
+        most = int(np.abs(now.direction).argmax())
+        shown, label = (slice(None), "") if self.from_file else (most, self.model.name(most))
+        values = {"w": old[shown], "alpha": now.rate, "g": now.direction[shown]}
         return [
-            Calc(
-                rf"{rule}, \quad {slope}",
-                "w - alpha*g",
-                now.w,
-                {"w": old, "alpha": now.rate, "g": now.direction},
-            )
+            Calc(self.slope, "g", now.gradient, {"g": now.gradient}, colours={"result": "now"}),
+            Calc(self.rule, "w - alpha*g", now.w[shown], values, label, {"w": "ghost", "g": "now"}),
         ]
 
     def question(self, moment: Moment[Update]) -> Questions:
-        now, old = moment.step, self.weights(moment.before)
-        j = int(np.abs(now.direction).argmax())
-        one = Calc("", "w - alpha*g", now.w[j], {"w": old[j], "alpha": now.rate, "g": now.direction[j]})
-        name = self.model.name(j)
-        part = "its entry of H⁻¹∇L is" if self.design.newton else f"∂L/∂{name} ="
-        return [Predict(f"{name} = @w, α = @alpha and {part} @g. What is the new {name}?", one, old[j])]
+        old, view = self.weights(moment.before), self.view
+        row, pulls = view.strongest(old), view.pulls(old)
+        # Once the line has nearly settled, the answers would repeat.
+        if not old.any() or np.abs(view.pulls(moment.step.w) - pulls).max() < TOO_CLOSE:
+            return []
+        values = {"a": float(self.Phi[row] @ old), "t": self.t[row]}
+        how_hard = Predict(
+            "The ringed point has the score wᵀφ = @a. How large is its pull?",
+            Calc(r"|y - t| = |\sigma(w^\top \phi) - t|", "abs(sigmoid(a) - t)", pulls[row], values),
+            picture=view.shaded("Before the step", old, view.ring(row, f"t = {self.t[row]:g}")),
+            with_guess=lambda guess: self.boundary(moment, view.guess(row, guess[0])),
+        )
+        if not view.small:
+            return [how_hard]
+        which = Pick(
+            "Which point will pull hardest on this line?",
+            [f"the point at {num(point)}" for point in view.plane],
+            np.flatnonzero(pulls > pulls[row] - TOO_CLOSE).tolist(),
+            view.plane.tolist(),
+            why="Its probability y is the farthest from its target t.",
+            picture=view.shaded("Before the step", old),
+        )
+        return [which, how_hard]
+
+    def joint_picture(self, moment: Moment[Update], rival: Rival) -> Chart | None:
+        """Two shadings cannot be overlaid, so each run has a panel."""
+        if not isinstance(rival.lab, LogisticRegression):
+            return None
+        runs = zip((self, rival.lab), (moment, rival.moment), rival.names)
+        return Panels([lab.summary(name, lab.weights(at.now)) for lab, at, name in runs])
+
+    def summary(self, name: str, w: Vector) -> Plot:
+        return self.view.shaded(f"{name}: ‖w‖ = {num(self.norm(w))}", w, sizes=self.view.pulls(w))
+
+    def difference(self, moment: Moment[Update], rival: Rival) -> str:
+        if not isinstance(rival.lab, LogisticRegression):
+            return ""
+        return " ".join(map(_progress, rival.names, (moment, rival.moment)))
 
     def track(self, step: Update | None) -> Tracked:
         w = self.weights(step)
