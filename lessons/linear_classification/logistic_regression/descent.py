@@ -45,7 +45,7 @@ class Design:
         # A step size that comes with a file is an exercise, whose steps are on the numbers as written.
         by_hand = setup.data and "alpha" in setup.given and "scaling" not in setup.given
         scaling = "none" if by_hand else setup[SCALING]
-        scaled = scaling == "standard"
+        self.scaled = scaled = scaling == "standard"
         self.model = model = Linear(setup, data.X, scaled)
         if scaled:  # Counting the penalty in the spread keeps a narrow feature from making the bowl steep.
             spread = np.sqrt(model.scaling.spread**2 + setup[LAMBDA] / len(data.t))

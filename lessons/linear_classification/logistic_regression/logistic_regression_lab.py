@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -30,9 +31,7 @@ from lessons.kit import (
     Moment,
     Numbers,
     Panels,
-    Pick,
     Plot,
-    Predict,
     Questions,
     Result,
     Rival,
@@ -52,6 +51,7 @@ from lessons.linear_classification.logistic_regression.descent import (
     Design,
 )
 from lessons.linear_classification.logistic_regression.logistic_presets import PRESETS
+from lessons.linear_classification.logistic_regression.pull_questions import pull_questions
 from lessons.linear_classification.logistic_regression.pulls import KEY, PullView
 from lessons.views.boundary import DATASET, MOST_FEATURES, SAMPLES, labelled_table
 from lessons.views.linear import INTERCEPT
@@ -59,14 +59,14 @@ from lessons.views.linear import INTERCEPT
 W0 = Numbers("w0", (), "Starting weights in the data's units, the intercept first", "1,-2,1")
 POOR_START = {"w0": (-1.0, -0.5, -1.5), "alpha": 0.1, "scaling": "none"}  # for the twelve points
 BALANCED = 0.005  # A gradient below this is 0 to two decimals.
-TOO_CLOSE = 0.02  # Pulls that differ by less cannot be told apart by eye.
 
 
 def _progress(name: str, moment: Moment[Update]) -> str:
-    reached = num(moment.values("loss")[-1], 4)
+    """How far one run of a comparison has come."""
+    loss_now, norm = num(moment.values("loss")[-1], 4), num(moment.values("norm")[-1])
     if moment.stopped == "finished":
-        return f"With {name}, the loss reached its minimum, {reached}, in {count(moment.n, 'step')}."
-    return f"With {name}, the loss is {reached} after {count(moment.n, 'step')}."
+        return f"With {name}, it settled in {count(moment.n, 'step')} at L = {loss_now} and ‖w‖ = {norm}."
+    return f"With {name}, L = {loss_now} and ‖w‖ = {norm}."
 
 
 class LogisticRegression(Lab[Update]):
@@ -146,7 +146,7 @@ class LogisticRegression(Lab[Update]):
             self.boundary(moment),
             KEY,
             moment.gauge("loss", "loss L"),
-            Gauge("on the wrong side", f"{self.wrong(w)} of {len(self.t)}"),
+            Gauge("points wrong", self.wrong(w)),
             moment.gauge("norm", "steepness ‖w‖", optional=True),
             self.view.sigmoid_plot(w),
         ]
@@ -173,10 +173,9 @@ class LogisticRegression(Lab[Update]):
             return self.at_minimum()
         if self.diverged(first):
             return f"It diverged. {self.safe_steps()}"
-        return (
-            "Every point pulls by its error |y − t|. Those on the wrong side, drawn with a rope, pull hardest. "
-            f"The weights act on {self.design.units}."
-        )
+        if self.view.has_ropes and self.w0.any() and self.wrong(self.w0):
+            return "Every point pulls by its error |y − t|. Those on the wrong side, drawn with a rope, pull hardest."
+        return f"Every point pulls by its error |y − t|. The weights act on {self.design.units}."
 
     def at_minimum(self) -> str:
         balance = "balance the penalty" if self.penalised else "cancel each other"
@@ -187,7 +186,7 @@ class LogisticRegression(Lab[Update]):
 
     def narration(self, moment: Moment[Update]) -> str:
         old, w = self.weights(moment.before), moment.step.w
-        if moment.stopped == "diverged" and self.wrong(w):
+        if moment.stopped == "diverged":
             return f"It diverged. {self.safe_steps()}"
         if moment.stopped == "finished":
             return self.at_minimum()
@@ -216,50 +215,30 @@ class LogisticRegression(Lab[Update]):
     def working(self, moment: Moment[Update]) -> Working:
         now, old = moment.step, self.weights(moment.before)
         if moment.stopped == "finished" and not self.changes(now):
-            return [f"{self.slope} = 0", Calc("w", "w", now.w, {"w": now.w})]
+            w = self.model.raw(now.w)
+            return [f"{self.slope} = 0", Calc("", "w", w, {"w": w}, "In the data's units, w")]
         # One weight's update fits on a line. A file may be an exercise, so it gets them all.
         most = int(np.abs(now.direction).argmax())
         shown, label = (slice(None), "") if self.from_file else (most, self.model.name(most))
+        if self.design.scaled:
+            label = f"standardised {label or 'w'}"
         values = {"w": old[shown], "alpha": now.rate, "g": now.direction[shown]}
+        colours = {"w": "ghost", "g": "text" if self.design.newton else "now"}
         return [
             Calc(self.slope, "g", now.gradient, {"g": now.gradient}, colours={"result": "now"}),
-            Calc(self.rule, "w - alpha*g", now.w[shown], values, label, {"w": "ghost", "g": "now"}),
+            Calc(self.rule, "w - alpha*g", now.w[shown], values, label, colours),
         ]
 
     def question(self, moment: Moment[Update]) -> Questions:
-        old, view = self.weights(moment.before), self.view
-        row, pulls = view.strongest(old), view.pulls(old)
-        # Once the line has nearly settled, the answers would repeat.
-        if not old.any() or np.abs(view.pulls(moment.step.w) - pulls).max() < TOO_CLOSE:
-            return []
-        values = {"a": float(self.Phi[row] @ old), "t": self.t[row]}
-        how_hard = Predict(
-            "The ringed point has the score wᵀφ = @a. How large is its pull?",
-            Calc(r"|y - t| = |\sigma(w^\top \phi) - t|", "abs(sigmoid(a) - t)", pulls[row], values),
-            picture=view.shaded("Before the step", old, view.ring(row, f"t = {self.t[row]:g}")),
-            with_guess=lambda guess: self.boundary(moment, view.guess(row, guess[0])),
-        )
-        if not view.small:
-            return [how_hard]
-        which = Pick(
-            "Which point will pull hardest on this line?",
-            [f"the point at {num(point)}" for point in view.plane],
-            np.flatnonzero(pulls > pulls[row] - TOO_CLOSE).tolist(),
-            view.plane.tolist(),
-            why="Its probability y is the farthest from its target t.",
-            picture=view.shaded("Before the step", old),
-        )
-        return [which, how_hard]
+        old, new = self.weights(moment.before), moment.step.w
+        return pull_questions(self.view, old, new, partial(self.boundary, moment))
 
     def joint_picture(self, moment: Moment[Update], rival: Rival) -> Chart | None:
         """Two shadings cannot be overlaid, so each run has a panel."""
         if not isinstance(rival.lab, LogisticRegression):
             return None
         runs = zip((self, rival.lab), (moment, rival.moment), rival.names)
-        return Panels([lab.summary(name, lab.weights(at.now)) for lab, at, name in runs])
-
-    def summary(self, name: str, w: Vector) -> Plot:
-        return self.view.shaded(f"{name}: ‖w‖ = {num(self.norm(w))}", w, sizes=self.view.pulls(w))
+        return Panels([lab.view.state(name, lab.weights(at.now)) for lab, at, name in runs])
 
     def difference(self, moment: Moment[Update], rival: Rival) -> str:
         if not isinstance(rival.lab, LogisticRegression):

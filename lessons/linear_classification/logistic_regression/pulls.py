@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Vector
+from algorithms.arrays import Matrix, Vector
 from algorithms.probabilities import sigmoid
 from lessons.data.table import Table
 from lessons.kit import (
@@ -31,8 +31,8 @@ KEY = Notes(
     [
         [("0 ", "text"), ("███", 0), (" ½ ", "text"), ("███", 1), (" 1", "text")],
         "",
-        "number, size: pull",
-        "pull = |y − t|",
+        "size: the pull",
+"pull = |y − t|",
         [("● t = 0", 0), ("  ▲ t = 1", 1)],
     ],
 )
@@ -43,6 +43,7 @@ class PullView(BoundaryView):
         super().__init__(table)
         self.model, self.Phi, self.t = model, model.design(table.X), table.t
         self.small = len(self.t) <= MOST_LABELLED and len(table.features) <= 2
+        self.has_ropes = self.small and len(table.features) == 2
 
     def pulls(self, w: Vector) -> Vector:
         return np.abs(sigmoid(self.Phi @ w) - self.t)
@@ -60,7 +61,7 @@ class PullView(BoundaryView):
         """The probability that w gives to t = 1, under the points and these marks."""
         score = self.score(w)
 
-        def y(plane: Vector) -> Vector:
+        def y(plane: Matrix) -> Vector:
             return sigmoid(np.asarray(score(plane)))
 
         drawn: list[Mark] = [Shade(y, 1, opposite=0, label="y"), Contour(score, 0, line)]
@@ -79,6 +80,8 @@ class PullView(BoundaryView):
 
     def step(self, title: str, old: Vector, new: Vector, *marks: Mark) -> Plot:
         """The old line, the pulls on it, and the new line that they led to."""
+        if not old.any():  # There is no old line, and every pull is ½.
+            return self.shaded(title, new, *marks, *self._amounts(old), sizes=self.pulls(old))
         row = self.strongest(old)
         return self.shaded(
             title,
@@ -111,7 +114,7 @@ class PullView(BoundaryView):
     def _ropes(self, w: Vector) -> list[Mark]:
         """A rope to the line from each point on its wrong side."""
         normal = self.model.raw(w)[-2:]
-        if not (self.small and len(self.table.features) == 2 and normal.any()):
+        if not (self.has_ropes and normal.any()):
             return []
         wrong = self.pulls(w) > 0.5
         points = self.plane[wrong]
