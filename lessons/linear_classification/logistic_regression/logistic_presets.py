@@ -8,10 +8,10 @@ from lessons.kit import Preset, Versus
 PRESETS = [
     Preset(
         "Separable",
-        "With no penalty the weights grow for ever, and the shading turns into a step. With λ = 10 they settle.",
+        "With no penalty the weights grow for ever, and the shading turns into a step. With λ = 5 they settle.",
         {"dataset": "separable", "steps": 500, "scaling": "none"},
         lambda run: (np.diff(run.end.values("norm")) > 0).all() and run.other.end.stopped == "finished",
-        Versus({"lambda": 10}),
+        Versus({"lambda": 5}),
     ),
     Preset(
         "Newton",

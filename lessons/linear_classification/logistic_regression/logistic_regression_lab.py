@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from algorithms.arrays import Vector
 from algorithms.classification.logistic_regression import (
@@ -140,6 +141,10 @@ class LogisticRegression(Lab[Update]):
     def wrong(self, w: Vector) -> int:
         return int(np.count_nonzero((self.Phi @ w > 0) != self.t))
 
+    def separates(self, w: Vector) -> bool:
+        """Whether w gets every point right with no penalty to stop its growth."""
+        return not self.penalised and not self.wrong(w)
+
     def picture(self, moment: Moment[Update]) -> list[Chart]:
         w = self.weights(moment.now)
         return [
@@ -155,6 +160,8 @@ class LogisticRegression(Lab[Update]):
         old, w = self.weights(moment.before), self.weights(moment.now)
         if not moment.now:
             return self.view.state("Each point pulls on the line by its error", w, *extra)
+        if self.separates(old) and self.separates(w):
+            return self.view.state("Every point is right, and y keeps growing steeper", w, *extra)
         if not self.changes(moment.now):
             return self.view.state("The pulls balance, so the line rests", w, *extra)
         outcome = "too far" if self.overshot(moment) else "to the new one"
@@ -192,7 +199,7 @@ class LogisticRegression(Lab[Update]):
             return self.at_minimum()
         if self.overshot(moment):
             return f"The step overshot, so the loss rose. {self.safe_steps()}"
-        if not self.wrong(w) and not self.penalised:
+        if self.separates(w):
             return (
                 "Every point is right, yet each still pulls a little. "
                 f"So ‖w‖ = {num(self.norm(w))} grows without bound. A penalty λ would stop it."
@@ -222,7 +229,7 @@ class LogisticRegression(Lab[Update]):
         shown, label = (slice(None), "") if self.from_file else (most, self.model.name(most))
         if self.design.scaled:
             label = f"standardised {label or 'w'}"
-        values = {"w": old[shown], "alpha": now.rate, "g": now.direction[shown]}
+        values: dict[str, ArrayLike] = {"w": old[shown], "alpha": now.rate, "g": now.direction[shown]}
         colours = {"w": "ghost", "g": "text" if self.design.newton else "now"}
         return [
             Calc(self.slope, "g", now.gradient, {"g": now.gradient}, colours={"result": "now"}),

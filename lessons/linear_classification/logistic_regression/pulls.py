@@ -32,7 +32,7 @@ KEY = Notes(
         [("0 ", "text"), ("███", 0), (" ½ ", "text"), ("███", 1), (" 1", "text")],
         "",
         "size: the pull",
-"pull = |y − t|",
+        "pull = |y − t|",
         [("● t = 0", 0), ("  ▲ t = 1", 1)],
     ],
 )
@@ -72,7 +72,9 @@ class PullView(BoundaryView):
             replace(series, label="", size=None if sizes is None else sizes[rows])
             for series, rows in zip(self.points, self.drawn)
         ]
-        return self.frame(title, *drawn, *points, *marks)
+        plot = self.frame(title, *drawn, *points, *marks)
+        # Ropes meet the line at right angles. Without them, the points may fill the width.
+        return replace(plot, equal=plot.equal and self.has_ropes)
 
     def state(self, title: str, w: Vector, *marks: Mark) -> Plot:
         """These weights, and how hard each point pulls on them."""
