@@ -13,11 +13,10 @@ from algorithms.bandits.runs import rounds
 from algorithms.problems.bandit import Bandit, tally
 
 
-def update(
-    alpha: float, beta: float, r: Array, n: Array | int = 1
-) -> tuple[Array, Array]:  # fmt: skip
-    """After n pulls that paid r: successes add to α, and failures to β."""
-    return alpha + r, beta + n - r
+def beta_density(x: Vector, alpha: float, beta: float) -> Vector:
+    """For x strictly between 0 and 1."""
+    scale = lgamma(alpha + beta) - lgamma(alpha) - lgamma(beta)
+    return np.exp(scale + (alpha - 1) * np.log(x) + (beta - 1) * np.log1p(-x))
 
 
 @dataclass(frozen=True)
@@ -27,25 +26,34 @@ class BetaBelief:
     alpha: float = 1
     beta: float = 1
 
+    @staticmethod
+    def update(alpha: Array, beta: Array, r: Array) -> tuple[Array, Array]:
+        """A success adds 1 to α, and a failure adds 1 to β."""
+        return alpha + r, beta + 1 - r
+
     def posterior(self, N: Array, total: Array) -> tuple[Array, Array]:
-        return update(self.alpha, self.beta, total, N)
+        """α and β after N updates whose rewards add up to `total`."""
+        return self.alpha + total, self.beta + N - total
 
     def mean(self, N: Array, total: Array) -> Array:
         alpha, beta = self.posterior(N, total)
         return alpha / (alpha + beta)
 
-    def draw(self, N: Matrix, total: Matrix, rng: Generator) -> Matrix:
-        return rng.beta(*self.posterior(N, total))
+    def draw(self, alpha: Matrix, beta: Matrix, rng: Generator) -> Matrix:
+        return rng.beta(alpha, beta)
 
     def density(self, x: Vector, N: Array, total: Array) -> Vector:
-        """Of one arm's mean, for x strictly between 0 and 1."""
-        a, b = map(float, self.posterior(N, total))
-        scale = lgamma(a + b) - lgamma(a) - lgamma(b)
-        return np.exp(scale + (a - 1) * np.log(x) + (b - 1) * np.log1p(-x))
+        return beta_density(x, *map(float, self.posterior(N, total)))
 
 
 class GaussianBelief:
     """For rewards of variance 1, from the prior N(0, 1)."""
+
+    @staticmethod
+    def update(m: Array, sigma: Array, r: Array) -> tuple[Array, Array]:
+        """The old mean weighs as much as 1/σ² rewards."""
+        n = 1 / sigma**2
+        return (n * m + r) / (n + 1), 1 / np.sqrt(n + 1)
 
     def posterior(self, N: Array, total: Array) -> tuple[Array, Array]:
         """The mean and the standard deviation."""
@@ -55,9 +63,8 @@ class GaussianBelief:
     def mean(self, N: Array, total: Array) -> Array:
         return self.posterior(N, total)[0]
 
-    def draw(self, N: Matrix, total: Matrix, rng: Generator) -> Matrix:
-        mean, deviation = self.posterior(N, total)
-        return mean + deviation * rng.standard_normal(mean.shape)
+    def draw(self, m: Matrix, sigma: Matrix, rng: Generator) -> Matrix:
+        return m + sigma * rng.standard_normal(m.shape)
 
     def density(self, x: Vector, N: Array, total: Array) -> Vector:
         mean, deviation = self.posterior(N, total)
@@ -77,6 +84,11 @@ class Pull(NamedTuple):
     totals: Matrix
 
 
+def choose(theta: Matrix) -> Indices:
+    """In each run, the arm with the highest draw."""
+    return np.asarray(theta.argmax(axis=1))
+
+
 def thompson(
     bandit: Bandit,
     counts: Matrix,
@@ -84,9 +96,12 @@ def thompson(
     belief: Belief,
     rng: Generator,
 ) -> Iterator[Pull]:
+    a, b = belief.posterior(counts, totals)  # α and β, or m and σ
+    runs = np.arange(len(counts))
     for t in rounds(counts):
-        draws = belief.draw(counts, totals, rng)
-        arm = draws.argmax(axis=1)
-        reward = bandit(arm)
-        counts, totals = tally(counts, totals, arm, reward)
-        yield Pull(t, draws, arm, reward, counts, totals)
+        theta = belief.draw(a, b, rng)
+        arm = choose(theta)
+        r = bandit(arm)
+        a[runs, arm], b[runs, arm] = belief.update(a[runs, arm], b[runs, arm], r)
+        counts, totals = tally(counts, totals, arm, r)
+        yield Pull(t, theta, arm, r, counts, totals)

@@ -28,7 +28,7 @@ class Knob:
         stops = self.stops()
         if isinstance(value, str):
             return stops[min(max(stops.index(value) + direction, 0), len(stops) - 1)]
-        beyond = [stop for stop in stops if (stop - value) * direction > 0]
+        beyond = [stop for stop in stops if (stop > value if direction > 0 else stop < value)]
         return beyond[0 if direction > 0 else -1] if beyond else value
 
     def position(self, value: Any) -> float:

@@ -156,6 +156,15 @@ def test_the_posteriors_are_likelihood_times_prior(rewards):
         assert belief.density(x, N, total) == pytest.approx(product / np.trapezoid(product, x), rel=1e-3)
 
 
+@given(st.lists(st.integers(0, 1), max_size=12))
+def test_updating_reward_by_reward_reaches_the_posterior(rewards):
+    for belief in (BetaBelief(2, 3), GaussianBelief()):
+        parameters = belief.posterior(0, 0)
+        for r in rewards:
+            parameters = belief.update(*parameters, r)
+        assert parameters == pytest.approx(belief.posterior(len(rewards), sum(rewards)))
+
+
 @given(some_means, seeds)
 def test_exp3_keeps_the_weights_of_a_plain_loop(means, seed):
     rng, N = np.random.default_rng(seed), len(means)

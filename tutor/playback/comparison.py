@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lessons.kit.charts import Chart, Gauge, Grid, Panels, Plot
+from lessons.kit.charts import Chart, Gauge, Grid, Panels, Plot, leaves
 from lessons.kit.lab import Rival
 from lessons.kit.marks import Curve, Mark
 from lessons.kit.working import count, num
@@ -31,6 +31,8 @@ def compared(first: Timeline, second: Timeline, n: int, names: Names) -> View:
     ]
     narration = " ".join([difference or _difference(first, second, n, names, gauges, plots), *troubles[:1]])
     if joint:
+        drawn = {name for panel in leaves(joint) for name in _traced(panel)}
+        plots = [plot for plot in plots if drawn.isdisjoint(_traced(plot))]
         return View([joint, *gauges, *plots], mine.working, narration)
     apart = _apart(mine.charts[0], theirs.charts[0], names)
     if apart.down:

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from algorithms.bandits.thompson import BetaBelief, update
+from algorithms.bandits.thompson import BetaBelief
 from lessons.kit import Choose, Compute, Drill, LabLink, Mistake, Option, Question, Redraw, csv, table, tex
 
 
@@ -17,7 +17,7 @@ def beta_update(random: Random) -> Question:
     arm, r = int(draws.argmax()), random.randint(0, 1)
     if len(set(draws)) < 3 or len(set(means)) < 3 or {0, 1} & set(draws):
         raise Redraw
-    after = update(alpha[arm], beta[arm], np.array(r))
+    after = belief.update(alpha[arm], beta[arm], np.array(r))
     options = [
         Option(
             f"Arm {i + 1}",

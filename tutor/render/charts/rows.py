@@ -17,7 +17,7 @@ from tutor.render.charts.solids import level_bar
 from tutor.render.lines import shorten
 
 BAR = 8  # cells
-TALLEST = 7
+TALLEST = 9
 MIDDLE = Scale(-1, 1, False)
 
 
@@ -69,10 +69,12 @@ def paint_rows(chart: Rows, canvas: Canvas, lit: bool = False) -> Strips:
     each = max(min(room // len(chart.rows), TALLEST), least)
     marked = [] if chart.marked is None else [chart.marked]
     shown = visible(len(chart.rows), marked, canvas.part(0, top, canvas.width, room), room // each)
+    # A spare line between strips keeps what lies under one apart from the next.
+    gap = int(least > 1 and (each + 1) * len(chart.rows) - 1 <= room)
     for position, index in enumerate(shown):
-        strip = canvas.part(0, top + position * each, canvas.width, each)
+        strip = canvas.part(0, top + position * (each + gap), canvas.width, each)
         strips.names[index], strips.areas[index] = _paint_row(chart.rows[index], strip, x, left, width)
-    bottom = top + (each * len(shown) if len(shown) == len(chart.rows) else room)
+    bottom = top + ((each + gap) * len(shown) - gap if len(shown) == len(chart.rows) else room)
     # The axis' name goes under the notes, where it hides no tick.
     named_aside = cell_len(chart.x.label) + 4 <= right
     axis = (

@@ -79,6 +79,8 @@ def paint_hill(area: Area, hill: Hill) -> None:
     colour = palette.colour(hill.colour)
     colour = blend(palette.background, colour, 0.45) if hill.dim and palette.shows_tints else colour
     shown = eighths > 0
+    behind = shown & (eighths < 8) & (canvas.glyphs == "█")  # a hill's top shows the hill behind it
+    canvas.paper[behind] = canvas.ink[behind]
     canvas.glyphs[shown], canvas.ink[shown], canvas.upper[shown] = EIGHTHS[eighths[shown]], colour, UNSPLIT
     canvas.tint(eighths == 8, colour, 0.7)
 
