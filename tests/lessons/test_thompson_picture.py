@@ -46,7 +46,9 @@ def test_every_hill_is_the_beta_written_beside_it():
 def test_both_questions_can_be_answered_from_their_pictures(n):
     which, *rest = asked_about(reached(n), n)
     first = screen(which.picture)
-    draws = [float(re.search(r"\d\.\d\d", line)[0]) for line in first.split("\n") if "▲" in line and "─" in line]
+    draws = [
+        float(re.search(r"\d\.\d\d", line)[0]) for line in first.split("\n") if "▲" in line and "─" in line
+    ]
     arm = int(np.argmax(draws))
     assert which.part.options[arm].right and "highest" not in first
     for new_beta in rest:  # it is not asked when another arm already shows the answer

@@ -134,3 +134,8 @@ def test_two_runs_are_overlaid_only_on_the_same_data():
 def test_a_term_takes_its_marks_colour_but_not_inside_a_word():
     line = linked([span("the new w is αw", DARK.ink())], {"w": "now"}, DARK)
     assert [part.text for part in line if part.style == DARK.ink("now", bold=True)] == ["w", "w"]
+
+
+def test_a_hill_narrower_than_a_cell_is_still_drawn():
+    spike = Hill([0.5001, 0.5002, 0.5003], [0, 1, 0])
+    assert "█" in text(Plot("t", *UNIT, [spike]))

@@ -27,7 +27,7 @@ class Evidence(NamedTuple):
 
 
 def shown_draws(step: Pull) -> Vector:
-    return np.round(step.draws[0], DECIMALS)
+    return np.asarray(step.draws[0].round(DECIMALS))
 
 
 class Hills:

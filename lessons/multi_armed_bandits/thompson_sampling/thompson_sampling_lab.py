@@ -77,11 +77,11 @@ class ThompsonSampling(StrategyLab[Pull]):
 
     def spoken_return(self, returned: object) -> str:
         """`choose` returns an arm, and `update` two numbers. What the loop yields is not shown."""
-        if isinstance(returned, Pull):
-            return ""
-        if isinstance(returned, tuple):
+        if isinstance(returned, np.ndarray):
+            return self.spoken_arm(returned)
+        if isinstance(returned, tuple) and not isinstance(returned, Pull):
             return num([np.ravel(by_run)[0] for by_run in returned])
-        return self.spoken_choice(returned)
+        return ""
 
     def evidence(self, step: Pull | None) -> Evidence:
         """What the first run has seen after this step, or at the start."""
@@ -122,7 +122,7 @@ class ThompsonSampling(StrategyLab[Pull]):
             why = f"Arm {name} looked best, and it drew highest: this is exploiting."
         moved = self.belief.mean(*self.evidence(step))[arm] - means[arm]
         effect = "moves right" if moved > 0 else "moves left" if moved < 0 else "only narrows"
-        return f"{why} It paid r = {num(step.reward[0])}, so its hill {effect}. The others stay."
+        return f"{why} It paid r = {num(step.reward[0])}, so its hill {effect}."
 
     def working(self, moment: Moment[Pull]) -> Working:
         draws, arm = shown_draws(moment.step), int(moment.step.arm[0])

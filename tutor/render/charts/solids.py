@@ -73,6 +73,11 @@ def paint_hill(area: Area, hill: Hill) -> None:
         return
     centres = (np.arange(canvas.width) + 0.5) / canvas.width
     heights = np.nan_to_num(np.interp(centres, across, area.y.share(hill.y), 0, 0)) * canvas.height
+    peak = int(np.argmax(hill.y))
+    if 0 <= across[peak] <= 1:  # a spike may fall between the centres of two cells
+        heights[cell_of(across[peak], canvas.width)] = (
+            np.nan_to_num(area.y.share(hill.y)[peak]) * canvas.height
+        )
     level = np.arange(canvas.height)[::-1, None]
     eighths = np.round(np.clip(heights - level, 0, 1) * 8).astype(int)
     palette = canvas.palette
