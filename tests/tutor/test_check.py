@@ -83,7 +83,7 @@ def test_a_longest_right_option_is_noticed():
     assert guessing([Question("", [part], "")])[:2] == (1, 0.5)
 
 
-def test_the_manuals_minimal_lab_passes(tmp_path):
+def test_the_manuals_lab_and_drill_pass(tmp_path):
     for package in ("lessons", "algorithms"):
         shutil.copytree(ROOT / package, tmp_path / package)
     manual = (ROOT / "docs/writing-lessons.md").read_text("utf-8")
@@ -92,6 +92,7 @@ def test_the_manuals_minimal_lab_passes(tmp_path):
         (tmp_path / name).write_text(code, "utf-8")
     contents, line = tmp_path / "lessons/course.toml", re.search(r'{ id = "running-mean".*', manual)[0]
     contents.write_text(contents.read_text("utf-8").removesuffix("]\n") + line + "\n]\n", "utf-8")
-    script = "from tutor.check.labs import lab_faults; print(*lab_faults('running-mean'), sep='\\n', end='')"
+    script = "from tutor.check.labs import lab_faults; from tutor.check.questions import drill_faults; "
+    script += "print(*lab_faults('running-mean'), *drill_faults('mean-step'), sep='\\n', end='')"
     done = subprocess.run([sys.executable, "-B", "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("", "")
