@@ -53,7 +53,7 @@ SLACK_FORMULA = r"\xi = \max(0, 1 - t f(x))"
 def example(moment: Moment[Solution]) -> int:
     """The point whose slack is worked out. The three with the most take turns."""
     longest = np.argsort(moment.step.margins, kind="stable")[:3]
-    turns = max(np.count_nonzero(moment.step.xi[longest]), 1)
+    turns = int(np.count_nonzero(moment.step.xi[longest])) or 1
     return int(longest[(moment.n + 1) % turns])
 
 
