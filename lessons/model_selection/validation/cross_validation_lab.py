@@ -163,8 +163,8 @@ class CrossValidation(Lab[Step]):
             return "The target is pure noise. With features picked inside each fold, there is no false skill."
         chosen = self.candidates.called(self.best(sweep.estimate))
         return (
-            f"The training error always favours the most flexible model. CV is lowest at {chosen}: "
-            f"choose it, and refit it on all {len(self.t):,} points."
+            f"That is the CV of {self.name}. The same folds score every candidate, and {chosen} has the lowest: "
+            f"refit it on all {len(self.t):,} points."
         )
 
     def working(self, moment: Moment[Step]) -> Working:

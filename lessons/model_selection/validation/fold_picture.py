@@ -104,7 +104,7 @@ class FoldPicture:
             if i < len(errors):
                 strip = replace(strip, notes=[num(errors[i])], bar=errors[i] / self._full_bar(errors))
             strips.append(strip)
-        return Rows(plot.title, self.x, [*strips, last], heading="mean squared miss", top=plot)
+        return Rows(plot.title, self.x, [*strips, last], heading="Eᵢ: mean squared miss", top=plot)
 
     def _strip(self, i: int, colour: Colour) -> Row:
         every = self.places[thinned(self.rows, MOST_ON_A_STRIP)]
