@@ -1,62 +1,49 @@
-"""Two strategies on the same arms: which arms each has pulled, and the regret that this has cost it."""
+"""Two strategies compared: which arms each has pulled, and the regret that this has cost it."""
 
-from dataclasses import replace
-from typing import Any, NamedTuple, cast
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Vector
-from lessons.kit import Colour, Curve, Moment, Panels, Rival, Tally, count, num
-from lessons.multi_armed_bandits.strategy import StrategyLab
+from lessons.kit import Axis, Curve, Panels, Plot, Tally, count, num
+from lessons.multi_armed_bandits.arms import Arms
 
 
 class Side(NamedTuple):
-    name: str
-    colour: Colour
-    lab: StrategyLab[Any]
-    moment: Moment[Any]
+    """One strategy so far, averaged over its runs."""
 
-    @property
-    def pulls(self) -> Vector:
-        """Of each arm, averaged over the runs."""
-        return np.asarray(self.lab.tallies(self.moment.now)[0].mean(axis=0))
-
-    @property
-    def regret(self) -> float:
-        return float(self.moment.values("regret")[-1])
-
-    def curve(self) -> Curve:
-        curve = self.moment.curve("regret", self.name, self.colour)
-        return replace(curve, dotted=self.colour == "rival", low=None, high=None)
-
-    def tally(self, reach: float) -> Tally:
-        arms = self.lab.arms
-        names = [self.lab.spoken_arm(arm) for arm in range(len(arms.names))]
-        if arms.stochastic and not arms.varied:
-            names = [f"{name} (best)" if gap == 0 else name for name, gap in zip(names, arms.gaps[0])]
-        return Tally(f"Pulls: {self.name}", names, self.pulls, reach, colours=[self.colour] * len(names))
+    arms: Arms
+    pulls: Vector  # of each arm
+    regret: Curve  # in the strategy's colour, and labelled with its name
 
 
+@dataclass(frozen=True, eq=False)
 class Contest:
-    def __init__(self, lab: StrategyLab[Any], moment: Moment[Any], rival: Rival) -> None:
-        self.first = Side(rival.names[0], 1, lab, moment)
-        self.second = Side(rival.names[1], "rival", cast(StrategyLab[Any], rival.lab), rival.moment)
+    rounds: Axis
+    sides: tuple[Side, Side]
 
     def picture(self) -> Panels:
-        sides = self.first, self.second
-        mine, theirs = (side.lab.regret_plot(side.moment) for side in sides)
-        y = replace(mine.y, low=min(mine.y.low, theirs.y.low), high=max(mine.y.high, theirs.y.high))
-        regrets = replace(mine, y=y, marks=[side.curve() for side in sides])
-        reach = max(10, *(side.pulls.max() for side in sides))
-        tallies = Panels([side.tally(reach) for side in sides], down=True)
-        return Panels([regrets, tallies])
+        curves = [side.regret for side in self.sides]
+        y = Axis.around("", 0, 4, *(curve.y for curve in curves))
+        tallies = Panels([self._tally(side) for side in self.sides], down=True)
+        return Panels([Plot("Regret", self.rounds, y, curves), tallies])
+
+    def opening(self) -> str:
+        return "Regret is the reward lost by not always pulling the best arm, so the lower curve wins."
 
     def narration(self) -> str:
-        first, second = self.first, self.second
-        if first.moment.n == 0:
-            return "Both play the same arms. Regret is the reward lost by not always pulling the best arm."
-        averaged = f", averaged over {count(first.lab.runs, 'run')}," if first.lab.runs > 1 else ""
-        return (
-            f"The regret{averaged} is {num(first.regret)} with {first.name} and {num(second.regret)} with "
-            f"{second.name}. It grows with the pulls that miss the best arm."
+        runs = len(self.sides[0].arms.counts)
+        averaged = f", averaged over {count(runs, 'run')}," if runs > 1 else ""
+        first, second = (
+            f"{num(np.ravel(side.regret.y)[-1])} with {side.regret.label}" for side in self.sides
         )
+        return f"The regret{averaged} is {first} and {second}."
+
+    def _tally(self, side: Side) -> Tally:
+        arms, names = side.arms, [f"arm {name}" for name in side.arms.names]
+        if arms.stochastic and not arms.varied:
+            names = [f"{name} (best)" if gap == 0 else name for name, gap in zip(names, arms.gaps[0])]
+        reach = max(10, *(each.pulls.max() for each in self.sides))
+        colours = [side.regret.colour] * len(names)
+        return Tally(f"Pulls: {side.regret.label}", names, side.pulls, reach, colours=colours)

@@ -1,6 +1,7 @@
 """What the lab of every strategy tracks, draws and reports: pulls and regret."""
 
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,8 +10,9 @@ from algorithms.arrays import Indices, Matrix
 from algorithms.bandits import exp3, exploration, thompson, ucb1
 from algorithms.bandits.regret import pseudo_regret
 from algorithms.bandits.runs import estimates
-from lessons.kit import Axis, Chart, Lab, Mark, Moment, Plot, Result, Setup, Tally, Tracked
+from lessons.kit import Axis, Chart, Colour, Lab, Mark, Moment, Plot, Result, Rival, Setup, Tally, Tracked
 from lessons.multi_armed_bandits.arms import Arms, chosen_arms
+from lessons.multi_armed_bandits.contest import Contest, Side
 
 P = TypeVar("P", bound=exp3.Pull | exploration.Pull | thompson.Pull | ucb1.Pull)
 STRATEGIES = ("ucb1", "thompson-sampling", "epsilon-greedy", "softmax-exploration", "exp3")
@@ -83,6 +85,23 @@ class StrategyLab(Lab[P]):
                 Plot("Average reward", x, y, [moment.curve("reward")]),
             ]
         return charts
+
+    def side(self, moment: Moment[P], name: str, colour: Colour) -> Side:
+        regret = replace(moment.curve("regret", name, colour), dotted=colour == "rival")
+        return Side(self.arms, self.tallies(moment.now)[0].mean(axis=0), regret)
+
+    def contest(self, moment: Moment[P], rival: Rival) -> Contest:
+        mine = self.side(moment, rival.names[0], 1)
+        theirs = cast(StrategyLab[Any], rival.lab).side(rival.moment, rival.names[1], "rival")
+        return Contest(Axis.steps(moment.n, self.limit, "pulls"), (mine, theirs))
+
+    def joint_picture(self, moment: Moment[P], rival: Rival) -> Chart | None:
+        """Different strategies have only their pulls and their regret in common."""
+        return None if rival.lab.id == self.id else self.contest(moment, rival).picture()
+
+    def difference(self, moment: Moment[P], rival: Rival) -> str:
+        contest = self.contest(moment, rival)
+        return contest.narration() if moment.now else contest.opening()
 
     def result(self, end: Moment[P]) -> Result:
         """A file's own figures are kept apart from those that include simulated pulls."""

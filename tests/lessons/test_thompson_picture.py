@@ -69,3 +69,10 @@ def test_the_knob_turns_a_pair_of_numbers():
 def test_a_rival_is_not_told_the_default_means_of_a_file(tmp_path):
     recipe = Recipe(LAB, data=write(tmp_path, "arm,reward\na,1\nb,0"), versus=read_versus(["ucb1"]))
     assert "means" not in recipe.rival().settings
+
+
+def test_each_side_of_a_comparison_shows_its_own_arms():
+    recipe = Recipe(LAB, versus=read_versus(["means=0.9,0.1"]))
+    mine, theirs = reached(60, recipe).view(60).charts[0].charts[1].charts
+    assert mine.names == ["arm 1", "arm 2", "arm 3 (best)"] and theirs.names == ["arm 1 (best)", "arm 2"]
+    assert sum(mine.values) == sum(theirs.values) == 60

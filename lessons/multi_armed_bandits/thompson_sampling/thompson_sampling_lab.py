@@ -26,7 +26,6 @@ from lessons.kit import (
     numbered,
 )
 from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, MEANS, PULLS, Arms
-from lessons.multi_armed_bandits.contest import Contest
 from lessons.multi_armed_bandits.strategy import StrategyLab, rivals_of
 from lessons.multi_armed_bandits.thompson_sampling.hills import Evidence, Hills, shown_draws
 from lessons.multi_armed_bandits.thompson_sampling.presets import PRESETS
@@ -97,10 +96,8 @@ class ThompsonSampling(StrategyLab[Pull]):
         ]
 
     def joint_picture(self, moment: Moment[Pull], rival: Rival) -> Chart:
-        return Contest(self, moment, rival).picture()
-
-    def difference(self, moment: Moment[Pull], rival: Rival) -> str:
-        return Contest(self, moment, rival).narration()
+        """Two sets of hills would not fit, so two priors are compared as two strategies are."""
+        return self.contest(moment, rival).picture()
 
     def opening(self) -> str:
         played = f"The hills include {count(self.arms.played, 'recorded pull')}. " if self.arms.played else ""
