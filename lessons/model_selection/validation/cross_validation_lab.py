@@ -152,7 +152,7 @@ class CrossValidation(Lab[Step]):
             return f"Every point has been held out once. The mean is the CV of {self.name}."
         held = count(len(step.held), "point")
         return (
-            f"Fold {moment.n} holds out {held} ▲, and the model is fitted afresh to the other "
+            f"Fold {moment.n} holds out {held} ▲, and the model is fitted again to the other "
             f"{len(self.t) - len(step.held):,}. The fold's error is the mean squared miss on the ▲."
         )
 

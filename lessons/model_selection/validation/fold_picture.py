@@ -69,7 +69,7 @@ class FoldPicture:
         x, predicted = self.places[held], self.predictions(fold, held)
         if self.view.simple:
             across = self.x.across()
-            line = Curve(across, fold.predict(across[:, None])[:, self.column], self.name, 1)
+            line = Curve(across, fold.predict(across[:, None])[:, self.column], self.name, "text")
             y_trained, y, on_line = self.t[trained], self.t[held], predicted
         else:
             line = self._perfect()

@@ -54,7 +54,7 @@ def _ask_worst_miss(picture: FoldPicture, fold: Fold, errors: Vector) -> list[Pi
         return []
     pick = Pick(
         "The curve was fitted without the ▲. Which of them adds most to the error?",
-        [f"the ▲ at {num(at)}" for at in x],
+        [f"the ▲ at {picture.x.label} = {num(at)}" for at in x],
         [int(sizes.argmax())],
         [(-1, at, height) for at, height in zip(x, t)],
         why="It is the furthest above or below the curve.",

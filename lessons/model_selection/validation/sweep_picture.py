@@ -56,17 +56,18 @@ class SweepPicture:
         )
 
     def curves(self, sweep: Sweep, best: int, title: str) -> Plot:
-        values, CV, column = self.values, sweep.estimate, self.column
+        values, CV, column, y = self.values, sweep.estimate, self.column, self._error_axis(sweep)
         marks = [
             Curve(values, sweep.training, "training error", 0),
             *self._estimates(sweep, "CV", "target"),
             *self.landmarks,
             Rings(values[best], CV[best], f"lowest: {num(CV[best])}"),
         ]
+        marks += [Label(value, y.high, "↑", "target") for value in values[y.high < CV]]  # above the chart
         if column != best:
             text = f"{self.candidates.called(column)}: {num(CV[column])}"
             marks.append(Label(values[column], CV[column], text, "target", beside=True))
-        return Plot(title, self.x, self._error_axis(sweep), marks)
+        return Plot(title, self.x, y, marks)
 
     def _estimates(self, sweep: Sweep, label: str, colour: Colour) -> list[Mark]:
         return [
@@ -76,6 +77,6 @@ class SweepPicture:
 
     def _error_axis(self, sweep: Sweep) -> Axis:
         """Huge errors are cut off, since they would flatten the valley in which the choice is made."""
-        high = min(1.05 * sweep.estimate.max(), 3.5 * sweep.estimate.min())
+        high = min(1.15 * sweep.estimate.max(), 3.5 * sweep.estimate.min())
         low = 0.9 * min(sweep.training.min(), sweep.estimate.min())
         return Axis("error", low, max(high, 1e-6 * self.variance) or 1)
