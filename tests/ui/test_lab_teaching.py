@@ -61,3 +61,12 @@ async def test_the_source_shows_the_rule_with_its_values_and_then_the_loop(lab):
         assert "n = row 1" in user.screen
         await user.press("s")
         assert "def " not in user.screen and "Point 1 has" in user.screen
+
+
+async def test_a_knob_that_the_run_does_not_use_is_not_shown(lab):
+    async with lab("cross-validation") as user:
+        assert "●" in user.screen.split("\n")[0]
+        session = user.page.session
+        user.page.perform(lambda: session.restart(session.recipe.set({"dataset": "noise"})))
+        await user.press("up")
+        assert "●" not in user.screen.split("\n")[0] and "no effect" not in user.screen

@@ -28,7 +28,7 @@ def _runs(recipe: Recipe, values: Watched) -> int:
 
 
 def _start(recipe: Recipe) -> tuple[Timeline, set[str]]:
-    """The run, and the settings that it was given and does not use."""
+    """The run, and which of the settings that it was given, and of its knob, it does not use."""
     reports: list[Usage] = []
     setup = recipe.setup()
     values = Watched(setup.values)
@@ -39,6 +39,8 @@ def _start(recipe: Recipe) -> tuple[Timeline, set[str]]:
     except Unsolvable as error:
         raise InputError(str(error)) from error
     given = {name for name, text in recipe.settings.items() if text}
+    if run.knob and run.knob.param.name not in run.adjusted:
+        given.add(run.knob.param.name)
     if given - values.read:  # a lab may read a setting only when it takes or shows a step
         view_of(timeline, 0)
         view_of(timeline, timeline.reach(1) or 0)
@@ -51,6 +53,8 @@ class Player:
         self.recipe, self.rival = recipe, recipe.rival()
         timeline, unused = _start(recipe)
         self.timelines, self.run = [timeline], timeline.run
+        self.knob = None if self.run.knob and self.run.knob.param.name in unused else self.run.knob
+        unused &= recipe.settings.keys()
         if self.rival and recipe.versus:
             other, unused_there = _start(self.rival)
             self.timelines.append(other)

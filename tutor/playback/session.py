@@ -87,7 +87,7 @@ class Session:
 
     def turn_knob(self, direction: int) -> None:
         """Heads for the same step of the run with the knob's next value."""
-        if (knob := self.recipe.lab.knob) is None:
+        if (knob := self.player.knob) is None:
             return
         value, n = knob.param.parse(self.player.shown_value(knob.param)), self._heading or self.place
         if (turned := knob.turned(value, direction)) != value:

@@ -136,12 +136,13 @@ class Perceptron(Lab[Visit]):
             return f"No {shape} separates these classes, so the updates will never stop."
         text = "The classes are separable, so the updates will stop"
         if math.isfinite(self.bound):
-            return f"{text} after at most {num(self.bound)}."
+            return f"{text} after at most {num(self.bound)} of them."
         return f"{text}, though it may take very long."
 
     def opening(self) -> str:
         if self.plane.arrows and self.w0.any():
-            return f"The arrow w points to the side that it calls +1, so the points with ✗ are wrong. {self.promise()}"
+            arrow = "The arrow w points to the side that it calls +1, so each ✗ is wrong."
+            return f"{arrow} Here φ is the point itself. {self.promise()}"
         negative, positive = self.data.classes
         return f"Here t = +1 for {positive[:20]} and −1 for {negative[:20]}. {self.promise()}"
 
@@ -163,6 +164,8 @@ class Perceptron(Lab[Visit]):
 
     def working(self, moment: Moment[Visit]) -> Working:
         now, phi = moment.step, self.Phi[moment.step.row]
+        if moment.stopped == "finished":
+            return [r"t\, w^\top \phi > 0"]
         check: Calc | str = CHECK
         if len(phi) <= 4:
             terms = ["w0" if self.model.intercept and j == 0 else f"w{j}*x{j}" for j in range(len(phi))]

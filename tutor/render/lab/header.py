@@ -29,7 +29,7 @@ def _state(session: Session, state: str) -> tuple[str, str]:
 
 
 def _knob(session: Session, palette: Palette) -> Line:
-    if (knob := session.recipe.lab.knob) is None:
+    if (knob := session.player.knob) is None:
         return []
     text = session.player.shown_value(knob.param)
     at = round(knob.position(knob.param.parse(text)) * (SLIDER - 1))

@@ -37,11 +37,11 @@ def question_lines(session: Session, asked: Asked, cursor: int, width: int, pale
 def _options(part: Choose, cursor: int, width: int, palette: Palette) -> list[Line]:
     lines: list[Line] = [[]]
     for index, option in enumerate(part.options):
-        letter = LETTERS[index] if index < MOST_LETTERS else " "
-        text = f"[{option.text}] " if index == cursor else f" {option.text}  "
+        text = f"{LETTERS[index]}: {option.text}" if index < MOST_LETTERS else option.text
         entry = [
-            span(letter, palette.ink("accent")),
-            span(text, palette.ink("guess" if index == cursor else "text", bold=index == cursor)),
+            span(f"[{text}] ", palette.ink("guess", bold=True))
+            if index == cursor
+            else span(f" {text}  ", palette.ink())
         ]
         if lines[-1] and width_of(lines[-1] + entry) > width:
             lines.append([])

@@ -127,7 +127,7 @@ class LabPage(SteppingPage):
 
     def _arrows(self) -> list[Key]:
         """↑ and ↓ turn the knob, except where there is code to scroll."""
-        knob, source = self.session.recipe.lab.knob, self.session.source
+        knob, source = self.session.player.knob, self.session.source
         if source == "loop" or (source and not knob):
             return [
                 Key("down", "↑↓", partial(self.scrolled, 2), "scroll"),
