@@ -19,6 +19,7 @@ from lessons.kit import (
     Rings,
     Row,
     Rows,
+    Rule,
     Shade,
     Span,
     Stems,
@@ -139,3 +140,10 @@ def test_a_term_takes_its_marks_colour_but_not_inside_a_word():
 def test_a_hill_narrower_than_a_cell_is_still_drawn():
     spike = Hill([0.5001, 0.5002, 0.5003], [0, 1, 0])
     assert "█" in text(Plot("t", *UNIT, [spike]))
+
+
+def test_a_rule_leaves_the_top_of_a_hill_whole():
+    hill = Hill([0, 1], [0.47, 0.47])
+    plain, ruled = (text(Plot("t", *UNIT, marks)) for marks in ([hill], [hill, Rule(x=0.5)]))
+    tops = [sum(map(each.count, "▁▂▃▄▅▆▇")) for each in (plain, ruled)]
+    assert "┊" in ruled and tops[0] == tops[1] > 0

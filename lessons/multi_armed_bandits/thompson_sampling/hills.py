@@ -14,8 +14,8 @@ from lessons.multi_armed_bandits.arms import Arms
 DECIMALS = 2  # of a draw
 KEY: list[tuple[str, Colour]] = [
     ("■ hill: belief about the mean", 0),
-    ("▲ random draw from it", "text"),
-    ("■ before", "ghost"),
+    ("■ before the pull", "ghost"),
+    ("▲ random draw", "text"),
 ]
 
 

@@ -102,24 +102,35 @@ class ThompsonSampling(StrategyLab[Pull]):
     def opening(self) -> str:
         played = f"The hills include {count(self.arms.played, 'recorded pull')}. " if self.arms.played else ""
         return (
-            f"{played}Where a hill is high, the arm's mean is likely to lie. "
+            f"{played}An arm's mean is probably where its hill is high. "
             "Each round draws one value θ from every hill, and pulls the arm with the highest draw."
         )
 
     def narration(self, moment: Moment[Pull]) -> str:
         step, seen = moment.step, self.evidence(moment.before)
-        arm, means = int(step.arm[0]), self.belief.mean(*seen)
-        name = self.arms.names[arm]
+        if moment.stopped and not self.arms.played:
+            return self.conclusion(self.evidence(step))
+        arm = int(step.arm[0])
+        moved = self.belief.mean(*self.evidence(step))[arm] - self.belief.mean(*seen)[arm]
+        effect = "moves right" if moved > 0 else "moves left" if moved < 0 else "only narrows"
+        return f"{self.reason(arm, seen)} It paid r = {num(step.reward[0])}, so its hill {effect}."
+
+    def reason(self, arm: int, seen: Evidence) -> str:
+        """Why this arm was pulled, and whether that explores or exploits."""
+        means, name = self.belief.mean(*seen), self.arms.names[arm]
         if means[arm] < means.max():
             favourite = self.arms.names[int(means.argmax())]
-            why = f"Arm {favourite} looked better, but arm {name} drew higher: this is exploring."
-        elif np.count_nonzero(means == means.max()) > 1:
-            why = f"No arm looked better than arm {name}, and it drew highest."
-        else:
-            why = f"Arm {name} looked best, and it drew highest: this is exploiting."
-        moved = self.belief.mean(*self.evidence(step))[arm] - means[arm]
-        effect = "moves right" if moved > 0 else "moves left" if moved < 0 else "only narrows"
-        return f"{why} It paid r = {num(step.reward[0])}, so its hill {effect}."
+            return f"Arm {favourite} looked better, but arm {name} drew higher: this is exploring."
+        if not seen.N[arm]:
+            return f"Arm {name} had not been tried, and it drew the highest value."
+        return f"Arm {name} had the best posterior mean, and it drew highest: this is exploiting."
+
+    def conclusion(self, seen: Evidence) -> str:
+        arm = int(seen.N.argmax())
+        return (
+            f"Arm {self.arms.names[arm]} has had {seen.N[arm]:.0f} of the {seen.N.sum():.0f} pulls. "
+            "A hill narrows only when its arm is pulled, and an arm whose hill lies to the left is seldom pulled."
+        )
 
     def working(self, moment: Moment[Pull]) -> Working:
         draws, arm = shown_draws(moment.step), int(moment.step.arm[0])

@@ -19,8 +19,9 @@ def level_bar(length: float) -> str:
 def paint_rule(area: Area, rule: Rule) -> None:
     canvas, colour = area.canvas, area.canvas.palette.colour(rule.colour)
     if rule.x is not None and 0 <= (share := area.x.share(rule.x))[0] <= 1:
-        column = np.s_[:, cell_of(share, canvas.width)]
-        canvas.glyphs[column], canvas.ink[column] = "┊", colour
+        column = int(cell_of(share, canvas.width)[0])
+        rows = ~np.isin(canvas.glyphs[:, column], EIGHTHS[1:-1])  # it cuts no notch in a hill or a bar
+        canvas.glyphs[rows, column], canvas.ink[rows, column] = "┊", colour
     if rule.y is not None and 0 <= (share := area.y.share(rule.y))[0] <= 1:
         row = canvas.height - 1 - cell_of(share, canvas.height)
         canvas.glyphs[row], canvas.ink[row] = "╌", colour
