@@ -32,10 +32,10 @@ def test_the_default_run_ends_at_the_maximum_likelihood_weights():
     assert play("logistic-regression").result["w"] == pytest.approx([*theirs.intercept_, *theirs.coef_[0]])
 
 
-def test_the_shading_is_the_probability_after_the_step():
+def test_the_shading_is_the_probability_that_the_pulls_come_from():
     view = view_of(dataset="twelve-points")
     shade = mark_of(Shade, view.step("", OLD, NEW))
-    assert shade.field(view.plane) == pytest.approx(expit(NEW[0] + view.plane @ NEW[1:]))
+    assert shade.field(view.plane) == pytest.approx(expit(OLD[0] + view.plane @ OLD[1:]))
 
 
 def test_a_rope_joins_each_wrong_point_to_the_old_line():

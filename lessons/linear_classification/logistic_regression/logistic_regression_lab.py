@@ -105,7 +105,8 @@ class LogisticRegression(Lab[Update]):
         else:
             self.rules, self.loops = [gradient, update], [logistic_descent]
             self.rule = r"w \leftarrow w - \alpha \nabla L"
-        self.formulas, self.from_file = [self.slope, self.rule], setup.data is not None
+        features = r", \quad \phi = (1, x_1, x_2)" if self.model.intercept and data.X.shape[1] == 2 else ""
+        self.formulas, self.from_file = [self.slope + features, self.rule], setup.data is not None
         self.limit, self.subject, self.editable = design.limit, data.name, self.view.editable
         self.notes, self.unused, self.adjusted = design.notes, design.unused, {**start, **design.adjusted}
 
@@ -146,12 +147,12 @@ class LogisticRegression(Lab[Update]):
         return not self.penalised and not self.wrong(w)
 
     def picture(self, moment: Moment[Update]) -> list[Chart]:
-        w = self.weights(moment.now)
+        old, w = self.weights(moment.before), self.weights(moment.now)
         return [
             self.boundary(moment),
             KEY,
             moment.gauge("loss", "loss L"),
-            Gauge("points wrong", self.wrong(w)),
+            Gauge("points wrong", self.wrong(w), self.wrong(old) if moment.now else None),
             moment.gauge("norm", "steepness ‖w‖", optional=True),
             self.view.sigmoid_plot(w),
         ]
@@ -164,11 +165,10 @@ class LogisticRegression(Lab[Update]):
             return self.view.state("Every point is right, and y keeps growing steeper", w, *extra)
         if not self.changes(moment.now):
             return self.view.state("The pulls balance, so the line rests", w, *extra)
-        outcome = "too far" if self.overshot(moment) else "to the new one"
-        title = (
-            f"The errors pulled the old line {outcome}" if old.any() else "Equal pulls gave the first line"
-        )
-        return self.view.step(title, old, w, *extra)
+        if not old.any():
+            return self.view.state("Equal pulls gave this first line", w, *extra)
+        outcome = "too far" if self.overshot(moment) else "to the new line"
+        return self.view.step(f"The errors pull the old line {outcome}", old, w, *extra)
 
     def overshot(self, moment: Moment[Update]) -> bool:
         before, after = moment.values("loss")[-2:]
@@ -181,7 +181,10 @@ class LogisticRegression(Lab[Update]):
         if self.diverged(first):
             return f"It diverged. {self.safe_steps()}"
         if self.view.has_ropes and self.w0.any() and self.wrong(self.w0):
-            return "Every point pulls by its error |y − t|. Those on the wrong side, drawn with a rope, pull hardest."
+            return (
+                "Every point pulls on the line by its error |y − t|. "
+                "Those on the wrong side, drawn with a rope, pull hardest."
+            )
         return f"Every point pulls by its error |y − t|. The weights act on {self.design.units}."
 
     def at_minimum(self) -> str:
@@ -215,9 +218,13 @@ class LogisticRegression(Lab[Update]):
             return "With w = 0, every point had y = ½, so they all pulled equally. Their sum gave the first line."
         row = self.view.strongest(old)
         before, after = self.view.pulls(old)[row], self.view.pulls(new)[row]
-        place = "was farthest on the wrong side of" if before > 0.5 else "was nearest to"
-        outcome = "Its error is now" if after <= before else "The others outweighed it, and its error is now"
-        return f"The ringed {'●▲'[int(self.t[row])]} {place} the old line, so it pulled most. {outcome} {after:.2f}."
+        place = "is farthest on the wrong side of" if before > 0.5 else "is nearest to"
+        outcome = (
+            "The step lowers its error to"
+            if after <= before
+            else "The others outweigh it, and its error rises to"
+        )
+        return f"The ringed {'●▲'[int(self.t[row])]} {place} the old line, so it pulls most. {outcome} {after:.2f}."
 
     def working(self, moment: Moment[Update]) -> Working:
         now, old = moment.step, self.weights(moment.before)

@@ -21,18 +21,21 @@ from lessons.kit import (
     Rule,
     Shade,
     Stems,
+    ghost,
 )
 from lessons.views.boundary import BoundaryView
 from lessons.views.linear import Linear
 
 MOST_LABELLED = 16  # points
+WEAKEST_LABELLED = 0.2  # pull
+SMALLEST_SIZE = 0.3  # A smaller point would vanish into the shading.
 KEY = Notes(
     "shading: y = p(▲)",
     [
         [("0 ", "text"), ("███", 0), (" ½ ", "text"), ("███", 1), (" 1", "text")],
         "",
-        "size: the pull",
         "pull = |y − t|",
+        "big mark: big pull",
         [("● t = 0", 0), ("  ▲ t = 1", 1)],
     ],
 )
@@ -55,21 +58,20 @@ class PullView(BoundaryView):
     def score(self, w: Vector) -> Field:
         return self.field(lambda X: self.model.design(X) @ w)
 
-    def shaded(
-        self, title: str, w: Vector, *marks: Mark, sizes: Vector | None = None, line: str = "y = ½"
-    ) -> Plot:
+    def shaded(self, title: str, w: Vector, *marks: Mark, sized: bool = True) -> Plot:
         """The probability that w gives to t = 1, under the points and these marks."""
         score = self.score(w)
 
         def y(plane: Matrix) -> Vector:
             return sigmoid(np.asarray(score(plane)))
 
-        drawn: list[Mark] = [Shade(y, 1, opposite=0, label="y"), Contour(score, 0, line)]
+        drawn: list[Mark] = [Shade(y, 1, opposite=0, label="y")]
         if len(self.table.features) == 1:  # The upright axis is then t, so y can be a curve.
             across = self.x.across(60)
             drawn.append(Curve(across, y(across[:, None]), "y", "text"))
+        sizes = np.maximum(self.pulls(w), SMALLEST_SIZE)
         points = [
-            replace(series, label="", size=None if sizes is None else sizes[rows])
+            replace(series, label="", size=sizes[rows] if sized else None)
             for series, rows in zip(self.points, self.drawn)
         ]
         plot = self.frame(title, *drawn, *points, *marks)
@@ -78,24 +80,28 @@ class PullView(BoundaryView):
 
     def state(self, title: str, w: Vector, *marks: Mark) -> Plot:
         """These weights, and how hard each point pulls on them."""
-        return self.shaded(title, w, *self._ropes(w), *marks, *self._amounts(w), sizes=self.pulls(w))
+        return self.shaded(title, w, *self._ropes(w), self.line(w), *marks, *self._amounts(w))
 
     def step(self, title: str, old: Vector, new: Vector, *marks: Mark) -> Plot:
-        """The old line, the pulls on it, and the new line that they led to."""
-        if not old.any():  # There is no old line, and every pull is ½.
-            return self.shaded(title, new, *marks, *self._amounts(old), sizes=self.pulls(old))
+        """The old weights with their shading and their pulls, and the new line that those pulls lead to."""
         row = self.strongest(old)
         return self.shaded(
             title,
-            new,
-            Contour(self.score(old), 0, "old line", "ghost"),
+            old,
+            ghost(self.line(old), "old line"),
             *self._ropes(old),
-            self.ring(row, f"pulled most: {self.pulls(old)[row]:.2f}"),
+            self.line(new, "new line"),
+            self.ring(row, f"pulls most: {self.pulls(old)[row]:.2f}"),
             *marks,
             *self._amounts(old, without=row),
-            sizes=self.pulls(old),
-            line="new line",
         )
+
+    def unsolved(self, w: Vector, *marks: Mark) -> Plot:
+        """For a question: these weights, with nothing that shows the pulls."""
+        return self.shaded("Before the step", w, self.line(w), *marks, sized=False)
+
+    def line(self, w: Vector, label: str = "y = ½") -> Contour:
+        return Contour(self.score(w), 0, label)
 
     def ring(self, row: int, label: str) -> Rings:
         return Rings(self.plane[row, 0], self.plane[row, 1], label)
@@ -104,13 +110,13 @@ class PullView(BoundaryView):
         return Label(self.plane[row, 0], self.plane[row, 1], f"yours: {pull:g}", "guess", True)
 
     def _amounts(self, w: Vector, without: int | None = None) -> list[Mark]:
-        """Each pull, written beside its point."""
+        """The stronger pulls, each written beside its point."""
         if not self.small:
             return []
         return [
-            Label(across, up, f"{pull:.1f}", int(t), beside=True)
+            Label(across, up, f"{pull:.2f}", int(t), beside=True)
             for row, ((across, up), t, pull) in enumerate(zip(self.plane, self.t, self.pulls(w)))
-            if row != without
+            if row != without and pull >= WEAKEST_LABELLED
         ]
 
     def _ropes(self, w: Vector) -> list[Mark]:
