@@ -13,12 +13,12 @@ SLACK: Colour = 7
 MOST_WHISKERS = 30
 
 
-def street(field: Field, bare: bool = True, named: bool = False) -> list[Mark]:
+def street(field: Field, bare: bool = True) -> list[Mark]:
     """The boundary f = 0 and the edges f = ±1. The tint of each side leaves the street bare, if asked."""
     return [
         Regions(lambda plane: np.where(np.abs(f := field(plane)) <= int(bare), -1, np.greater(f, 0))),
-        Contour(field, -1, "f = −1" if named else "", 0, dotted=True),
-        Contour(field, 1, "f = +1" if named else "", 1, dotted=True),
+        Contour(field, -1, colour=0, dotted=True),
+        Contour(field, 1, colour=1, dotted=True),
         Contour(field),
     ]
 
@@ -34,8 +34,9 @@ class Street:
     def plot(self, dual: Dual | None, *marks: Mark, title: str = "Boundary and margins") -> Plot:
         if dual is None or not dual.beta.any():
             return self.view.plot(*marks, title=title)
-        lines = street(self.problem.field(dual), bare=not self.problem.local, named=self.flat)
-        return self.view.plot(*lines, *marks, title=title)
+        field = self.problem.field(dual)
+        lines = street(field, bare=not self.problem.local)
+        return self.view.plot(*lines, *self._side_names(field), *marks, title=title)
 
     def old_edges(self, dual: Dual) -> list[Mark]:
         """The edges of an earlier street. Curved ones would tangle with the new, so they are left out."""
@@ -74,6 +75,18 @@ class Street:
 
     def labels(self, rows: Mask, text: str, colour: Colour) -> list[Mark]:
         return [Label(x, y, text, colour, beside=True) for x, y in self.view.plane[rows]]
+
+    def _side_names(self, field: Field) -> list[Mark]:
+        """Each side is named in its farthest corner, where the name cannot pass for the boundary's."""
+        x, y = self.view.x, self.view.y
+        corners = np.array([[x.low, y.low], [x.high, y.low], [x.low, y.high], [x.high, y.high]])
+        f = np.asarray(field(corners))
+        sides = (f.argmin(), -1, "f < −1", 0), (f.argmax(), 1, "f > +1", 1)
+        return [
+            Label(corners[far, 0], corners[far, 1], name, colour, beside=True)
+            for far, t, name, colour in sides
+            if self.flat and t * f[far] > 1
+        ]
 
     def _has_whiskers(self, dual: Dual) -> bool:
         return self.flat and bool(self.problem.weights(dual)[1:].any())

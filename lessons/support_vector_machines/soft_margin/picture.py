@@ -9,7 +9,7 @@ from lessons.support_vector_machines.street import SLACK, Street
 
 PENALTY: Colour = 5
 MOST_LABELLED = 16  # points
-KEY = Notes("", [[("⠒⠒ slack ξ", SLACK), (" ✗ wrong", "bad")]])
+KEY = Notes("", [[("⠒⠒ slack ξ", SLACK)], [("✗ misclassified", "bad")]])
 
 
 def change(now: Solution, before: Solution | None) -> str:
@@ -44,9 +44,9 @@ def width_note(now: Solution, before: Solution | None) -> Notes:
 
 def cost_bars(now: Solution, before: Solution | None) -> list[Chart]:
     """The old street and the new one, both at the new price. The new one is never dearer."""
-    streets = {"old street": before, "new street": now} if before else {"street": now}
+    streets = {"old cost": before, "new cost": now} if before else {"cost": now}
     costs = {name: objective(street.norm2, street.xi, now.C) for name, street in streets.items()}
-    bars: list[Chart] = [Notes("", [f"cost at C = {num(now.C)}"])]
+    bars: list[Chart] = [Notes("", [f"with C = {num(now.C)}"])]
     for name, street in streets.items():
         parts = [("½‖w‖²", street.norm2 / 2, PENALTY), ("CΣξ", now.C * street.xi.sum(), SLACK)]
         bars.append(Shares(f"{name} {num(costs[name])}", parts, max(costs.values())))

@@ -47,7 +47,7 @@ from lessons.support_vector_machines.training_charts import conditions_plot
 SHARES_OF_C = (0.01, 0.03, 0.1, 0.3, 1)  # the last step is the C that was set
 MOST_OPTIONS = 8
 COST_FORMULA = r"\text{cost} = \frac{1}{2}\|w\|^2 + C \sum \xi"
-SLACK_FORMULA = r"\xi = \max(0, 1 - t f(x))"
+SLACK_FORMULA = r"\xi = \max(0, 1 - t \cdot f(x))"
 
 
 def example(moment: Moment[Solution]) -> int:
@@ -95,8 +95,8 @@ class RisingPrice(Lab[Solution]):
 
     def opening(self) -> str:
         return (
-            "A point may enter the street, or cross it, but pays C for each unit of slack ξ. "
-            "Each step raises C and finds the cheapest street."
+            "The street is the band where the score f(x) is between −1 and +1. A point may "
+            "enter or cross it, but pays C for each unit of slack ξ. Each step raises C."
         )
 
     def narration(self, moment: Moment[Solution]) -> str:
