@@ -68,7 +68,7 @@ class Board:
         goal, pit = ("goal", "pit") if self.roomy else ("G", "X")
         words = {"G": f"{goal} {signed(grid.goal)}", "X": f"{pit} {signed(grid.pit)}"}
         ends = {self.cell(s): words[tag] for s, tag in enumerate(grid.cells.flat) if tag in words}
-        caption = f"any other move pays {signed(grid.step)}"
+        caption = f"any other move pays {signed(grid.step)}, even into a wall"
         return replace(chart, notes=ends, rows=(), columns=(), caption=caption)
 
     def numbered(self, title: str, V: Vector, actions: Mask) -> Grid:

@@ -47,7 +47,7 @@ def rewards_ahead(board: Board, s: int, step: Sweep, gamma: float) -> Tally:
     names, parts = list[str](), list[float]()
     while len(parts) < MOST_MOVES and chances[~board.mdp.terminal].any():
         reward, discount = float(chances @ R), gamma ** len(parts)
-        names.append(f"{signed(reward)} × {num(discount, 2)}")
+        names.append(f"{signed(reward)} × {num(discount)}")
         parts.append(reward * discount)
         chances = chances @ P
     if chances[~board.mdp.terminal].any():
