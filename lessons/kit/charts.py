@@ -46,6 +46,7 @@ class Grid:
     # Colours for the text of a cell, by (row, column), or of one action, by (row, column, action).
     lit: Mapping[tuple[int, ...], Colour] = field(default_factory=dict)
     trail: Sequence[tuple[int, int]] = ()  # the cells walked through, the latest last
+    lit_part: Literal["all", "number", "arrows"] = "all"  # what lights up in a marked cell
 
 
 @dataclass(frozen=True, eq=False)

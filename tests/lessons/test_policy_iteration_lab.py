@@ -1,5 +1,7 @@
 """The policy-iteration lab's picture and questions, against its room worked by hand."""
 
+from dataclasses import replace
+
 import pytest
 from pytest import approx
 
@@ -9,6 +11,9 @@ from lessons.kit.charts import leaves
 from tests.course import play
 from tutor.playback.player import Player
 from tutor.playback.recipe import Recipe
+from tutor.render.charts.canvas import BOLD, Canvas
+from tutor.render.charts.grid import paint_grid
+from tutor.render.palette import DARK
 
 
 def panels(n, kind, **settings):
@@ -41,3 +46,11 @@ def test_the_questions_on_the_first_improvement():
 def test_every_way_to_evaluate_ends_at_the_values_of_the_shortest_ways(evaluation):
     values = play("policy-iteration", evaluation=evaluation).result["v"]
     assert [values[cell] for cell in ("1,2", "0,2", "0,1", "0,0", "1,0")] == approx([10, 7, 4.6, 2.68, 1.144])
+
+
+@pytest.mark.parametrize(("n", "lit"), [(2, "↓←◉↓↑↑"), (5, "−0.14.6◉1.1")])
+def test_only_what_a_step_changed_is_lit(n, lit):
+    world = replace(panels(n, Grid)[0], trail=())
+    canvas = Canvas(48, 12, DARK)
+    paint_grid(world, canvas)
+    assert sorted(canvas.glyphs[canvas.ink == DARK.now | BOLD]) == sorted(lit)

@@ -68,7 +68,8 @@ class Board:
         goal, pit = ("goal", "pit") if self.roomy else ("G", "X")
         words = {"G": f"{goal} {signed(grid.goal)}", "X": f"{pit} {signed(grid.pit)}"}
         ends = {self.cell(s): words[tag] for s, tag in enumerate(grid.cells.flat) if tag in words}
-        caption = f"any other move pays {signed(grid.step)}, even into a wall"
+        caption = f"any other move pays {signed(grid.step)}"
+        caption += ", even into a wall" if grid.bump is None else f"; a wall, {signed(grid.bump)}"
         return replace(chart, notes=ends, rows=(), columns=(), caption=caption)
 
     def numbered(self, title: str, V: Vector, actions: Mask) -> Grid:
@@ -89,6 +90,8 @@ class Board:
         """What the step changed is lit. A small grid also shows what was there, and the way from ◉."""
         step, actions, s = stage.last, stage.policies[-1], self.focus(stage)
         chart = self.plain(step.V, actions, s, stage.changed)
+        if self.world.grid and isinstance(chart, Grid):
+            chart = replace(chart, lit_part="arrows" if isinstance(step, Improvement) else "number")
         if not (self.small and isinstance(chart, Grid)):
             return chart
         changed, route = np.flatnonzero(stage.changed).tolist(), self.route(s, actions)

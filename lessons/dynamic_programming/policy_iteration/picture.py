@@ -110,6 +110,6 @@ def side_by_side(pictures: Sequence[Chart], names: Sequence[str], differ: Mask |
             lit: dict[tuple[int, ...], Colour] = {}
             if world.agent and not marked[world.agent]:
                 lit[world.agent] = "text"
-            world = replace(world, marked=marked, lit=lit, trail=(), caption=caption)
+            world = replace(world, marked=marked, lit=lit, lit_part="arrows", trail=(), caption=caption)
         worlds.append(world)
     return Panels(worlds, down=isinstance(worlds[0], Grid) and worlds[0].values.shape[1] > MOST_COLUMNS)

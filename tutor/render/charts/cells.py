@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from rich.cells import cell_len
 
+from algorithms.arrays import Mask
 from lessons.kit.charts import Grid
 from lessons.kit.working import num
 from tutor.render.charts.area import Extent
@@ -13,6 +14,7 @@ from tutor.render.charts.strokes import BRAILLE, along, packed
 from tutor.render.lines import shorten
 
 MOST_NUMBERS = 900
+PARTS = {"number": "◉−.0123456789e", "arrows": "◉←↑↓→"}
 ACTION_FORMS = ("←{}", "↑{}", "↓{}", "{}→")
 
 
@@ -109,6 +111,15 @@ class CellWriter:
     def _part(self, area: Canvas, row: int, column: int) -> Canvas:
         return area.part(column * self.box.across, row * self.box.down, self.box.width, self.box.height)
 
+    def _lit_glyphs(self, cell: Canvas, place: tuple[int, int]) -> Mask:
+        """The whole cell, or only the part that the grid asks for, which leaves out the cell's note."""
+        grid, note = self.grid, self.grid.notes.get(place)
+        if grid.lit_part == "all" or place in grid.lit:
+            return np.ones(cell.glyphs.shape, dtype=bool)
+        lit = np.isin(cell.glyphs, list(PARTS[grid.lit_part]))
+        lit[[bool(note and note in "".join(line)) for line in cell.glyphs.tolist()]] = False
+        return lit
+
     def _light_cells(self, area: Canvas) -> None:
         grid = self.grid
         marked = [] if grid.marked is None else [tuple(cell) for cell in np.argwhere(grid.marked).tolist()]
@@ -119,7 +130,7 @@ class CellWriter:
         }
         for (row, column), colour in lit.items():
             cell = self._part(area, row, column)
-            cell.ink[:] = area.palette.colour(colour) | BOLD
+            cell.ink[self._lit_glyphs(cell, (row, column))] = area.palette.colour(colour) | BOLD
             if (cell.glyphs == " ").all():
                 cell.write(
                     (cell.width - 1) // 2, (cell.height - 1) // 2, "•", area.palette.colour(colour) | BOLD
