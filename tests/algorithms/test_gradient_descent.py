@@ -39,7 +39,7 @@ def test_duplicating_every_row_gives_the_same_step():
 
 
 def test_the_lab_ends_at_the_least_squares_fit():
-    cars, run = auto_mpg(), play("gradient-descent")
+    cars, run = auto_mpg(), play("gradient-descent", dataset="auto-mpg")
     assert run.end.stopped == "finished"
     assert run.result["w"] == pytest.approx(np.polyfit(cars.X[:, 0], cars.t, 1)[::-1])
 
@@ -47,7 +47,9 @@ def test_the_lab_ends_at_the_least_squares_fit():
 def test_the_penalty_is_ridge_and_spares_the_intercept():
     cars = auto_mpg()
     ridge = Ridge(0.5 * len(cars.t)).fit(cars.X, cars.t)
-    run = play("gradient-descent", scaling="none", alpha=0.15, steps=20000, **{"lambda": 0.5})
+    run = play(
+        "gradient-descent", dataset="auto-mpg", scaling="none", alpha=0.15, steps=20000, **{"lambda": 0.5}
+    )
     assert run.result["w"] == pytest.approx([ridge.intercept_, *ridge.coef_])
 
 

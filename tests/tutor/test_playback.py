@@ -101,5 +101,9 @@ def test_numbers_are_bracketed_and_given_enough_digits():
 
 
 def test_a_run_that_has_ended_is_not_asked_about_while_its_rival_goes_on():
-    player = Player(Recipe(find_lab("gradient-descent"), versus=Versus({"alpha": 0.1})).set({"alpha": 1}))
+    player = Player(
+        Recipe(find_lab("gradient-descent"), versus=Versus({"alpha": 0.1})).set(
+            {"alpha": 1, "scaling": "standard"}
+        )
+    )
     assert player.questions(1) and not player.questions(5)

@@ -55,11 +55,11 @@ async def test_a_prediction_is_marked_and_counts(lab, name):
 
 async def test_an_unreadable_prediction_costs_nothing_and_its_letters_are_not_commands(lab):
     async with lab("gradient-descent") as user:
-        await user.press("p")
+        await user.press("p", "enter")
         await user.type("q[/]")
         assert user.app.is_running and not user.app.store.items()
         await user.press(*["backspace"] * 4)
-        await user.type("0")
+        await user.type("-2")
         assert "does change it" in user.screen
 
 
@@ -84,7 +84,7 @@ async def test_settings_change_the_run_and_bad_ones_change_nothing(lab):
         await user.type("1")
         assert "mltutor lab gradient-descent --set alpha=1 --seed 0" in user.screen
         await user.press("escape")
-        assert "step 1 of 1" in user.screen
+        assert "step 1 of" in user.screen and "= (3, 1.5)" in user.screen
 
 
 @pytest.mark.parametrize(

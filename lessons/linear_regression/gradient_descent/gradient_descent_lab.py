@@ -6,6 +6,7 @@ from itertools import repeat
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.regression.gradient_descent import (
@@ -17,7 +18,6 @@ from algorithms.regression.gradient_descent import (
     gradient_descent,
     update,
 )
-from algorithms.regression.whitening import too_narrow, whitening
 from lessons.kit import (
     POINTS,
     RUNS,
@@ -25,205 +25,219 @@ from lessons.kit import (
     Calc,
     Chart,
     Choice,
+    Colour,
     Integer,
+    Knob,
     Lab,
+    Mark,
     Moment,
     Number,
-    Numbers,
+    Panels,
     Plot,
     Predict,
-    Preset,
     Questions,
     Result,
+    Rival,
     Rule,
     Setup,
     Tracked,
-    Versus,
     Working,
     num,
     numbered,
 )
-from lessons.linear_regression.gradient_descent.bowl import Bowl
-from lessons.views.fit import FitView, auto_mpg, own_table
-from lessons.views.linear import INTERCEPT, Linear
+from lessons.linear_regression.gradient_descent.asking import which_way
+from lessons.linear_regression.gradient_descent.narration import (
+    arrival,
+    divergence,
+    loss_change,
+    overshot,
+    progress,
+)
+from lessons.linear_regression.gradient_descent.picture import Fit, Landscape
+from lessons.linear_regression.gradient_descent.presets import PRESETS
+from lessons.linear_regression.gradient_descent.problem import (
+    DATASET,
+    FIVE_POINTS,
+    LAMBDA,
+    SCALING,
+    W0,
+    Problem,
+)
+from lessons.views.fit import FitView
+from lessons.views.linear import INTERCEPT
 
 ALPHA = Number("alpha", 0.3, "The step size α", 1e-9, 3)
 BATCH = Choice("batch", "all", "The rows behind each gradient", ("all", "mini", "one"))
 SIZE = Integer("size", 16, "Rows in a mini-batch", 1, 256, when={"batch": "mini"})
 RATE = Choice("rate", "constant", "Keep α, or let it fall as 10α/(9 + k)", ("constant", "decaying"))
-LAMBDA = Number("lambda", 0, "The ridge penalty λ; the intercept is exempt", 0, 100)
-SCALING = Choice("scaling", "standard", "Standardise the features first, or not", ("standard", "none"))
-W0 = Numbers("w0", (), "Starting weights in the data's units, the intercept first", "10,2")
 STEPS = Integer("steps", 200, "The most updates to make", 1, 100_000, with_file="20000")
 NOISY_RUNS = replace(RUNS, when={"batch": "one"})
 RULE = r"w \leftarrow w - \alpha \nabla L(w)"
-STANDARDISED = "The steps use standardised features (scaling=none gives raw ones); w is in the file's units."
-WHITENED = "The features are strongly correlated, so the steps use whitened ones; w is in the file's units."
-PRESETS = [
-    Preset(
-        "Too bold",
-        "With α = 3 every step lands twice as far from the minimum as it started, on the other side.",
-        {"alpha": 3},
-        lambda run: run.end.stopped == "diverged" and (np.diff(run.end.values("loss")) > 0).all(),
-    ),
-    Preset(
-        "One sample",
-        "One car a step. A constant rate keeps jittering about the minimum; a decaying one settles.",
-        {"batch": "one", "alpha": 0.2, "steps": 500},
-        lambda run: run.end.values("loss")[-100:].std() > 5 * run.other.end.values("loss")[-100:].std(),
-        Versus({"rate": "decaying"}),
-    ),
-    Preset(
-        "No scaling",
-        "On raw weights the bowl is a narrow valley: w zigzags across it and has not arrived by step 200.",
-        {"scaling": "none", "alpha": 0.18},
-        lambda run: run.end.stopped == "limit" and run.result["loss"] > 9.6,
-    ),
-]
 
 
 class GradientDescent(Lab[Update]):
     title = "Gradient descent"
-    params = [ALPHA, BATCH, SIZE, RATE, LAMBDA, SCALING, W0, STEPS, NOISY_RUNS, INTERCEPT, POINTS]
+    params = [ALPHA, DATASET, BATCH, SIZE, RATE, LAMBDA, SCALING, W0, STEPS, NOISY_RUNS, INTERCEPT, POINTS]
     rules, loops = [update, gradient], [gradient_descent]
+    knob = Knob(ALPHA, "α", (0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.3, 1.6, 2, 3))
     formulas = [RULE]
+    colours = {"−∇L": "now", "−α∇L": "now", "α∇L(w)": "now", "errors": "bad", "least loss": "target"}
     file = "table"
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
-        data = own_table(setup) or auto_mpg()
-        self.setup, self.fit, self.t = setup, FitView(data), data.t
-        self.subject, self.notes, self.editable = data.name, data.notes, self.fit.editable
-        self._choose_coordinates(data.X)
-        self.bowl = Bowl(self.Phi, self.t, self.penalty, self.w0)
-        N = len(self.t)
-        self.size = setup[SIZE] if setup[BATCH] == "mini" else 1 if setup[BATCH] == "one" else N
-        self.whole = self.size >= N
+        self.setup, self.problem = setup, Problem(setup, full_batches=setup[BATCH] == "all")
+        problem, data = self.problem, self.problem.data
+        self.bowl, self.fit, self.landscape = problem.bowl, Fit(problem), Landscape(problem)
+        self.subject, self.notes, self.editable = data.name, problem.notes, FitView(data).editable
+        N = len(data.t)
+        self.size = N if setup[BATCH] == "all" else 1
+        if setup[BATCH] == "mini":
+            self.size = setup.with_defaults(problem.defaults)[SIZE]
+        self.full_batches = self.size >= N
         self.alpha, self.limit = setup[ALPHA], setup[STEPS]
         if "alpha" not in setup.given and self.alpha * self.bowl.curvature > 1.5:
             self.alpha = float(f"{1 / self.bowl.curvature:.1g}")
         # A learner who is checking a step by hand wants to see it, however bad it is.
-        self.ceiling = (1e9 if setup.data else 1e3) * (self.bowl.loss(self.w0) + self.t @ self.t / N + 1e-9)
-        self.unused = {"runs": "nothing in this run is random"} if self.whole or setup.data else {}
-        self.adjusted = {"alpha": self.alpha, "scaling": "standard" if self.scaled else "none"}
-
-    def _choose_coordinates(self, X: Matrix) -> None:
-        """The steps act on raw, standardised or whitened features."""
-        setup = self.setup
-        # With a file, α, λ and w0 mean what they would on paper, unless the learner asks for scaling.
-        on_paper = setup.data is not None and "scaling" not in setup.given
-        self.scaled = setup[SCALING] == "standard" and not (on_paper and setup.given & {"alpha", "w0"})
-        self.model = Linear(setup, X, self.scaled)
-        self.Phi, spread = self.model.design(X), self.model.scaling.spread
-        self.penalty = self.model.penalties(setup[LAMBDA] / (spread**2 if on_paper else np.ones_like(spread)))
-        self.w0 = self.model.starting(setup[W0])
-        self.axes: Matrix = np.eye(len(self.w0))
-        if on_paper and self.scaled and setup[BATCH] == "all" and too_narrow(self.Phi, self.penalty):
-            self.axes, self.penalty = whitening(self.Phi, self.penalty)
-            self.Phi = self.Phi @ self.axes
-            self.notes = (*self.notes, WHITENED)
-        elif setup.data and self.scaled:
-            self.notes = (*self.notes, STANDARDISED)
+        allowed_growth = 1e9 if setup.data else 10 if data is FIVE_POINTS else 1e3
+        self.ceiling = allowed_growth * (self.bowl.loss(problem.start) + data.t @ data.t / N + 1e-9)
+        # A gradient below the tolerance counts as zero. The five points stop once nothing is seen to move.
+        exact = 1e-10 * np.ptp(data.t) + 1e-13 * np.abs(data.t).max() or 1e-10
+        self.tolerance = 1e-3 if data is FIVE_POINTS else exact
+        certain = {"runs": "nothing in this run is random"} if self.full_batches or setup.data else {}
+        self.unused = problem.unused | certain
+        self.adjusted = {**problem.defaults, "alpha": self.alpha}
 
     def steps(self, rng: Generator) -> Iterator[Update]:
-        t, shuffler = self.t, None if self.setup.data else rng
-        flat = 1e-10 * np.ptp(t) + 1e-13 * np.abs(t).max() or 1e-10  # a gradient that counts as zero
+        problem, shuffler = self.problem, None if self.setup.data else rng
         return gradient_descent(
-            self.Phi,
-            t,
-            self.w0,
+            problem.Phi,
+            problem.data.t,
+            problem.start,
             rates=repeat(self.alpha) if self.setup[RATE] == "constant" else decaying(self.alpha, 10),
-            batches=repeat(EVERY_ROW) if self.whole else epochs(len(t), self.size, shuffler),
-            penalty=self.penalty,
-            tolerance=flat if self.whole else 0,
+            batches=repeat(EVERY_ROW) if self.full_batches else epochs(len(problem.Phi), self.size, shuffler),
+            penalty=problem.penalty,
+            tolerance=self.tolerance if self.full_batches else 0,
         )
 
-    def _weights(self, step: Update | None) -> Vector:
-        return step.w if step else self.w0
+    def weights(self, step: Update | None) -> Vector:
+        return step.w if step else self.problem.start
 
-    def _raw(self, w: Vector) -> Vector:
-        return self.model.raw(self.axes @ w)
+    def path(self, moment: Moment[Update]) -> Matrix:
+        """The first two weights, a row for each step so far."""
+        return np.column_stack([moment.values(name) for name in numbered("w", self.problem.start[:2])])
 
     def picture(self, moment: Moment[Update]) -> list[Chart]:
-        now, bowl, model = moment.now, self.bowl, self.model
-        w = self.axes @ self._weights(now)
-        picked = () if now is None or isinstance(now.rows, slice) else now.rows
-        if len(w) > 1:
-            path = bowl.plot(moment.values("w0"), moment.values("w1"), (model.name(0), model.name(1)))
-        else:
-            path = bowl.plot_one(moment.values("w0"), model.name(0))
-        return [self.fit.plot(lambda X: model.design(X) @ w, picked=picked), path, self._losses(moment)]
+        return [self.fit_and_bowl(moment), moment.gauge("loss", optional=True), self.losses(moment)]
 
-    def _losses(self, moment: Moment[Update]) -> Plot:
+    def fit_and_bowl(self, moment: Moment[Update], *extra: Mark) -> Panels:
+        landscape, path = self.landscape, self.path(moment)
+        w, old = self.weights(moment.now), self.weights(moment.before)
+        marks = landscape.trail(path)
+        if moment.now and moment.stopped != "finished":
+            too_far = self.full_batches and overshot(self.bowl, old, w)
+            title = f"Loss {loss_change(self.bowl, old, w)}" + (", overshot" if too_far else "")
+            fit = self.fit.plot(w, old, moment.now.rows)
+            marks += landscape.step(old, moment.now)
+        else:
+            title = f"Loss {num(self.bowl.loss(w))}: " + ("the bottom" if moment.n else "the start")
+            fit = self.fit.plot(w)
+        return Panels([fit, landscape.plot(title, path, *marks, landscape.point(w, "w", 1), *extra)])
+
+    def losses(self, moment: Moment[Update]) -> Plot:
         losses, least = moment.curve("loss", "loss"), self.bowl.least
-        top = max(self.bowl.loss(self.w0), least * 2, 1e-12)
+        top = max(self.bowl.loss(self.problem.start), least * 2, 1e-12)
         top *= 1.5 * 10 ** np.ceil(np.log10(max(np.max(losses.y) / top / 1.5, 1)))
         return Plot(
             "Loss by step",
             Axis.steps(moment.n, self.limit),
             Axis("loss", max(least * 0.7, top * 1e-8), top, log=True),
-            [Rule(y=least, label="minimum"), losses],
+            [Rule(y=least, label="least loss", colour="target"), losses],
         )
 
+    def joint_picture(self, moment: Moment[Update], rival: Rival) -> Chart | None:
+        """Two paths share a bowl only if they descend the same loss."""
+        other, landscape = rival.lab, self.landscape
+        if not (isinstance(other, GradientDescent) and self.bowl.same_as(other.bowl)):
+            return None
+        mine, theirs = self.weights(moment.now), other.weights(rival.moment.now)
+        paths = self.path(moment), other.path(rival.moment)
+        marks = [*landscape.trail(paths[0], 1), *landscape.trail(paths[1], "rival")]
+        marks += [
+            landscape.point(mine, rival.names[0], 1),
+            landscape.point(theirs, rival.names[1], "rival", "◆"),
+        ]
+        bowl = landscape.plot("Both paths down the loss", np.vstack(paths), *marks)
+        return Panels([self.losses_of_both(moment, rival), bowl])
+
+    def losses_of_both(self, moment: Moment[Update], rival: Rival) -> Plot:
+        plot = self.losses(moment)
+        theirs = replace(rival.moment.curve("loss", rival.names[1], "rival"), dotted=True)
+        x = Axis.steps(max(moment.n, rival.moment.n), self.limit)
+        return replace(plot, x=x, marks=[plot.marks[0], moment.curve("loss", rival.names[0], 1), theirs])
+
+    def difference(self, moment: Moment[Update], rival: Rival) -> str:
+        if not moment.n or "diverged" in (moment.stopped, rival.moment.stopped):
+            return ""
+        mine, theirs = (num(each.values("loss")[-1]) for each in (moment, rival.moment))
+        return f"The loss is {mine} with {rival.names[0]}, and {theirs} with {rival.names[1]}."
+
     def opening(self) -> str:
-        units = "standardised features" if self.scaled else "the features as they are"
-        start, least = num(self.bowl.loss(self.w0)), num(self.bowl.least)
-        return f"The loss starts at {start}; its minimum is {least}. The weights act on {units}."
+        units = " The weights act on standardised features." if self.problem.scaled else ""
+        if len(self.problem.start) == 1:
+            return f"Each value of w on the right is one fit on the left. The curve is its loss.{units}"
+        if len(self.problem.start) > 2:
+            return (
+                f"The bowl shows the loss over the first two weights, with the others at their best.{units}"
+            )
+        return f"Each point w on the right is one line on the left. The brighter the bowl, the lower the loss.{units}"
 
     def narration(self, moment: Moment[Update]) -> str:
-        return self._ending(moment) or self._progress(moment)
-
-    def _stability(self) -> str:
-        return f"steps are stable only while α < 2/(largest curvature) = {num(2 / self.bowl.curvature)}"
-
-    def _ending(self, moment: Moment[Update]) -> str:
         w = moment.step.w
         if moment.stopped == "diverged":
-            why = self._stability() if self.whole else "small batches need a smaller α than full ones"
-            why += "" if self.scaled else "; scaling=standard evens out the curvatures"
-            return f"It diverged: each step overshoots the minimum by more than the last. Here {why}."
+            return divergence(self.problem, self.full_batches)
         if moment.stopped == "finished":
-            return f"The gradient has vanished: this is the minimum, with loss {num(self.bowl.loss(w))}."
-        if moment.stopped == "limit":
-            found, best = num(self._raw(w)), num(self._raw(self.bowl.best))
-            if found != best:
-                return f"The steps ran out at w = {found}, in the data's units; the minimum is at {best}."
-        return ""
-
-    def _progress(self, moment: Moment[Update]) -> str:
-        before, after = self.bowl.loss(self._weights(moment.before)), self.bowl.loss(moment.step.w)
-        digits = 3 if num(before) != num(after) else 6
-        old, new = num(before, digits), num(after, digits)
-        if old == new:
-            return f"The loss stays at {new}; its minimum is {num(self.bowl.least, 6)}."
-        if after > before:
-            why = (
-                f"The step overshot: {self._stability()}."
-                if self.whole
-                else "This batch disagreed with the rest."
-            )
-            return f"The loss rose from {old} to {new}. {why}"
-        most = self.model.name(int(np.abs(moment.step.gradient).argmax()))
-        return f"The loss fell from {old} to {new}. {most} moved most, because its part of the gradient is the largest."
+            return arrival(self.problem, w)
+        if moment.stopped == "limit" and num(w) != num(self.bowl.best):
+            return f"The steps ran out at w = {num(w)}; the least loss is at {num(self.bowl.best)}."
+        return progress(self.bowl, self.weights(moment.before), moment.step, self.full_batches)
 
     def working(self, moment: Moment[Update]) -> Working:
-        step, old = moment.step, self._weights(moment.before)
-        return [Calc(RULE, "w - alpha*g", step.w, {"w": old, "alpha": step.rate, "g": step.gradient})]
+        return [self.new_weights(moment, slice(None))]
+
+    def new_weights(self, moment: Moment[Update], which: int | slice) -> Calc:
+        step, old = moment.step, self.weights(moment.before)
+        values: dict[str, ArrayLike] = {"w": old[which], "alpha": step.rate, "g": step.gradient[which]}
+        colours: dict[str, Colour] = {"w": "ghost", "alpha": "now", "g": "now", "result": 1}
+        return Calc(RULE, "w - alpha*g", step.w[which], values, colours=colours)
 
     def question(self, moment: Moment[Update]) -> Questions:
-        step = moment.step
-        j = int(np.abs(step.gradient).argmax())
-        name, old = self.model.name(j), self._weights(moment.before)[j]
-        new = Calc("", "w - alpha*g", step.w[j], {"w": old, "alpha": step.rate, "g": step.gradient[j]})
-        return [Predict(f"{name} = @w, α = @alpha and ∂L/∂{name} = @g. What is the new {name}?", new, old)]
+        step, old = moment.step, self.weights(moment.before)
+        j = int(np.abs(step.gradient[:2]).argmax())
+        name = self.problem.model.name(j)
+
+        def with_guess(guess: Vector) -> Chart:
+            guessed = np.where(np.arange(len(old)) == j, guess[0], step.w)
+            return self.fit_and_bowl(moment, self.landscape.point(guessed, "yours", "guess", "◆"))
+
+        prompt = f"{name} = @w, α = @alpha and ∂L/∂{name} = @g. What is the new {name}?"
+        number = Predict(prompt, self.new_weights(moment, j), old[j], with_guess=with_guess)
+        # The bowl shows the way only for a full gradient of two weights, and not too near the bottom.
+        if (
+            self.full_batches
+            and len(old) == 2
+            and np.abs(old - self.bowl.best).max() > self.landscape.reach / 4
+        ):
+            return [which_way(self.fit, self.landscape, old, step.gradient), number]
+        return [number]
 
     def track(self, step: Update | None) -> Tracked:
-        w = self._weights(step)
+        w = self.weights(step)
         return {"loss": self.bowl.loss(w), **numbered("w", w[:2])}
 
     def diverged(self, step: Update) -> bool:
         return not self.bowl.loss(step.w) < self.ceiling
 
     def result(self, end: Moment[Update]) -> Result:
-        w = self._weights(end.now)
-        return {"w": self._raw(w), "loss": self.bowl.loss(w), "w_minimum": self._raw(self.bowl.best)}
+        w, raw = self.weights(end.now), self.problem.raw
+        return {"w": raw(w), "loss": self.bowl.loss(w), "w_minimum": raw(self.bowl.best)}
