@@ -25,7 +25,7 @@ class ArmRows:
             truths = [Rule(x=mean, colour="target") for mean in self.arms.means]
             rows = [replace(row, marks=[*row.marks, truth]) for row, truth in zip(rows, truths)]
             key.append(("┊ true mean", "target"))
-        caption = [(f"{text}  ", colour) for text, colour in key]
+        caption = [(f"  {text}" if index else text, colour) for index, (text, colour) in enumerate(key)]
         return Rows(title, self.x, rows, pulled, self.heading, caption=caption)
 
     def rewards(self, pulls: float, total: float) -> Words:

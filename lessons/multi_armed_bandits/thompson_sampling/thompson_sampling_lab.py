@@ -100,9 +100,11 @@ class ThompsonSampling(StrategyLab[Pull]):
         return self.contest(moment, rival).picture()
 
     def opening(self) -> str:
-        played = f"The hills include {count(self.arms.played, 'recorded pull')}. " if self.arms.played else ""
+        start = "A flat hill means that we know nothing yet. The algorithm cannot see the true means."
+        if self.arms.played:
+            start = f"The hills include {count(self.arms.played, 'recorded pull')}."
         return (
-            f"{played}An arm's mean is probably where its hill is high. "
+            f"An arm's mean is probably where its hill is high. {start} "
             "Each round draws one value θ from every hill, and pulls the arm with the highest draw."
         )
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from rich.cells import cell_len
 
 from lessons.kit.charts import Row, Rows
@@ -89,6 +90,14 @@ def paint_rows(chart: Rows, canvas: Canvas, lit: bool = False) -> Strips:
     return strips
 
 
+def _paint_under(row: Row, line: Canvas, x: Scale) -> None:
+    """The line stops short of each mark and label, where it would read as a minus sign."""
+    paint_marks(Area(line, x, MIDDLE), row.under)
+    blank = np.pad(line.glyphs == " ", ((0, 0), (1, 1)), constant_values=True)
+    clear = blank[:, :-2] & blank[:, 1:-1] & blank[:, 2:]
+    line.glyphs[clear], line.ink[clear] = "─", line.palette.faint
+
+
 def _paint_row(row: Row, strip: Canvas, x: Scale, left: int, width: int) -> tuple[Extent, Area]:
     palette, height = strip.palette, strip.height - bool(row.under)
     colour, middle = palette.colour(row.colour), height // 2
@@ -100,9 +109,7 @@ def _paint_row(row: Row, strip: Canvas, x: Scale, left: int, width: int) -> tupl
     area = Area(strip.part(left, 0, width, height), x, y)
     paint_marks(area, row.marks)
     if row.under:
-        line = strip.part(left, height, width, 1)
-        line.write(0, 0, "─" * width, palette.faint)
-        paint_marks(Area(line, x, MIDDLE), row.under)
+        _paint_under(row, strip.part(left, height, width, 1), x)
     column, first = left + width + 2, min(middle, max(strip.height - len(row.notes), 0))
     if row.bar is not None:
         bar = level_bar(BAR * min(row.bar, 1)) if row.bar > 0 else ""
