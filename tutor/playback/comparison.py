@@ -13,6 +13,7 @@ from tutor.playback.overlay import Names, as_rival, both, overlay
 from tutor.playback.timeline import Timeline
 from tutor.playback.view import View, view_of
 
+APART = "  "  # between a reading and the name of its run, which is the part to lose in a narrow column
 WIDE_GRID = 7  # columns; two such grids keep their numbers only one above the other
 
 
@@ -63,7 +64,7 @@ def _paired_gauges(mine: Sequence[Chart], theirs: Sequence[Chart], names: Names)
     paired = []
     for gauge in mine:
         if isinstance(gauge, Gauge) and (other := others.get(gauge.title)):
-            readings = [f"{name[:10]}: {_shown(each.value)}" for name, each in zip(names, (gauge, other))]
+            readings = [f"{_shown(each.value)}{APART}{name}" for name, each in zip(names, (gauge, other))]
             curves = [*gauge.curves, *(replace(curve, colour="rival", dotted=True) for curve in other.curves)]
             paired.append(replace(gauge, value="\n".join(readings), before=None, curves=curves))
     return paired
@@ -93,7 +94,7 @@ def _as_gauge(plot: Plot) -> Gauge:
     curves = [mark for mark in plot.marks[-2:] if isinstance(mark, Curve)]
     return Gauge(
         plot.y.label,
-        "\n".join(f"{curve.label}: {_latest(curve)}" for curve in curves),
+        "\n".join(f"{_latest(curve)}{APART}{curve.label}" for curve in curves),
         curves=curves,
         counts=plot.x.label,
         log=plot.y.log,
@@ -112,7 +113,7 @@ def _difference(
         return f"Two runs on the same problem and seed: {names[0]}, and {names[1]}."
     sentences = []
     for gauge in (gauges or [_as_gauge(plot) for plot in plots])[:2]:
-        mine, theirs = (line.rpartition(": ")[2] for line in str(gauge.value).split("\n"))
+        mine, theirs = (line.partition(APART)[0] for line in str(gauge.value).split("\n"))
         readings = (
             f"{mine} in both runs"
             if mine == theirs

@@ -34,7 +34,7 @@ def _knob(session: Session, palette: Palette) -> Line:
     text = session.player.shown_value(knob.param)
     at = round(knob.position(knob.param.parse(text)) * (SLIDER - 1))
     return [
-        span(f" {knob.symbol or knob.param.name} ", palette.ink("muted")),
+        span(f"  {knob.symbol or knob.param.name} ", palette.ink("muted")),
         span("─" * at, palette.ink("faint")),
         span("●", palette.ink("accent")),
         span("─" * (SLIDER - 1 - at), palette.ink("faint")),
@@ -55,7 +55,7 @@ def header(session: Session, state: str, width: int, palette: Palette) -> Line:
     knob = _knob(session, palette)
     # The knob holds its place while the words after it come and go.
     spare = width - width_of([*left, *knob, *step])
-    right = [*knob, *step, span(" " * max(min(28 - width_of(step), spare), 0), palette.ink())]
+    right = [*knob, *step, span(" " * max(min(26 - width_of(step), spare), 0), palette.ink())]
     room = width - width_of(left + right)
     if subject and room > 8:
         left.append(span(shorten(f" · {subject}", room), palette.ink("muted")))
