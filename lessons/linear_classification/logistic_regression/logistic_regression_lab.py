@@ -85,7 +85,7 @@ class LogisticRegression(Lab[Update]):
         LABELLED_POINTS,
     ]
     knob = Knob(ALPHA, "α", (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2))
-    colours = {"old line": "ghost", "ringed": "now", "rope": "now", "●": 0, "▲": 1}
+    colours = {"old line": "ghost", "new line": "target", "ringed": "now", "rope": "now", "●": 0, "▲": 1}
     file = "table"
     rivals = ["perceptron", "svm", "soft-margin"]
     presets = PRESETS
@@ -189,7 +189,7 @@ class LogisticRegression(Lab[Update]):
 
     def at_minimum(self) -> str:
         balance = "balance the penalty" if self.penalised else "cancel each other"
-        return f"The pulls {balance}, so the gradient has vanished. This is the minimum of the loss."
+        return f"The pulls {balance}, so the gradient is zero. This is the minimum of the loss."
 
     def safe_steps(self) -> str:
         return f"The loss always falls while α < {num(self.design.safe)}."
@@ -208,7 +208,7 @@ class LogisticRegression(Lab[Update]):
                 f"So ‖w‖ = {num(self.norm(w))} grows without bound. A penalty λ would stop it."
             )
         if moment.stopped:
-            return "The step limit came before the gradient vanished."
+            return "The step limit came before the gradient reached zero."
         if not self.changes(moment.step):
             return "The gradient is almost 0, so the line hardly moves."
         return self.hardest_pull(old, w)
@@ -220,7 +220,7 @@ class LogisticRegression(Lab[Update]):
         before, after = self.view.pulls(old)[row], self.view.pulls(new)[row]
         place = "is farthest on the wrong side of" if before > 0.5 else "is nearest to"
         outcome = (
-            "The step lowers its error to"
+            "With the new line, its error falls to"
             if after <= before
             else "The others outweigh it, and its error rises to"
         )
@@ -233,11 +233,12 @@ class LogisticRegression(Lab[Update]):
             return [f"{self.slope} = 0", Calc("", "w", w, {"w": w}, "In the data's units, w")]
         # One weight's update fits on a line. A file may be an exercise, so it gets them all.
         most = int(np.abs(now.direction).argmax())
-        shown, label = (slice(None), "") if self.from_file else (most, self.model.name(most))
+        shown, name = (slice(None), "w") if self.from_file else (most, self.model.name(most))
+        label = "" if self.from_file else f"most changed: {name}"
         if self.design.scaled:
-            label = f"standardised {label or 'w'}"
+            label = f"standardised {name}"
         values: dict[str, ArrayLike] = {"w": old[shown], "alpha": now.rate, "g": now.direction[shown]}
-        colours = {"w": "ghost", "g": "text" if self.design.newton else "now"}
+        colours = {"w": "ghost", "result": "target", "g": "text" if self.design.newton else "now"}
         return [
             Calc(self.slope, "g", now.gradient, {"g": now.gradient}, colours={"result": "now"}),
             Calc(self.rule, "w - alpha*g", now.w[shown], values, label, colours),
@@ -256,7 +257,7 @@ class LogisticRegression(Lab[Update]):
 
     def difference(self, moment: Moment[Update], rival: Rival) -> str:
         if not isinstance(rival.lab, LogisticRegression):
-            return ""
+            return _progress(rival.names[0], moment)
         return " ".join(map(_progress, rival.names, (moment, rival.moment)))
 
     def track(self, step: Update | None) -> Tracked:

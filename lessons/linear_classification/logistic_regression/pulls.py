@@ -21,22 +21,22 @@ from lessons.kit import (
     Rule,
     Shade,
     Stems,
-    ghost,
 )
 from lessons.views.boundary import BoundaryView
 from lessons.views.linear import Linear
 
 MOST_LABELLED = 16  # points
-WEAKEST_LABELLED = 0.2  # pull
+MOST_NUMBERS = 3  # Only the strongest pulls are written out.
 SMALLEST_SIZE = 0.3  # A smaller point would vanish into the shading.
 KEY = Notes(
-    "shading: y = p(▲)",
+    "y = σ(wᵀφ)",
     [
-        [("0 ", "text"), ("███", 0), (" ½ ", "text"), ("███", 1), (" 1", "text")],
+        [("blue", 0), (": y near 0", "text")],
+        [("orange", 1), (": y near 1", "text")],
+        [("● t = 0", 0), ("  ▲ t = 1", 1)],
         "",
         "pull = |y − t|",
         "big mark: big pull",
-        [("● t = 0", 0), ("  ▲ t = 1", 1)],
     ],
 )
 
@@ -88,9 +88,9 @@ class PullView(BoundaryView):
         return self.shaded(
             title,
             old,
-            ghost(self.line(old), "old line"),
             *self._ropes(old),
-            self.line(new, "new line"),
+            self.line(old, "old line", "ghost"),
+            self.line(new, "new line", "target"),
             self.ring(row, f"pulls most: {self.pulls(old)[row]:.2f}"),
             *marks,
             *self._amounts(old, without=row),
@@ -100,8 +100,8 @@ class PullView(BoundaryView):
         """For a question: these weights, with nothing that shows the pulls."""
         return self.shaded("Before the step", w, self.line(w), *marks, sized=False)
 
-    def line(self, w: Vector, label: str = "y = ½") -> Contour:
-        return Contour(self.score(w), 0, label)
+    def line(self, w: Vector, label: str = "y = ½", colour: str = "text") -> Contour:
+        return Contour(self.score(w), 0, label, colour)
 
     def ring(self, row: int, label: str) -> Rings:
         return Rings(self.plane[row, 0], self.plane[row, 1], label)
@@ -110,13 +110,14 @@ class PullView(BoundaryView):
         return Label(self.plane[row, 0], self.plane[row, 1], f"yours: {pull:g}", "guess", True)
 
     def _amounts(self, w: Vector, without: int | None = None) -> list[Mark]:
-        """The stronger pulls, each written beside its point."""
+        """The strongest pulls, each written beside its point."""
         if not self.small:
             return []
+        rows = np.argsort(-self.pulls(w))[:MOST_NUMBERS]
         return [
             Label(across, up, f"{pull:.2f}", int(t), beside=True)
-            for row, ((across, up), t, pull) in enumerate(zip(self.plane, self.t, self.pulls(w)))
-            if row != without and pull >= WEAKEST_LABELLED
+            for row, (across, up), t, pull in zip(rows, self.plane[rows], self.t[rows], self.pulls(w)[rows])
+            if row != without
         ]
 
     def _ropes(self, w: Vector) -> list[Mark]:
@@ -127,7 +128,7 @@ class PullView(BoundaryView):
         wrong = self.pulls(w) > 0.5
         points = self.plane[wrong]
         feet = points - np.outer(self.Phi[wrong] @ w, normal / (normal @ normal))
-        return [Stems(points[:, 0], points[:, 1], feet[:, 0], feet[:, 1], colour="now")]
+        return [Stems(points[:, 0], points[:, 1], feet[:, 0], feet[:, 1], colour="now", dotted=True)]
 
     def sigmoid_plot(self, w: Vector) -> Plot:
         """The same points against their scores, where a pull is the gap between a point and the sigmoid."""
