@@ -121,7 +121,7 @@ def long_runs():
     for name, settings in (
         ("gradient-descent", {"batch": "one", "alpha": 0.05, "steps": 100_000}),
         ("ucb1", {"pulls": 100_000}),
-        ("q-learning", {"episodes": 5000, "epsilon": 0.3}),
+        ("q-learning", {"world": "cliff", "episodes": 5000, "epsilon": 0.3}),
     ):
         recipe, times = Recipe(find_lab(name), seed=SEED).set(settings), []
         tracemalloc.start()

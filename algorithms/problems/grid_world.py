@@ -69,6 +69,7 @@ WORLDS = {
     "jumps": GridWorld((".....",) * 5, bump=-1, jumps={(0, 1): ((4, 1), 10), (0, 3): ((2, 3), 5)}),
     "frozen-lake": GridWorld(("S...", ".X.X", "...X", "X..G"), pit=0, slip=2 / 3),
     "cliff": GridWorld((*["." * 12] * 3, "S" + "X" * 10 + "G"), step=-1, goal=-1, pit=-100, cliff=True),
+    "small-cliff": GridWorld(("....", "....", "SXXG"), step=-1, goal=-1, pit=-100, cliff=True),
     "windy": GridWorld(
         (*["." * 10] * 3, "S......G..", *["." * 10] * 3),
         step=-1,

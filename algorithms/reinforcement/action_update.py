@@ -20,10 +20,6 @@ class Update(NamedTuple):
     old: float
     step: float  # the step size used
     Q: Table | Matrix
-    a_next: int = NO_ACTION
+    a_next: int  # the action taken next, or NO_ACTION
+    ahead: float  # the action value in the target
     e: Matrix | None = None
-
-    @property
-    def ahead(self) -> float:
-        """The action value in the target."""
-        return max(self.q_next, default=0.0) if self.a_next == NO_ACTION else self.q_next[self.a_next]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from algorithms.problems.experience import TERMINAL, Environment
-from algorithms.reinforcement.action_update import Update
+from algorithms.reinforcement.action_update import NO_ACTION, Update
 from algorithms.reinforcement.epsilon_greedy import Behaviour
 from algorithms.reinforcement.step_sizes import one_over_n
 from algorithms.reinforcement.tables import Row, Table, changed
@@ -25,12 +25,13 @@ def q_learning(
     """With no α, the step size is 1/N(s,a)."""
     Q, shrinking = list(Q), one_over_n()
     for k, s in enumerate(env.starts(), 1):
-        end = None
+        a, end = behave(Q[s], k), None
         while end is None:
-            a = behave(Q[s], k)
             r, s_next, end = env.step(s, a)
             q, q_next = Q[s][a], () if s_next == TERMINAL else Q[s_next]
             step = shrinking((s, a)) if alpha is None else alpha
             Q[s] = changed(Q[s], a, update(q, r, q_next, step, gamma))
-            yield Update(k, s, a, r, s_next, end, q_next, q, step, tuple(Q))
-            s = s_next
+            # The next action is chosen after the update, and has no part in it.
+            a_next = NO_ACTION if end else behave(Q[s_next], k)
+            yield Update(k, s, a, r, s_next, end, q_next, q, step, tuple(Q), a_next, max(q_next, default=0))
+            s, a = s_next, a_next

@@ -36,7 +36,7 @@ def sarsa(
             q, q_next = Q[s][a], row[a_next] if row else 0.0
             step = shrinking((s, a)) if alpha is None else alpha
             Q[s] = changed(Q[s], a, update(q, r, q_next, step, gamma))
-            yield Update(k, s, a, r, s_next, end, row, q, step, tuple(Q), a_next)
+            yield Update(k, s, a, r, s_next, end, row, q, step, tuple(Q), a_next, q_next)
             s, a = s_next, a_next
 
 
@@ -61,5 +61,5 @@ def sarsa_lambda(
             steps[s, a] = step = shrinking((s, a)) if alpha is None else alpha
             e = trace(e, (s, a), gamma, lam)
             Q = share_error(Q, td_error(q, r, q_next, gamma), e, steps)
-            yield Update(k, s, a, r, s_next, end, row, q, step, Q, a_next, e)
+            yield Update(k, s, a, r, s_next, end, row, q, step, Q, a_next, q_next, e)
             s, a = s_next, a_next

@@ -25,6 +25,15 @@ class Plot:
     bare: bool = False  # no axes: a diagram
 
 
+@dataclass(frozen=True)
+class Route:
+    """A line through these cells of a Grid, with an arrowhead at its end."""
+
+    cells: Sequence[tuple[int, int]]
+    colour: Colour = "now"
+    dashed: bool = False  # it runs beside a solid route, so that neither hides the other
+
+
 @dataclass(frozen=True, eq=False)
 class Grid:
     """Coloured cells: a grid world, a matrix or an image. A cell shows as much as it has room for."""
@@ -42,11 +51,13 @@ class Grid:
     columns: Sequence[str] = ()
     caption: Words = ""
     actions: Array | None = None  # rows × columns × 4: the values of ←, ↑, ↓ and →, or NaN
-    notes: Mapping[tuple[int, int], str] = field(default_factory=dict)  # a cell's own words: 'cliff −10'
+    # Words in a cell, by (row, column), or beside the value of one action, by (row, column, action).
+    notes: Mapping[tuple[int, ...], str] = field(default_factory=dict)
     # Colours for the text of a cell, by (row, column), or of one action, by (row, column, action).
     lit: Mapping[tuple[int, ...], Colour] = field(default_factory=dict)
     trail: Sequence[tuple[int, int]] = ()  # the cells walked through, the latest last
     lit_part: Literal["all", "number", "arrows"] = "all"  # what lights up in a marked cell
+    routes: Sequence[Route] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,85 +1,157 @@
-"""What the SARSA and Q-learning labs show at each step."""
+"""What the SARSA and Q-learning labs share. They differ only in the value that goes into the target."""
 
 from dataclasses import replace
+from typing import Any, ClassVar
 
 import numpy as np
 
 from algorithms.problems.experience import TERMINAL
 from algorithms.reinforcement.action_update import NO_ACTION, Update
-from lessons.kit import Calc, Chart, Moment, Predict, Questions, Setup, Working, num
-from lessons.model_free import settings
+from lessons.kit import Calc, Chart, Knob, Moment, Questions, Rival, Setup, Working, count, num
+from lessons.model_free import control, settings
+from lessons.model_free.action_board import ActionBoard, landed
 from lessons.model_free.control_base import ControlLab
 from lessons.model_free.control_charts import action_tally, reward_curve, value_charts
 from lessons.model_free.recorded import Needs
+from lessons.model_free.small_cliff import GUESSES, START
+from lessons.model_free.two_paths import Progress, both_paths, path_sentence
+from lessons.model_free.update_picture import UNUSED, UpdatePicture, best_action
+from lessons.model_free.update_questions import asked_in_words, asked_on_the_picture
 from lessons.model_free.working import DIVERGED, written_step
 
+WORLD = replace(control.WORLD, default="small-cliff")
 ALPHA = replace(settings.ALPHA, default=0.5)
-SARSA = r"Q(s,a) \leftarrow Q(s,a) + \alpha (r + \gamma Q(s',a') - Q(s,a))"
-Q_LEARNING = r"Q(s,a) \leftarrow Q(s,a) + \alpha (r + \gamma \max_{a'} Q(s',a') - Q(s,a))"
 TRACED = r"Q \leftarrow Q + \alpha (r + \gamma Q(s',a') - Q(s,a))\, e"
 
 
 class ActionUpdateLab(ControlLab[Update]):
+    on_policy: ClassVar[bool]  # the target holds the value of the next action, not the best value
+    knob = Knob(control.EPSILON, "ε", (0, 0.1, 0.3, 0.5, 1))
+
     def __init__(self, setup: Setup, needs: Needs = "transitions") -> None:
         super().__init__(setup, needs)
-        self.alpha = self.task.setting(ALPHA)
-        self.ceiling = 1e9 * max(self.task.largest_reward, 1)
+        task = self.task
+        self.alpha = task.setting(ALPHA)
+        self.ceiling = 1e9 * max(task.largest_reward, 1)
+        if task.record or task.name != "small-cliff":
+            self.unused = {**self.unused, START.name: "it is for the small cliff"}
+        elif setup[START] == "guesses":
+            task.Q = [GUESSES.get(state, row) for state, row in zip(task.states, task.Q)]
+        grid = task.world.grid if task.world else None
+        self.view = UpdatePicture(ActionBoard(task, grid), self.on_policy, self.gamma) if grid else None
+        used, other = ("next move", "best value") if self.on_policy else ("best value", "next move")
+        self.colours = {**self.colours, used: "target", other: UNUSED}
 
     def picture(self, moment: Moment[Update]) -> list[Chart]:
         task, now = self.task, moment.now
+        if self.view is None:
+            main, *others = value_charts(
+                task, self.table(moment), [now.s] if now else [], now and landed(now)
+            )
+            tally = [action_tally(task, now.Q, now.s, [now.a])] if now else []
+            return [main, *reward_curve(task, moment), *others, *tally]
         if now is None:
-            main, *others = value_charts(task, task.Q, agent=task.start)
+            main = self.view.start(task.Q)
         else:
-            main, *others = value_charts(task, now.Q, [now.s], now.end.state if now.end else now.s_next)
-            others.append(action_tally(task, now.Q, now.s, [now.a]))
-        return [main, *reward_curve(task, moment), *others]
+            main = self.view.end(now.Q) if moment.stopped == "finished" else self.view.update(now)
+        return [
+            main,
+            moment.gauge("return", "episode's reward", "episode", optional=True),
+            *reward_curve(task, moment),
+        ]
 
     def opening(self) -> str:
-        ties = "" if self.task.record else " Tied actions are picked at random."
-        return "Each step is one transition." + ties
+        if self.task.record:
+            return "Each step is one transition of the file, and updates the value of its action."
+        start = "rough guesses" if self.task.world and np.any(self.task.Q) else "0"
+        return (
+            f"Q starts from {start}. Each step is one move, and updates that move's value. The agent takes "
+            f"the best move, but with chance ε = {num(self.task.setting(control.EPSILON))} a random one."
+        )
 
     def narration(self, moment: Moment[Update]) -> str:
         if moment.stopped == "diverged":
             return DIVERGED
-        now, actions = moment.step, self.task.actions
-        text = f"Episode {now.k:,}: {actions[now.a]} paid {num(now.r)} and led to {self.task.place(now.s_next)}. "
-        if now.s_next == TERMINAL:
-            text += "Nothing follows it, so the target is the reward alone."
-        elif now.a_next == NO_ACTION:
-            text += "The target takes the best value there, whichever action comes next."
-        else:
-            kind = "a greedy one" if now.ahead == max(now.q_next) else "although it is not the best"
-            text += f"The target takes the next action, {actions[now.a_next]}, {kind}."
+        now, task = moment.step, self.task
+        if self.view and moment.stopped == "finished":
+            return self.outcome(moment)
+        text = self.reason(now)
         if now.e is not None:
-            text += f" Pairs with a trace: {np.count_nonzero(now.e):,}."
-        return text
+            text += f" The error is shared by {count(np.count_nonzero(now.e), 'pair')} with a trace."
+        if self.view and self.view.board.small:
+            return text
+        return f"Episode {now.k:,}: {task.actions[now.a]} paid {num(now.r)} and led to {task.place(now.s_next)}. {text}"
+
+    def reason(self, now: Update) -> str:
+        """Which value went into the target."""
+        if now.s_next == TERMINAL:
+            return "Nothing follows this move, so the target is the reward alone."
+        best = self.task.actions[best_action(now)]
+        if now.a_next == NO_ACTION:
+            return f"The target uses the best value there, that of {best}."
+        taken = self.task.actions[now.a_next]
+        if taken == best:
+            return f"The next move, {taken}, has the best value, so SARSA and Q-learning would use the same target."
+        # After a move that stays in place, the update itself may have made another move the best.
+        explores = self.task.world and now.s_next != now.s
+        next_move = f"The next move is {'a random one, ' if explores else ''}{taken}."
+        if self.on_policy:
+            return f"{next_move} SARSA uses its value in the target, although {best} has the best value."
+        return f"{next_move} Q-learning ignores it: the target uses the best value, that of {best}."
+
+    def outcome(self, end: Moment[Update]) -> str:
+        """What the run has learnt, and what it earned meanwhile."""
+        learns = (
+            "of the moves that it really makes, random ones too"
+            if self.on_policy
+            else "of always making the best move"
+        )
+        return (
+            f"{self.title} learns the values {learns}. While exploring, its latest episodes earned "
+            f"{num(self.recent_reward(end) or 0)} on average."
+        )
 
     def working(self, moment: Moment[Update]) -> Working:
-        return [self.calc(moment.step)]
-
-    def question(self, moment: Moment[Update]) -> Questions:
-        now, calc = moment.step, self.calc(moment.step)
-        ask = f"{calc.label} is @Q. That move pays @r and leads to {self.task.place(now.s_next)}"
-        if actions := self.next_actions(now):
-            ask += ", where Q is " + ", ".join(f"{name} @q{a}" for a, name in actions.items())
-        if now.a_next != NO_ACTION:
-            ask += f". The next action is {self.task.actions[now.a_next]}"
-        if now.e is not None:
-            ask += ". The trace is @e"
-        ask += f". {written_step(self.alpha, now.step).words}, γ = @gamma. New value?"
-        return [Predict(ask, calc, now.old)]
-
-    def diverged(self, step: Update) -> bool:
-        return not -self.ceiling < step.old < self.ceiling
+        return self.formulas if self.view and moment.stopped == "finished" else [self.calc(moment.step)]
 
     def calc(self, now: Update) -> Calc:
         step = written_step(self.alpha, now.step)
         values = {"Q": now.old, **step.values, "r": now.r, "gamma": self.gamma, "ahead": now.ahead}
-        values |= {f"q{a}": now.q_next[a] for a in self.next_actions(now)}
-        formula, sums = self.formulas[0], f"Q + {step.factor}*(r + gamma*ahead - Q)"
+        formula, sums = str(self.formulas[0]), f"Q + {step.factor}*(r + gamma*ahead - Q)"
         if now.e is not None:
             formula, sums, values["e"] = TRACED, sums + "*e", now.e[now.s, now.a]
-        return Calc(formula, sums, now.Q[now.s][now.a], values, self.task.pair(now.s, now.a))
+        label = "Q(s, a)" if self.view and self.view.board.small else self.task.pair(now.s, now.a)
+        colours = {"Q": "now", "ahead": "target", "result": "now"}
+        return Calc(formula, sums, now.Q[now.s][now.a], values, label, colours)
 
-    def next_actions(self, now: Update) -> dict[int, str]:
-        return {} if now.s_next == TERMINAL else self.task.actions_of(now.s_next)
+    def question(self, moment: Moment[Update]) -> Questions:
+        now, calc = moment.step, self.calc(moment.step)
+        given = f"{written_step(self.alpha, now.step).words}, γ = @gamma" + (
+            "" if now.e is None else ", e = @e"
+        )
+        if self.view and self.view.board.small:
+            return asked_on_the_picture(
+                self.view, now, moment.before.Q if moment.before else self.task.Q, calc, given
+            )
+        return asked_in_words(self.task, now, calc, given)
+
+    def joint_picture(self, moment: Moment[Update], rival: Rival) -> Chart | None:
+        runs = self.both_runs(moment, rival)
+        return both_paths(self.view.board, *runs) if self.view and runs else None
+
+    def difference(self, moment: Moment[Update], rival: Rival) -> str:
+        runs = self.both_runs(moment, rival)
+        return " ".join(path_sentence(self.view.board, run) for run in runs) if self.view else ""
+
+    def both_runs(self, moment: Moment[Update], rival: Rival) -> list[Progress]:
+        """None, unless they act in the same grid world."""
+        other: Any = rival.lab
+        if not (self.view and other.task.world and other.task.world.grid == self.view.board.grid):
+            return []
+        return [
+            Progress(name, lab.table(at), lab.recent_reward(at))
+            for name, lab, at in zip(rival.names, (self, other), (moment, rival.moment))
+        ]
+
+    def diverged(self, step: Update) -> bool:
+        return not -self.ceiling < step.old < self.ceiling

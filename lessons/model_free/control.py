@@ -32,8 +32,13 @@ ACTIONS = Choice(
     ("shared", "own"),
 )
 # With γ = 1 the values of jumps, which never ends, grow without bound, and on the lake a policy that
-# waits for ever looks as good as any. The lake's one reward is also rare and noisy.
-SUITED = {"jumps": {"gamma": 0.9}, "frozen-lake": {"gamma": 0.99, "episodes": 5000, "alpha": 0.1}}
+# waits for ever looks as good as any. The lake's one reward is also rare and noisy. On the small cliff,
+# random moves must be common enough to be seen within a few steps.
+SUITED: dict[str, dict[str, float]] = {
+    "jumps": {"gamma": 0.9},
+    "frozen-lake": {"gamma": 0.99, "episodes": 5000, "alpha": 0.1},
+    "small-cliff": {"epsilon": 0.3, "episodes": 60},
+}
 SUITED_TO_RETURNS = {"frozen-lake": {"gamma": 0.99, "episodes": 20_000, "decay": 0.15}}
 
 
@@ -49,7 +54,8 @@ class Control:
     def __init__(self, setup: Setup, needs: Needs = "transitions") -> None:
         self._setup = setup
         suited = SUITED_TO_RETURNS if needs == "returns" else SUITED
-        defaults = {} if setup.data else suited.get(setup[WORLD], {})
+        redrawn = setup[WORLD] == "small-cliff" and setup[worlds.MAP]  # it need not be small any more
+        defaults = {} if setup.data or redrawn else suited.get(setup[WORLD], {})
         self.defaults = {name: value for name, value in defaults.items() if name not in setup.given}
         self.record: Recorded | None = None
         self.world: worlds.World | None = None
@@ -108,16 +114,22 @@ class Control:
     def pair(self, s: int, a: int) -> str:
         return f"Q({self.states[s]}; {self.actions[a]})"
 
-    def greedy_path(self, Q: Matrix) -> list[int]:
-        """The cells from the start to an exit, by the best action's likeliest outcome; none if it loops."""
+    def greedy_walk(self, Q: Matrix) -> list[int]:
+        """The cells from the start, by the best action's likeliest outcome, until it ends or would loop."""
         if self.world is None or self.world.grid is None:
             return []
         mdp, s = self.world.mdp, self.world.grid.start
-        path: dict[int, None] = {}
-        while s not in path and not mdp.terminal[s]:
-            path[s], a = None, Q[s].argmax()
-            s = int(mdp.successor[s, a, mdp.probability[s, a].argmax()])
-        return list(path) if mdp.terminal[s] else []
+        walk: dict[int, None] = {}
+        while s not in walk:
+            walk[s], a = None, Q[s].argmax()
+            if not mdp.terminal[s]:
+                s = int(mdp.successor[s, a, mdp.probability[s, a].argmax()])
+        return list(walk)
+
+    def greedy_path(self, Q: Matrix) -> list[int]:
+        """The cells that the greedy walk leaves on its way to an exit; none if it loops."""
+        walk = self.greedy_walk(Q)
+        return walk[:-1] if self.world and walk and self.world.mdp.terminal[walk[-1]] else []
 
     def best(self, Q: Matrix) -> Mask:
         return best_actions(np.where(self._has, Q, 0), self.world.mdp.allowed if self.world else self._has)

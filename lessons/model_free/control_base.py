@@ -43,11 +43,19 @@ class ControlLab(Lab[S]):
     def track(self, step: S | None) -> Tracked:
         return {"return": step.end.total} if step and step.end else {}
 
+    def table(self, moment: Moment[S]) -> Matrix:
+        return np.asarray(moment.now.Q if moment.now else self.task.Q)
+
+    def recent_reward(self, moment: Moment[S]) -> float | None:
+        """The mean reward of the last 100 episodes, once one has ended."""
+        totals = moment.values("return")
+        return float(totals[-100:].mean()) if len(totals) else None
+
     def result(self, end: Moment[S]) -> Result:
-        Q, totals = np.asarray(end.now.Q if end.now else self.task.Q), end.values("return")
+        Q, totals = self.table(end), end.values("return")
         learnt = {**self.task.result(Q), "episodes": len(totals)}
         if len(totals):
-            learnt["mean_of_last_100"] = totals[-100:].mean()
+            learnt["mean_of_last_100"] = self.recent_reward(end)
         if path := self.task.greedy_path(Q):
             learnt["greedy_steps"] = len(path)
         return learnt

@@ -19,6 +19,7 @@ SCALES = {  # the rewards per episode on which policies differ, and the values t
     "jumps": ((-200, 2200), (-25, 25)),
     "frozen-lake": ((0, 1), (0, 1)),
     "cliff": ((-120, 0), (-25, 0)),
+    "small-cliff": ((-120, 0), (-25, 0)),
     "windy": ((-120, 0), (-20, 0)),
     "blackjack": ((-0.6, 0.2), (-0.3, 0.3)),
 }

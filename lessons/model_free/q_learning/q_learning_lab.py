@@ -8,8 +8,9 @@ from algorithms.reinforcement.action_update import Update
 from algorithms.reinforcement.epsilon_greedy import epsilon_greedy
 from algorithms.reinforcement.q_learning import q_learning, update
 from lessons.kit import Preset, Versus
-from lessons.model_free.action_updates import ALPHA, Q_LEARNING, ActionUpdateLab
-from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD
+from lessons.model_free.action_updates import ALPHA, WORLD, ActionUpdateLab
+from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS
+from lessons.model_free.small_cliff import START
 from lessons.model_free.settings import GAMMA
 from lessons.views.worlds import MAP, SLIP
 
@@ -17,7 +18,7 @@ PRESETS = [
     Preset(
         "The two paths",
         "Q-learning finds the 13-step path along the edge, yet earns less than SARSA: exploring makes it fall.",
-        {"runs": 5},
+        {"world": "cliff", "runs": 5},
         lambda run: (
             run.result["greedy_steps"] == 13 < run.other.result["greedy_steps"]
             and run.result["mean_of_last_100"] < run.other.result["mean_of_last_100"] - 10
@@ -42,9 +43,11 @@ PRESETS = [
 
 class QLearning(ActionUpdateLab):
     title = "Q-learning"
-    params = [WORLD, ALPHA, EPSILON, GAMMA, DECAY, MANY_EPISODES, SLIP, MAP, MEAN_RUNS, ACTIONS]
+    params = [WORLD, ALPHA, EPSILON, GAMMA, DECAY, MANY_EPISODES, SLIP, MAP, MEAN_RUNS, ACTIONS, START]
     rules, loops = [update, epsilon_greedy], [q_learning]
-    formulas = [Q_LEARNING]
+    on_policy = False
+    formulas = [r"Q(s,a) \leftarrow Q(s,a) + \alpha (r + \gamma \max Q(s',\cdot) - Q(s,a))"]
+    colours = {"Q(s, a)": "now", "max Q(s′, ·)": "target"}
     presets = PRESETS
     rivals = ["sarsa", "mc-control"]
 

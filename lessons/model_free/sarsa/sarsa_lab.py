@@ -12,8 +12,9 @@ from algorithms.reinforcement.sarsa import sarsa, sarsa_lambda, update
 from algorithms.reinforcement.traces import share_error, td_error
 from lessons.kit import Preset, Setup, Versus
 from lessons.model_free import settings
-from lessons.model_free.action_updates import ALPHA, SARSA, ActionUpdateLab
-from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS, WORLD
+from lessons.model_free.action_updates import ALPHA, WORLD, ActionUpdateLab
+from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS
+from lessons.model_free.small_cliff import START
 from lessons.model_free.settings import GAMMA, chosen_trace
 from lessons.views.worlds import MAP, SLIP
 
@@ -23,7 +24,7 @@ PRESETS = [
     Preset(
         "The safe path",
         "SARSA allows for its own random moves, so it keeps away from the edge and earns more than Q-learning.",
-        {"runs": 5},
+        {"world": "cliff", "runs": 5},
         lambda run: (
             run.result["greedy_steps"] > run.other.result["greedy_steps"]
             and run.result["mean_of_last_100"] > run.other.result["mean_of_last_100"]
@@ -46,7 +47,7 @@ PRESETS = [
     Preset(
         "Too much exploring",
         "With ε = 0.5 the values are those of a half-random walker: the start is worth far less than −13.",
-        {"epsilon": 0.5, "alpha": 0.1, "episodes": 1500},
+        {"world": "cliff", "epsilon": 0.5, "alpha": 0.1, "episodes": 1500},
         lambda run: run.result["v"]["3,0"] < -30,
     ),
 ]
@@ -67,8 +68,11 @@ class Sarsa(ActionUpdateLab):
         MAP,
         MEAN_RUNS,
         ACTIONS,
+        START,
     ]
-    formulas = [SARSA]
+    on_policy = True
+    formulas = [r"Q(s,a) \leftarrow Q(s,a) + \alpha (r + \gamma Q(s',a') - Q(s,a))"]
+    colours = {"Q(s, a)": "now", "Q(s′, a′)": "target"}
     presets = PRESETS
     rivals = ["q-learning", "mc-control"]
 

@@ -10,6 +10,7 @@ from lessons.kit.charts import Grid
 from lessons.kit.working import num
 from tutor.render.charts.area import Extent
 from tutor.render.charts.canvas import BOLD, Canvas
+from tutor.render.charts.routes import draw_route
 from tutor.render.charts.strokes import BRAILLE, along, packed
 from tutor.render.lines import shorten
 
@@ -85,6 +86,8 @@ class CellWriter:
         self._light_cells(area)
         placed = self._write_actions(area) if self.each_action else {}
         self._draw_trail(area)
+        self._draw_routes(area)
+        self._label_actions(area, placed)
         return placed
 
     def _parts(self, cell: tuple[int, int], number: str, arrow: str, tag: str) -> list[str]:
@@ -161,6 +164,34 @@ class CellWriter:
                     cell.tint(np.s_[line, max(left, 0) : left + len(text)], palette.colour(colour), 0.22)
                 placed[row, column, action] = Extent(cell.top + line, cell.left + left, len(text))
         return placed
+
+    def _label_actions(self, area: Canvas, placed: dict[tuple[int, ...], Extent]) -> None:
+        """A note stands under the value of ← or →, and beside that of ↑ or ↓."""
+        for spot, note in self.grid.notes.items():
+            if spot not in placed:
+                continue
+            line, left, width = placed[spot]
+            line, left, size = line - area.top, left - area.left, cell_len(note)
+            beside = [(line, left + width + 1), (line, left - size - 1)]
+            places = (
+                [(line + 1, left), (line - 1, left)],
+                beside,
+                beside,
+                [(line + 1, left + width - size), (line - 1, left + width - size)],
+            )[spot[2]]
+            for line, left in places:
+                under = area.glyphs[line, max(left, 0) : left + size]
+                if len(under) == size and all(glyph in " ─│━" for glyph in under):
+                    area.write(left, line, note, area.palette.colour(self.grid.lit.get(spot, "text")))
+                    break
+
+    def _draw_routes(self, area: Canvas) -> None:
+        box = self.box
+        for route in self.grid.routes:
+            line, column = box.height // 2 if box.height > 2 else 0, (box.width - 1) // 2
+            if route.dashed:
+                line, column = (line - 1) % box.height, max(column - 2, 0)
+            draw_route(route, [(r * box.down + line, c * box.across + column) for r, c in route.cells], area)
 
     def _draw_trail(self, area: Canvas) -> None:
         """Dots between the cells walked through, wherever they hide no text. The latest move is lit."""

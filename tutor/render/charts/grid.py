@@ -91,10 +91,11 @@ def _box(grid: Grid, across: int, down: int) -> Box:
     needed = max(
         [
             (grid_size(grid)[0] - _margins(grid)[0]) // columns + 2,
-            *(cell_len(n) + 3 for n in grid.notes.values()),
+            *(cell_len(n) + 3 for spot, n in grid.notes.items() if len(spot) == 2),
         ]
     )
-    needed = max(needed, action_size(grid) + 3)
+    if grid.actions is not None:
+        needed = max(needed, action_size(grid) + 7)  # with room for a note beside a value
     height = min(height, max(width // 2, 1 if grid.arrows is None else 2), 9)
     width = min(width, max(needed, 3 * height))
     apart = height >= 3 and width >= 6
@@ -114,7 +115,7 @@ def paint_grid(grid: Grid, canvas: Canvas) -> Cells | None:
         _paint_picture(grid, canvas.part(0, 0, canvas.width, canvas.height - bool(grid.caption)))
         return None
     writer = CellWriter(grid, box)
-    if writer.blank:
+    if writer.blank and not grid.routes:
         box = Box(*[min(box.across, 2 * box.down + 1), box.down] * 2)
         writer = CellWriter(grid, box)
     gap = box.down - box.height

@@ -98,7 +98,11 @@ def _grid(grid: Grid) -> list[str]:
     rows = [_grid_row(grid, row) for row in range(min(len(grid.values), MOST_ROWS))]
     rows = [f"Columns: {', '.join(grid.columns)}", *rows] if len(grid.columns) else rows
     walked = [f"The trail ends {', then '.join(f'{row},{column}' for row, column in grid.trail[-6:])}."]
-    return [*_cut(rows, len(grid.values)), *(walked if grid.trail else [])]
+    routes = [
+        f"A {'dashed ' if route.dashed else ''}route runs {', then '.join(f'{row},{column}' for row, column in route.cells)}."
+        for route in grid.routes
+    ]
+    return [*_cut(rows, len(grid.values)), *(walked if grid.trail else []), *routes]
 
 
 def _grid_row(grid: Grid, row: int) -> str:
@@ -109,8 +113,11 @@ def _grid_row(grid: Grid, row: int) -> str:
             str(layer[row, column]).strip(".") for layer in (grid.tags, grid.arrows) if layer is not None
         ]
         if grid.actions is not None and np.isfinite(values := grid.actions[row, column]).any():
-            named = zip(("left", "up", "down", "right"), values)
-            words.append(f"({'; '.join(f'{name} {cell_text(q, grid.decimals)}' for name, q in named)})")
+            named = [
+                f"{name} {cell_text(q, grid.decimals)} {grid.notes.get((row, column, action), '')}".strip()
+                for action, (name, q) in enumerate(zip(("left", "up", "down", "right"), values))
+            ]
+            words.append(f"({'; '.join(named)})")
         cells.append(" ".join(filter(None, words)) or "empty")
     return f"{grid.rows[row] if len(grid.rows) else f'Row {row + 1}'}: {', '.join(cells)}"
 

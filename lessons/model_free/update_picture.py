@@ -1,0 +1,106 @@
+"""The picture of one update of SARSA or Q-learning: the move, the value that changed, and the one in its target."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Matrix
+from algorithms.problems.experience import TERMINAL
+from algorithms.reinforcement.action_update import NO_ACTION, Update
+from algorithms.reinforcement.tables import Table
+from lessons.kit import Colour, Grid, count, num
+from lessons.model_free.action_board import ActionBoard, Labels, landed
+
+UNUSED = 7  # the colour of the value that the other method would put in the target
+FAINTEST_TRACE = 0.01
+
+
+def best_action(update: Update) -> int:
+    """The best action in s′ before the update. Of tied ones, it is the one taken next."""
+    best = [a for a, q in enumerate(update.q_next) if q == max(update.q_next)]
+    return update.a_next if update.a_next in best else best[0]
+
+
+class UpdatePicture:
+    def __init__(self, board: ActionBoard, on_policy: bool, gamma: float) -> None:
+        self.board, self.on_policy, self.gamma = board, on_policy, gamma
+        self.actions = board.task.actions
+
+    def shown(self, q: float) -> float:
+        """A value, rounded as it is in its cell."""
+        return round(float(q), self.board.decimals)
+
+    def written(self, q: float) -> str:
+        return num(self.shown(q), 6)
+
+    def start(self, Q: Table) -> Grid:
+        """Step 0."""
+        board = self.board
+        title = "Each cell holds a value Q for each move" if board.small else "Best actions and max Q"
+        caption = f"◉ the agent     a move pays {num(board.grid.step)}     bright: the best move of a cell"
+        return replace(board.chart(title, Q, board.task.start), caption=caption if board.small else "")
+
+    def update(self, now: Update, remark: tuple[str, Colour] | None = None) -> Grid:
+        """The table just after an update. `remark` stands by the new value, in place of the old one."""
+        labels = dict(self._traces(now)) | dict(self._ahead(now))
+        labels[now.s, now.a] = remark or (f"was {self.written(now.old)}", "now")
+        change = f"{self.written(now.old)} to {self.written(now.Q[now.s][now.a])}"
+        return replace(
+            self._moved(f"{self._deed(now)}: its value goes from {change}", now, now.Q, labels),
+            caption=self._target(now),
+        )
+
+    def before_update(self, now: Update, Q: Table | Matrix, show_target: bool) -> Grid:
+        """The move has been made, and Q is still the old table."""
+        labels = dict(self._ahead(now)) if show_target else {}
+        if not show_target and now.a_next != NO_ACTION:
+            labels[now.s_next, now.a_next] = "next", "text"
+        labels[now.s, now.a] = "update", "now"
+        return self._moved(f"{self._deed(now)}: the reward is {num(now.r)}", now, Q, labels)
+
+    def end(self, Q: Table | Matrix) -> Grid:
+        """What has been learnt: the path that follows the best values."""
+        board, path = self.board, self.board.task.greedy_path(np.asarray(Q))
+        if not path:
+            return board.chart("Learnt so far: the best moves do not yet lead to a goal", Q)
+        labels: Labels = {(s, int(np.argmax(Q[s]))): ("", "target") for s in path if board.small}
+        title = f"Learnt: the best move of each cell makes a greedy path of {count(len(path), 'move')}"
+        return board.chart(title, Q, routes=[board.greedy_route(Q, "target")], labels=labels)
+
+    def _moved(self, title: str, now: Update, Q: Table | Matrix, labels: Labels) -> Grid:
+        return self.board.chart(title, Q, landed(now), [self.board.move(now)], labels)
+
+    def _deed(self, now: Update) -> str:
+        move = f"Moved {self.actions[now.a]}"
+        if self.board.fell(now):
+            return f"{move}, fell, back to the start"
+        return f"{move} into a wall" if now.s_next == now.s and not self.board.grid.slip else move
+
+    def _traces(self, now: Update) -> Labels:
+        pairs = [] if now.e is None else np.argwhere(now.e > FAINTEST_TRACE).tolist()
+        return {(s, a): ("trace", "now") for s, a in pairs}
+
+    def _ahead(self, now: Update) -> Labels:
+        """The best action in s′ and the one taken next. The target holds one of them."""
+        if now.s_next == TERMINAL:
+            return {}
+        best, taken = (now.s_next, best_action(now)), (now.s_next, now.a_next)
+        if self.on_policy:
+            return {best: ("best", UNUSED), taken: ("next", "target")}
+        return ({} if now.a_next == NO_ACTION else {taken: ("next", UNUSED)}) | {best: ("best", "target")}
+
+    def _target(self, now: Update) -> list[tuple[str, Colour]]:
+        """The target as a sum, and the value that was left out of it."""
+        reward = f"target = reward {num(now.r)}"
+        if now.s_next == TERMINAL:
+            return [(f"{reward}, since the episode ends here", "text")]
+        used, other = ("next move", "best") if self.on_policy else ("best", "next move")
+        words: list[tuple[str, Colour]] = [
+            (f"{reward} + " + ("" if self.gamma == 1 else f"{num(self.gamma)} · "), "text"),
+            (f"{used} {self.written(now.ahead)}", "target"),
+            (f" = {self.written(now.r + self.gamma * now.ahead)}", "text"),
+        ]
+        if now.a_next not in (NO_ACTION, best_action(now)):
+            left_out = max(now.q_next) if self.on_policy else now.q_next[now.a_next]
+            words.append((f"    not used: {other} {self.written(left_out)}", UNUSED))
+        return words
