@@ -51,13 +51,14 @@ class Grid:
     columns: Sequence[str] = ()
     caption: Words = ""
     actions: Array | None = None  # rows × columns × 4: the values of ←, ↑, ↓ and →, or NaN
-    # Words in a cell, by (row, column), or beside the value of one action, by (row, column, action).
-    notes: Mapping[tuple[int, ...], str] = field(default_factory=dict)
+    notes: Mapping[tuple[int, int], str] = field(default_factory=dict)  # a cell's own words: 'cliff −10'
     # Colours for the text of a cell, by (row, column), or of one action, by (row, column, action).
     lit: Mapping[tuple[int, ...], Colour] = field(default_factory=dict)
     trail: Sequence[tuple[int, int]] = ()  # the cells walked through, the latest last
     lit_part: Literal["all", "number", "arrows"] = "all"  # what lights up in a marked cell
     routes: Sequence[Route] = ()
+    # A word beside the value of an action, by (row, column, action).
+    action_notes: Mapping[tuple[int, ...], str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,15 +29,15 @@ class ActionBoard:
         self.names = {cell: names[tag] for cell, tag in np.ndenumerate(tags) if self.small and tag in names}
 
     def cell(self, s: int) -> Cell:
-        return divmod(s, self.tags.shape[1])
+        return divmod(s, len(self.grid.rows[0]))
 
     def chart(
         self,
         title: str,
         Q: Table | Matrix,
+        labels: Labels,
         agent: int | None = None,
         routes: Sequence[Route] = (),
-        labels: Labels = {},
     ) -> Grid:
         (grid,) = value_charts(self.task, Q, agent=agent)
         assert isinstance(grid, Grid)
@@ -46,7 +46,8 @@ class ActionBoard:
             grid,
             title=title,
             actions=actions,
-            notes={**self.names, **{(*self.cell(s), a): words for (s, a), (words, _) in labels.items()}},
+            notes=self.names,
+            action_notes={(*self.cell(s), a): words for (s, a), (words, _) in labels.items()},
             lit={(*self.cell(s), a): colour for (s, a), (_, colour) in labels.items()},
         )
         if not self.small:

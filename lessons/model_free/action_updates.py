@@ -1,13 +1,13 @@
 """What the SARSA and Q-learning labs share. They differ only in the value that goes into the target."""
 
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from algorithms.problems.experience import TERMINAL
 from algorithms.reinforcement.action_update import NO_ACTION, Update
-from lessons.kit import Calc, Chart, Knob, Moment, Questions, Rival, Setup, Working, count, num
+from lessons.kit import Calc, Chart, Gauge, Knob, Moment, Questions, Rival, Setup, Working, count, num
 from lessons.model_free import control, settings
 from lessons.model_free.action_board import ActionBoard, landed
 from lessons.model_free.control_base import ControlLab
@@ -21,11 +21,14 @@ from lessons.model_free.working import DIVERGED, written_step
 
 WORLD = replace(control.WORLD, default="small-cliff")
 ALPHA = replace(settings.ALPHA, default=0.5)
+SARSA = r"Q(s,a) \leftarrow Q(s,a) + \alpha (r + \gamma Q(s',a') - Q(s,a))"
+Q_LEARNING = r"Q(s,a) \leftarrow Q(s,a) + \alpha (r + \gamma \max Q(s',\cdot) - Q(s,a))"
 TRACED = r"Q \leftarrow Q + \alpha (r + \gamma Q(s',a') - Q(s,a))\, e"
 
 
 class ActionUpdateLab(ControlLab[Update]):
     on_policy: ClassVar[bool]  # the target holds the value of the next action, not the best value
+    outcome: ClassVar[str]  # the narration of the last step in a grid world
     knob = Knob(control.EPSILON, "ε", (0, 0.1, 0.3, 0.5, 1))
 
     def __init__(self, setup: Setup, needs: Needs = "transitions") -> None:
@@ -37,8 +40,9 @@ class ActionUpdateLab(ControlLab[Update]):
             self.unused = {**self.unused, START.name: "it is for the small cliff"}
         elif setup[START] == "guesses":
             task.Q = [GUESSES.get(state, row) for state, row in zip(task.states, task.Q)]
-        grid = task.world.grid if task.world else None
-        self.view = UpdatePicture(ActionBoard(task, grid), self.on_policy, self.gamma) if grid else None
+        self.view = (
+            UpdatePicture(ActionBoard(task, task.grid), self.on_policy, self.gamma) if task.grid else None
+        )
         used, other = ("next move", "best value") if self.on_policy else ("best value", "next move")
         self.colours = {**self.colours, used: "target", other: UNUSED}
 
@@ -54,11 +58,7 @@ class ActionUpdateLab(ControlLab[Update]):
             main = self.view.start(task.Q)
         else:
             main = self.view.end(now.Q) if moment.stopped == "finished" else self.view.update(now)
-        return [
-            main,
-            moment.gauge("return", "episode's reward", "episode", optional=True),
-            *reward_curve(task, moment),
-        ]
+        return [main, Gauge("episode", now.k if now else 1, optional=True), *reward_curve(task, moment)]
 
     def opening(self) -> str:
         if self.task.record:
@@ -74,10 +74,10 @@ class ActionUpdateLab(ControlLab[Update]):
             return DIVERGED
         now, task = moment.step, self.task
         if self.view and moment.stopped == "finished":
-            return self.outcome(moment)
+            return self.outcome
         text = self.reason(now)
         if now.e is not None:
-            text += f" The error is shared by {count(np.count_nonzero(now.e), 'pair')} with a trace."
+            text += f" The error is shared by {count(int(np.count_nonzero(now.e)), 'pair')} with a trace."
         if self.view and self.view.board.small:
             return text
         return f"Episode {now.k:,}: {task.actions[now.a]} paid {num(now.r)} and led to {task.place(now.s_next)}. {text}"
@@ -98,18 +98,6 @@ class ActionUpdateLab(ControlLab[Update]):
         if self.on_policy:
             return f"{next_move} SARSA uses its value in the target, although {best} has the best value."
         return f"{next_move} Q-learning ignores it: the target uses the best value, that of {best}."
-
-    def outcome(self, end: Moment[Update]) -> str:
-        """What the run has learnt, and what it earned meanwhile."""
-        learns = (
-            "of the moves that it really makes, random ones too"
-            if self.on_policy
-            else "of always making the best move"
-        )
-        return (
-            f"{self.title} learns the values {learns}. While exploring, its latest episodes earned "
-            f"{num(self.recent_reward(end) or 0)} on average."
-        )
 
     def working(self, moment: Moment[Update]) -> Working:
         return self.formulas if self.view and moment.stopped == "finished" else [self.calc(moment.step)]
@@ -144,9 +132,9 @@ class ActionUpdateLab(ControlLab[Update]):
         return " ".join(path_sentence(self.view.board, run) for run in runs) if self.view else ""
 
     def both_runs(self, moment: Moment[Update], rival: Rival) -> list[Progress]:
-        """None, unless they act in the same grid world."""
-        other: Any = rival.lab
-        if not (self.view and other.task.world and other.task.world.grid == self.view.board.grid):
+        """Empty, unless both act in the same grid world."""
+        other = rival.lab
+        if not (self.view and isinstance(other, ControlLab) and other.task.grid == self.task.grid):
             return []
         return [
             Progress(name, lab.table(at), lab.recent_reward(at))

@@ -11,6 +11,7 @@ from algorithms.arrays import Mask, Matrix
 from algorithms.planning.bellman import best_actions
 from algorithms.problems.blackjack import blackjack, deal
 from algorithms.problems.experience import TERMINAL, Dynamics, Environment, Replay, Simulator, scalar_random
+from algorithms.problems.grid_world import GridWorld
 from algorithms.reinforcement.action_update import NO_ACTION
 from algorithms.reinforcement.epsilon_greedy import Behaviour, exploring
 from algorithms.reinforcement.tables import Table
@@ -54,11 +55,12 @@ class Control:
     def __init__(self, setup: Setup, needs: Needs = "transitions") -> None:
         self._setup = setup
         suited = SUITED_TO_RETURNS if needs == "returns" else SUITED
-        redrawn = setup[WORLD] == "small-cliff" and setup[worlds.MAP]  # it need not be small any more
-        defaults = {} if setup.data or redrawn else suited.get(setup[WORLD], {})
+        own = setup.data or (setup[WORLD] == "small-cliff" and setup[worlds.MAP])  # a map may be of any size
+        defaults = {} if own else suited.get(setup[WORLD], {})
         self.defaults = {name: value for name, value in defaults.items() if name not in setup.given}
         self.record: Recorded | None = None
         self.world: worlds.World | None = None
+        self.grid: GridWorld | None = None
         self.start: int | None = None  # set when every episode begins in the same cell
         if setup.data:
             self._replay(recorded(setup, needs, needs_actions=True))
@@ -79,6 +81,7 @@ class Control:
 
     def _simulate(self, world: worlds.World) -> None:
         mdp, grid = world.mdp, world.grid
+        self.grid = grid
         if grid is None:
             start = deal()
         elif "S" in "".join(grid.rows):

@@ -38,7 +38,7 @@ class UpdatePicture:
         board = self.board
         title = "Each cell holds a value Q for each move" if board.small else "Best actions and max Q"
         caption = f"◉ the agent     a move pays {num(board.grid.step)}     bright: the best move of a cell"
-        return replace(board.chart(title, Q, board.task.start), caption=caption if board.small else "")
+        return replace(board.chart(title, Q, {}, board.task.start), caption=caption if board.small else "")
 
     def update(self, now: Update, remark: tuple[str, Colour] | None = None) -> Grid:
         """The table just after an update. `remark` stands by the new value, in place of the old one."""
@@ -62,13 +62,17 @@ class UpdatePicture:
         """What has been learnt: the path that follows the best values."""
         board, path = self.board, self.board.task.greedy_path(np.asarray(Q))
         if not path:
-            return board.chart("Learnt so far: the best moves do not yet lead to a goal", Q)
+            return board.chart("Learnt so far: the best moves do not yet lead to a goal", Q, {})
         labels: Labels = {(s, int(np.argmax(Q[s]))): ("", "target") for s in path if board.small}
         title = f"Learnt: the best move of each cell makes a greedy path of {count(len(path), 'move')}"
-        return board.chart(title, Q, routes=[board.greedy_route(Q, "target")], labels=labels)
+        later = (
+            "includes the cost of later random moves" if self.on_policy else "assumes no later random move"
+        )
+        chart = board.chart(title, Q, labels, routes=[board.greedy_route(Q, "target")])
+        return replace(chart, caption=[(f"Each value {later}.", "text")])
 
     def _moved(self, title: str, now: Update, Q: Table | Matrix, labels: Labels) -> Grid:
-        return self.board.chart(title, Q, landed(now), [self.board.move(now)], labels)
+        return self.board.chart(title, Q, labels, landed(now), [self.board.move(now)])
 
     def _deed(self, now: Update) -> str:
         move = f"Moved {self.actions[now.a]}"
@@ -77,8 +81,8 @@ class UpdatePicture:
         return f"{move} into a wall" if now.s_next == now.s and not self.board.grid.slip else move
 
     def _traces(self, now: Update) -> Labels:
-        pairs = [] if now.e is None else np.argwhere(now.e > FAINTEST_TRACE).tolist()
-        return {(s, a): ("trace", "now") for s, a in pairs}
+        pairs = [] if now.e is None else [(s, a) for s, a in np.argwhere(now.e > FAINTEST_TRACE).tolist()]
+        return dict.fromkeys(pairs, ("trace", "now"))
 
     def _ahead(self, now: Update) -> Labels:
         """The best action in s′ and the one taken next. The target holds one of them."""

@@ -17,6 +17,7 @@ from lessons.kit import (
     Plot,
     Points,
     Rings,
+    Route,
     Row,
     Rows,
     Rule,
@@ -107,6 +108,15 @@ def test_a_grid_grows_to_show_each_action_and_falls_back_to_one_value():
     assert all(part in text(grid) for part in ("←−0.4", "↑−0.5", "↓−0.6", "−0.7→", "◉"))
     assert "−0.4" in text(grid, 24, 5) and "−0.5" not in text(grid, 24, 5)
     assert "left −0.4" in describe(grid)[1]
+
+
+def test_a_grid_draws_routes_side_by_side_and_names_an_action():
+    Q, cells = np.arange(24.0).reshape(2, 3, 4) / -10, [(1, 0), (0, 0), (0, 2)]
+    routes = [Route(cells), Route(cells, "rival", dashed=True)]
+    grid = Grid("", Q.max(axis=2), -3, 0, actions=Q, routes=routes, action_notes={(1, 1, 1): "best"})
+    assert all(part in text(grid) for part in ("┏━", "╌", "▶", "↑−1.7 best", "↓−0.2"))
+    assert "up −1.7 best" in describe(grid)[2]
+    assert "A dashed route runs 1,0, then 0,0, then 0,2." in describe(grid)
 
 
 def test_rows_and_tapes_keep_the_present_in_view():

@@ -8,10 +8,10 @@ from algorithms.reinforcement.action_update import Update
 from algorithms.reinforcement.epsilon_greedy import epsilon_greedy
 from algorithms.reinforcement.q_learning import q_learning, update
 from lessons.kit import Preset, Versus
-from lessons.model_free.action_updates import ALPHA, WORLD, ActionUpdateLab
+from lessons.model_free.action_updates import ALPHA, Q_LEARNING, WORLD, ActionUpdateLab
 from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS
-from lessons.model_free.small_cliff import START
 from lessons.model_free.settings import GAMMA
+from lessons.model_free.small_cliff import START
 from lessons.views.worlds import MAP, SLIP
 
 PRESETS = [
@@ -46,7 +46,11 @@ class QLearning(ActionUpdateLab):
     params = [WORLD, ALPHA, EPSILON, GAMMA, DECAY, MANY_EPISODES, SLIP, MAP, MEAN_RUNS, ACTIONS, START]
     rules, loops = [update, epsilon_greedy], [q_learning]
     on_policy = False
-    formulas = [r"Q(s,a) \leftarrow Q(s,a) + \alpha (r + \gamma \max Q(s',\cdot) - Q(s,a))"]
+    formulas = [Q_LEARNING]
+    outcome = (
+        "Q-learning learns the values of an agent that never explores. "
+        "So its greedy path makes no allowance for random moves."
+    )
     colours = {"Q(s, a)": "now", "max Q(s′, ·)": "target"}
     presets = PRESETS
     rivals = ["sarsa", "mc-control"]

@@ -12,10 +12,10 @@ from algorithms.reinforcement.sarsa import sarsa, sarsa_lambda, update
 from algorithms.reinforcement.traces import share_error, td_error
 from lessons.kit import Preset, Setup, Versus
 from lessons.model_free import settings
-from lessons.model_free.action_updates import ALPHA, WORLD, ActionUpdateLab
+from lessons.model_free.action_updates import ALPHA, SARSA, WORLD, ActionUpdateLab
 from lessons.model_free.control import ACTIONS, DECAY, EPSILON, MANY_EPISODES, MEAN_RUNS
-from lessons.model_free.small_cliff import START
 from lessons.model_free.settings import GAMMA, chosen_trace
+from lessons.model_free.small_cliff import START
 from lessons.views.worlds import MAP, SLIP
 
 LAMBDA = replace(settings.LAMBDA, default=0, help="Traces fade by γλ at each step; 0 is plain SARSA")
@@ -71,7 +71,11 @@ class Sarsa(ActionUpdateLab):
         START,
     ]
     on_policy = True
-    formulas = [r"Q(s,a) \leftarrow Q(s,a) + \alpha (r + \gamma Q(s',a') - Q(s,a))"]
+    formulas = [SARSA]
+    outcome = (
+        "SARSA learns the values of an agent that goes on exploring. "
+        "So its greedy path tends to avoid cells where a random move is costly."
+    )
     colours = {"Q(s, a)": "now", "Q(s′, a′)": "target"}
     presets = PRESETS
     rivals = ["q-learning", "mc-control"]

@@ -40,6 +40,16 @@ def action_size(grid: Grid) -> int:
     return 2 * max(len(cell_text(float(end), grid.decimals)) for end in ends) + 2
 
 
+def _note_places(value: Extent, action: int, note: str) -> list[Extent]:
+    """Beside the value of ↑ or ↓; under or over that of ← or →, flush with the cell's edge."""
+    row, left, width = value
+    size = cell_len(note)
+    if action in (1, 2):
+        return [Extent(row, left + width + 1, size), Extent(row, left - size - 1, size)]
+    flush = left if action == 0 else left + width - size
+    return [Extent(row + 1, flush, size), Extent(row - 1, flush, size)]
+
+
 class CellWriter:
     def __init__(self, grid: Grid, box: Box) -> None:
         self.grid, self.box = grid, box
@@ -87,7 +97,7 @@ class CellWriter:
         placed = self._write_actions(area) if self.each_action else {}
         self._draw_trail(area)
         self._draw_routes(area)
-        self._label_actions(area, placed)
+        self._write_action_notes(area, placed)
         return placed
 
     def _parts(self, cell: tuple[int, int], number: str, arrow: str, tag: str) -> list[str]:
@@ -165,24 +175,14 @@ class CellWriter:
                 placed[row, column, action] = Extent(cell.top + line, cell.left + left, len(text))
         return placed
 
-    def _label_actions(self, area: Canvas, placed: dict[tuple[int, ...], Extent]) -> None:
-        """A note stands under the value of ← or →, and beside that of ↑ or ↓."""
-        for spot, note in self.grid.notes.items():
-            if spot not in placed:
-                continue
-            line, left, width = placed[spot]
-            line, left, size = line - area.top, left - area.left, cell_len(note)
-            beside = [(line, left + width + 1), (line, left - size - 1)]
-            places = (
-                [(line + 1, left), (line - 1, left)],
-                beside,
-                beside,
-                [(line + 1, left + width - size), (line - 1, left + width - size)],
-            )[spot[2]]
-            for line, left in places:
-                under = area.glyphs[line, max(left, 0) : left + size]
-                if len(under) == size and all(glyph in " ─│━" for glyph in under):
-                    area.write(left, line, note, area.palette.colour(self.grid.lit.get(spot, "text")))
+    def _write_action_notes(self, area: Canvas, placed: dict[tuple[int, ...], Extent]) -> None:
+        """Each note takes the first of its places where it hides no text."""
+        for spot, note in self.grid.action_notes.items():
+            for row, left, width in _note_places(placed[spot], spot[2], note) if spot in placed else ():
+                row, left = row - area.top, left - area.left
+                under = area.glyphs[row, max(left, 0) : left + width]
+                if len(under) == width and all(glyph in " ─│━" for glyph in under):
+                    area.write(left, row, note, area.palette.colour(self.grid.lit.get(spot, "text")))
                     break
 
     def _draw_routes(self, area: Canvas) -> None:

@@ -91,7 +91,7 @@ def _box(grid: Grid, across: int, down: int) -> Box:
     needed = max(
         [
             (grid_size(grid)[0] - _margins(grid)[0]) // columns + 2,
-            *(cell_len(n) + 3 for spot, n in grid.notes.items() if len(spot) == 2),
+            *(cell_len(n) + 3 for n in grid.notes.values()),
         ]
     )
     if grid.actions is not None:

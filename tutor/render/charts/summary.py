@@ -97,12 +97,16 @@ def _row(row: Row, chart: Rows) -> str:
 def _grid(grid: Grid) -> list[str]:
     rows = [_grid_row(grid, row) for row in range(min(len(grid.values), MOST_ROWS))]
     rows = [f"Columns: {', '.join(grid.columns)}", *rows] if len(grid.columns) else rows
-    walked = [f"The trail ends {', then '.join(f'{row},{column}' for row, column in grid.trail[-6:])}."]
+    walked = [f"The trail ends {_cells(grid.trail[-6:])}."]
     routes = [
-        f"A {'dashed ' if route.dashed else ''}route runs {', then '.join(f'{row},{column}' for row, column in route.cells)}."
+        f"A {'dashed' if route.dashed else 'solid'} route runs {_cells(route.cells)}."
         for route in grid.routes
     ]
     return [*_cut(rows, len(grid.values)), *(walked if grid.trail else []), *routes]
+
+
+def _cells(cells: Sequence[tuple[int, int]]) -> str:
+    return ", then ".join(f"{row},{column}" for row, column in cells)
 
 
 def _grid_row(grid: Grid, row: int) -> str:
@@ -114,7 +118,7 @@ def _grid_row(grid: Grid, row: int) -> str:
         ]
         if grid.actions is not None and np.isfinite(values := grid.actions[row, column]).any():
             named = [
-                f"{name} {cell_text(q, grid.decimals)} {grid.notes.get((row, column, action), '')}".strip()
+                f"{name} {cell_text(q, grid.decimals)} {grid.action_notes.get((row, column, action), '')}".strip()
                 for action, (name, q) in enumerate(zip(("left", "up", "down", "right"), values))
             ]
             words.append(f"({'; '.join(named)})")
