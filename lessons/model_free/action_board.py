@@ -47,16 +47,12 @@ class ActionBoard:
             title=title,
             actions=actions,
             notes=self.names,
-            action_notes={(*self.cell(s), a): words for (s, a), (words, _) in labels.items()},
+            action_notes={(*self.cell(s), a): words for (s, a), (words, _) in labels.items() if words},
             lit={(*self.cell(s), a): colour for (s, a), (_, colour) in labels.items()},
         )
         if not self.small:
             return grid
-        # Tints by value would compete with the colours of the labels.
-        plain = np.where(self.floor, 0.0, np.nan)
-        return replace(
-            grid, values=plain, decimals=self.decimals, marked=None, routes=routes, rows=(), columns=()
-        )
+        return replace(grid, decimals=self.decimals, marked=None, routes=routes, rows=(), columns=())
 
     def fell(self, update: Update) -> bool:
         """Whether the agent stepped over the cliff, and so is back at the start."""

@@ -14,7 +14,7 @@ from lessons.model_free.control_base import ControlLab
 from lessons.model_free.control_charts import action_tally, reward_curve, value_charts
 from lessons.model_free.recorded import Needs
 from lessons.model_free.small_cliff import GUESSES, START
-from lessons.model_free.two_paths import Progress, both_paths, path_sentence
+from lessons.model_free.two_runs import Run, picture_of_both, progress_in_words
 from lessons.model_free.update_picture import UNUSED, UpdatePicture, best_action
 from lessons.model_free.update_questions import asked_in_words, asked_on_the_picture
 from lessons.model_free.working import DIVERGED, written_step
@@ -79,7 +79,9 @@ class ActionUpdateLab(ControlLab[Update]):
         if now.e is not None:
             text += f" The error is shared by {count(int(np.count_nonzero(now.e)), 'pair')} with a trace."
         if self.view and self.view.board.small:
-            return text
+            fall = f"The fall cost {num(-now.r)}. " if self.view.board.fell(now) else ""
+            way = "halfway" if now.step == 0.5 else f"{now.step:.0%} of the way"
+            return f"{fall}{text} Q moves {way} to the target." if now.e is None else fall + text
         return f"Episode {now.k:,}: {task.actions[now.a]} paid {num(now.r)} and led to {task.place(now.s_next)}. {text}"
 
     def reason(self, now: Update) -> str:
@@ -88,16 +90,18 @@ class ActionUpdateLab(ControlLab[Update]):
             return "Nothing follows this move, so the target is the reward alone."
         best = self.task.actions[best_action(now)]
         if now.a_next == NO_ACTION:
-            return f"The target uses the best value there, that of {best}."
+            return f"The target uses the best value there ({best})."
         taken = self.task.actions[now.a_next]
+        if taken == best and self.on_policy:
+            return f"The target uses the next move ({taken}), which is also the best one."
         if taken == best:
-            return f"The next move, {taken}, has the best value, so SARSA and Q-learning would use the same target."
+            return f"The target uses the best value ({best})."
         # After a move that stays in place, the update itself may have made another move the best.
-        explores = self.task.world and now.s_next != now.s
-        next_move = f"The next move is {'a random one, ' if explores else ''}{taken}."
+        if self.task.world and now.s_next != now.s:
+            taken += ", at random"
         if self.on_policy:
-            return f"{next_move} SARSA uses its value in the target, although {best} has the best value."
-        return f"{next_move} Q-learning ignores it: the target uses the best value, that of {best}."
+            return f"The target uses the next move ({taken}), not the best value ({best})."
+        return f"The target uses the best value ({best}), not the next move ({taken})."
 
     def working(self, moment: Moment[Update]) -> Working:
         return self.formulas if self.view and moment.stopped == "finished" else [self.calc(moment.step)]
@@ -125,21 +129,16 @@ class ActionUpdateLab(ControlLab[Update]):
 
     def joint_picture(self, moment: Moment[Update], rival: Rival) -> Chart | None:
         runs = self.both_runs(moment, rival)
-        return both_paths(self.view.board, *runs) if self.view and runs else None
+        return picture_of_both(self.view.board, *runs) if self.view and runs else None
 
     def difference(self, moment: Moment[Update], rival: Rival) -> str:
-        runs = self.both_runs(moment, rival)
-        return " ".join(path_sentence(self.view.board, run) for run in runs) if self.view else ""
+        return " ".join(map(progress_in_words, self.both_runs(moment, rival)))
 
-    def both_runs(self, moment: Moment[Update], rival: Rival) -> list[Progress]:
+    def both_runs(self, moment: Moment[Update], rival: Rival) -> list[Run]:
         """Empty, unless both act in the same grid world."""
-        other = rival.lab
-        if not (self.view and isinstance(other, ControlLab) and other.task.grid == self.task.grid):
+        if not (self.view and isinstance(rival.lab, ControlLab) and rival.lab.task.grid == self.task.grid):
             return []
-        return [
-            Progress(name, lab.table(at), lab.recent_reward(at))
-            for name, lab, at in zip(rival.names, (self, other), (moment, rival.moment))
-        ]
+        return [Run(rival.names[0], self, moment), Run(rival.names[1], rival.lab, rival.moment)]
 
     def diverged(self, step: Update) -> bool:
         return not -self.ceiling < step.old < self.ceiling

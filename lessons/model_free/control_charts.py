@@ -64,7 +64,7 @@ def action_tally(task: Control, values: Table | Matrix, s: int, marked: Collecti
     return Tally(f"Q at {task.states[s]}", list(actions.values()), row, reach, places, signed=True)
 
 
-def reward_curve(task: Control, moment: Moment[Any]) -> list[Chart]:
+def reward_curve(task: Control, moment: Moment[Any]) -> list[Plot]:
     """Rewards per episode, smoothed. The first ones may lie far below the axis."""
     if task.record:
         return []

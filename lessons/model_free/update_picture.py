@@ -50,13 +50,16 @@ class UpdatePicture:
             caption=self._target(now),
         )
 
-    def before_update(self, now: Update, Q: Table | Matrix, show_target: bool) -> Grid:
-        """The move has been made, and Q is still the old table."""
-        labels = dict(self._ahead(now)) if show_target else {}
-        if not show_target and now.a_next != NO_ACTION:
-            labels[now.s_next, now.a_next] = "next", "text"
+    def before_update(self, now: Update, Q: Table | Matrix) -> Grid:
+        """The move has been made, and Q is still the old table. No value in s′ looks better than the others."""
+        labels = {
+            (now.s_next, a): ("next" if a == now.a_next else "", "text") for a in range(len(now.q_next))
+        }
         labels[now.s, now.a] = "update", "now"
-        return self._moved(f"{self._deed(now)}: the reward is {num(now.r)}", now, Q, labels)
+        grid = self._moved(f"{self._deed(now)}: the reward is {num(now.r)}", now, Q, labels)
+        return replace(
+            grid, caption="next: the move that the agent will make next" if now.a_next != NO_ACTION else ""
+        )
 
     def end(self, Q: Table | Matrix) -> Grid:
         """What has been learnt: the path that follows the best values."""
@@ -65,11 +68,9 @@ class UpdatePicture:
             return board.chart("Learnt so far: the best moves do not yet lead to a goal", Q, {})
         labels: Labels = {(s, int(np.argmax(Q[s]))): ("", "target") for s in path if board.small}
         title = f"Learnt: the best move of each cell makes a greedy path of {count(len(path), 'move')}"
-        later = (
-            "includes the cost of later random moves" if self.on_policy else "assumes no later random move"
-        )
         chart = board.chart(title, Q, labels, routes=[board.greedy_route(Q, "target")])
-        return replace(chart, caption=[(f"Each value {later}.", "text")])
+        cost = "include" if self.on_policy else "leave out"
+        return replace(chart, caption=[(f"These values {cost} the cost of later random moves.", "text")])
 
     def _moved(self, title: str, now: Update, Q: Table | Matrix, labels: Labels) -> Grid:
         return self.board.chart(title, Q, labels, landed(now), [self.board.move(now)])
@@ -95,16 +96,17 @@ class UpdatePicture:
 
     def _target(self, now: Update) -> list[tuple[str, Colour]]:
         """The target as a sum, and the value that was left out of it."""
-        reward = f"target = reward {num(now.r)}"
         if now.s_next == TERMINAL:
-            return [(f"{reward}, since the episode ends here", "text")]
-        used, other = ("next move", "best") if self.on_policy else ("best", "next move")
+            return [(f"target = reward = {num(now.r)}, since the episode ends here", "text")]
+        used, other = ("next", "best") if self.on_policy else ("best", "next")
+        discount = "" if self.gamma == 1 else f"{num(self.gamma)} · "
         words: list[tuple[str, Colour]] = [
-            (f"{reward} + " + ("" if self.gamma == 1 else f"{num(self.gamma)} · "), "text"),
-            (f"{used} {self.written(now.ahead)}", "target"),
+            (f"target = reward + {discount}", "text"),
+            (used, "target"),
+            (f" = {num(now.r)} + {discount}", "text"),
+            (f"({self.written(now.ahead)})", "target"),
             (f" = {self.written(now.r + self.gamma * now.ahead)}", "text"),
         ]
         if now.a_next not in (NO_ACTION, best_action(now)):
-            left_out = max(now.q_next) if self.on_policy else now.q_next[now.a_next]
-            words.append((f"    not used: {other} {self.written(left_out)}", UNUSED))
+            words.append((f"    {other} is not used", UNUSED))
         return words

@@ -15,15 +15,17 @@ def asked_on_the_picture(
     view: UpdatePicture, now: Update, Q: Table | Matrix, calc: Calc, given: str
 ) -> Questions:
     """Q is the table before the update, and `given` names the numbers that the picture lacks."""
+    picture = view.before_update(now, Q)
     new_value = Predict(
         f"With {given}, what does the value marked 'update' become?",
         calc,
         now.old,
         {"Q": view.shown(now.old), "ahead": view.shown(now.ahead)},
-        view.before_update(now, Q, show_target=True),
+        picture,
         lambda guess: view.update(now, (f"yours {num(guess[0])}", "guess")),
     )
-    if now.s_next in (TERMINAL, now.s):  # no other cell is there to choose from
+    # The choice tests something only where SARSA and Q-learning would choose differently.
+    if now.a_next == NO_ACTION or view.shown(now.q_next[now.a_next]) == view.shown(max(now.q_next)):
         return [new_value]
     which = Pick(
         "Which value in the cell of the agent ◉ goes into the target?",
@@ -33,7 +35,7 @@ def asked_on_the_picture(
         why="SARSA uses the value of the next move, even if it is not the best."
         if view.on_policy
         else "Q-learning uses the largest value, whatever the next move is.",
-        picture=view.before_update(now, Q, show_target=False),
+        picture=picture,
     )
     return [which, new_value]
 

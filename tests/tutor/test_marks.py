@@ -105,7 +105,7 @@ def test_a_gauge_is_a_sparkline_until_there_is_room_for_a_chart():
 def test_a_grid_grows_to_show_each_action_and_falls_back_to_one_value():
     Q = np.arange(24.0).reshape(2, 3, 4) / -10
     grid = Grid("", Q.max(axis=2), -3, 0, actions=Q, trail=[(0, 0), (0, 1)], agent=(0, 1))
-    assert all(part in text(grid) for part in ("←−0.4", "↑−0.5", "↓−0.6", "−0.7→", "◉"))
+    assert all(part in text(grid) for part in ("← −0.4", "↑−0.5", "↓−0.6", "−0.7 →", "◉"))
     assert "−0.4" in text(grid, 24, 5) and "−0.5" not in text(grid, 24, 5)
     assert "left −0.4" in describe(grid)[1]
 

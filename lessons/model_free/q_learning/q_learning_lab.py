@@ -49,7 +49,7 @@ class QLearning(ActionUpdateLab):
     formulas = [Q_LEARNING]
     outcome = (
         "Q-learning learns the values of an agent that never explores. "
-        "So its greedy path makes no allowance for random moves."
+        "So it prefers a short path, even where one random move would cost a lot."
     )
     colours = {"Q(s, a)": "now", "max Q(s′, ·)": "target"}
     presets = PRESETS

@@ -17,6 +17,7 @@ from tutor.render.lines import shorten
 MOST_NUMBERS = 900
 PARTS = {"number": "◉−.0123456789e", "arrows": "◉←↑↓→"}
 ACTION_FORMS = ("←{}", "↑{}", "↓{}", "{}→")
+ROOMY_FORMS = ("← {}", "↑{}", "↓{}", "{} →")  # a level arrow runs into a minus sign that touches it
 
 
 class Box(NamedTuple):
@@ -153,13 +154,14 @@ class CellWriter:
         """The best actions of a cell are bright and the others dim, unless all of them tie."""
         grid, box, palette, placed = self.grid, self.box, area.palette, dict[tuple[int, ...], Extent]()
         assert grid.actions is not None
+        forms = ROOMY_FORMS if box.width >= action_size(grid) + 4 else ACTION_FORMS
         side = (box.height - 1) // 2 - (box.height >= 5)
         for row, column in np.argwhere(np.isfinite(grid.actions).any(axis=2)).tolist():
             values, cell = grid.actions[row, column], self._part(area, row, column)
             best = values >= np.nanmax(values) - 1e-9
             best &= not best[np.isfinite(values)].all()
             for action in np.flatnonzero(np.isfinite(values)).tolist():
-                text = ACTION_FORMS[action].format(cell_text(values[action], grid.decimals))
+                text = forms[action].format(cell_text(values[action], grid.decimals))
                 middle = (box.width - len(text)) // 2
                 left, line = (
                     (0, side),
@@ -182,6 +184,8 @@ class CellWriter:
                 row, left = row - area.top, left - area.left
                 under = area.glyphs[row, max(left, 0) : left + width]
                 if len(under) == width and all(glyph in " ─│━" for glyph in under):
+                    near = area.glyphs[row, max(left - 1, 0) : left + width + 1]
+                    near[near == "━"] = " "  # a route stops short of the words
                     area.write(left, row, note, area.palette.colour(self.grid.lit.get(spot, "text")))
                     break
 
