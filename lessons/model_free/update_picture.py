@@ -65,7 +65,7 @@ class UpdatePicture:
         """What has been learnt: the path that follows the best values."""
         board, path = self.board, self.board.task.greedy_path(np.asarray(Q))
         if not path:
-            return board.chart("Learnt so far: the best moves do not yet lead to a goal", Q, {})
+            return board.chart("Best moves so far: no path to a goal", Q, {})
         labels: Labels = {(s, int(np.argmax(Q[s]))): ("", "target") for s in path if board.small}
         title = f"Learnt: the best move of each cell makes a greedy path of {count(len(path), 'move')}"
         chart = board.chart(title, Q, labels, routes=[board.greedy_route(Q, "target")])
