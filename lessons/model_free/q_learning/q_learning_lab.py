@@ -48,8 +48,8 @@ class QLearning(ActionUpdateLab):
     on_policy = False
     formulas = [Q_LEARNING]
     outcome = (
-        "Q-learning learns the values of an agent that never explores. "
-        "So it prefers a short path, even where one random move would cost a lot."
+        "The agent explores, but Q-learning learns the values of always taking the best move. "
+        "So it prefers a short path, even a dangerous one."
     )
     colours = {"Q(s, a)": "now", "max Q(s′, ·)": "target"}
     presets = PRESETS

@@ -191,7 +191,7 @@ class CellWriter:
 
     def _draw_routes(self, area: Canvas) -> None:
         box = self.box
-        if self.each_action and box.height < 4:
+        if box.height < 4 and np.isfinite(self.grid.values).any():
             return  # on the line of the values, a route would read as their minus signs
         for route in self.grid.routes:
             line, column = box.height // 2 if box.height > 2 else 0, (box.width - 1) // 2
