@@ -1,5 +1,4 @@
 import pytest
-from tutor.quiz.prediction import as_part
 
 from lessons.band import Band
 from lessons.kit.asking import Predict
@@ -7,6 +6,7 @@ from lessons.kit.working import Calc
 from lessons.questions import Choose, Compute, Option, Order, Satisfy
 from tutor.quiz.arithmetic import Unreadable
 from tutor.quiz.marking import instruction, mark, model_answer
+from tutor.render.lab.prediction import as_part
 
 
 @pytest.mark.parametrize(

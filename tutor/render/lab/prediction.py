@@ -51,7 +51,7 @@ def asked_about(player: Player, n: int) -> list[Asked]:
         if isinstance(ask, Pick) and 0 < len(set(ask.right)) < len(ask.options):
             options = [Option(text, index in ask.right) for index, text in enumerate(ask.options)]
             asked.append(Asked(ask, Choose(ask.prompt, options, shuffle=False, literal=True), picture))
-        elif isinstance(ask, Predict) and (part := _as_part(ask)):
+        elif isinstance(ask, Predict) and (part := as_part(ask)):
             before = player.view(player.change_before(n)).charts
             if not _is_on_screen(part, [picture or before[0], *before[1:]]):
                 asked.append(Asked(ask, part, picture, _formula(ask.calc, player.view(n).working)))
@@ -68,7 +68,7 @@ def _formula(calc: Calc, working: Working) -> str:
     return calc.symbols
 
 
-def _as_part(ask: Predict) -> Compute | None:
+def as_part(ask: Predict) -> Compute | None:
     """With enough decimals that the old value does not pass; None if the step changes too little for that."""
     calc, answer = ask.calc, flatten(ask.calc.result)
     if not np.isfinite(answer).all() or len(answer) > MOST_ENTRIES:

@@ -33,7 +33,8 @@ def _values(text: str, known: dict[str, str]) -> str:
     if text.lstrip().startswith("return ") and RETURNED in known:
         return f"→ {known[RETURNED]}"
     match = _ASSIGNED.match(text)
-    return _pairs(re.findall(r"\w+", match[1] or match[2]) if match else [], known)
+    assigned = _pairs(re.findall(r"\w+", match[1] or match[2]) if match else [], known)
+    return f"→ {assigned}" if assigned else ""
 
 
 def _listing(
@@ -42,7 +43,7 @@ def _listing(
     """The lines of one function, and which of them ran."""
     name = function.__qualname__
     known = trace.values.get(name, {}) if trace else {}
-    lines: list[Line] = [[span(f"  {function.__module__.replace('.', '/')}.py", palette.ink("muted"))]]
+    lines: list[Line] = []
     ran: list[int] = []
     for number, text, code in _source(function, palette):
         active = trace is not None and (name, number) in trace.lines
@@ -71,9 +72,11 @@ def source_lines(
     """The lines of some functions, and which of them ran. Rules also show what they were given."""
     lines: list[Line] = []
     ran: list[int] = []
-    for function in functions:
+    for index, function in enumerate(functions):
+        if index == 0 or function.__module__ != functions[index - 1].__module__:
+            lines.append([span(f"  {function.__module__.replace('.', '/')}.py", palette.ink("muted"))])
         more, active = _listing(function, trace, width, palette, rules)
-        ran += [len(lines) + index for index in active]
+        ran += [len(lines) + offset for offset in active]
         lines += more
     return lines, ran
 
