@@ -15,6 +15,7 @@ class Bag(NamedTuple):
     trees: tuple[Tree, ...]
     alone: float  # the error of single trees, on rows they did not see
     together: float  # the error of the vote among those same trees
+    rows: Indices  # the newest tree's bootstrap sample
 
 
 def bootstrap(N: int, rng: Generator) -> Indices:
@@ -43,7 +44,7 @@ def bagging(X: Matrix, t: Vector, depth: int, rng: Generator) -> Iterator[Bag]:
         trees = (*trees, tree)
         left_out = np.setdiff1d(np.arange(N), rows)
         votes[left_out, predict(tree, X[left_out])] += 1
-        yield Bag(left_out, trees, *out_of_bag_errors(votes, t))
+        yield Bag(left_out, trees, *out_of_bag_errors(votes, t), rows)
 
 
 def out_of_bag_errors(votes: Matrix, t: Vector) -> tuple[float, float]:

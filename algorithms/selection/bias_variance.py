@@ -38,6 +38,8 @@ class Errors(NamedTuple):
     training: float
     test: Terms
     fits: Matrix
+    x: Vector  # the first of the data sets
+    t: Vector
 
 
 def bias_variance(learner: Learner, x: Matrix, t: Matrix, noise: float, rng: Generator) -> Iterator[Refit]:
@@ -77,7 +79,7 @@ def learning_curve(learner: Learner, sizes: Iterable[int], noise: float, rng: Ge
         x, t = data_sets(200, N, noise, rng)
         training = float(np.mean((t - learner(x, t, x)) ** 2))
         fits = learner(x, t, GRID)
-        yield Errors(N, training, decompose(fits, noise), fits)
+        yield Errors(N, training, decompose(fits, noise), fits, x[0], t[0])
 
 
 def data_sets(runs: int, N: int, noise: float, rng: Generator, fixed: bool = False) -> tuple[Matrix, Matrix]:

@@ -1,6 +1,13 @@
 """Two-class problems that are small enough to follow by hand. Each point is x₁,x₂,class."""
 
 SMALL = {
+    # AdaBoost's vote gets these right with five stumps, and not with fewer.
+    "five-cuts": "2,1,0; 7,1,0; 2,2,0; 7,2,1; 2,3,0; 9,3,1; 4,4,0; 8,4,1; 4,5,1; 8,5,1",
+    # A tree can only follow this slanted boundary in steps, and each resample gives it other steps.
+    "diagonal": (
+        "1,1,0; 5,1,0; 9,1,0; 4,2,0; 8,2,1; 11,2,1; 1,3,0; 4,3,0; "
+        "9,3,1; 2,4,0; 7,4,1; 11,4,1; 1,5,1; 4,5,1; 7,5,1"
+    ),
     # No line separates these, so the cross-entropy has a minimum.
     "twelve-points": (
         "-2.5,1,0; -3,2,0; 2,-1,0; 1.5,1,1; -0.5,-0.5,0; -0.5,1.5,1; "

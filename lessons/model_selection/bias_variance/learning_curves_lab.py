@@ -1,7 +1,9 @@
 """The lab “Learning curves”."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+import numpy as np
 from numpy.random import Generator
 
 from algorithms.problems.waves import wave
@@ -16,33 +18,44 @@ from algorithms.selection.bias_variance import (
     variance,
 )
 from lessons.kit import (
-    Axis,
     Calc,
     Chart,
+    Colour,
+    Knob,
     Lab,
-    Mark,
     Moment,
+    Panels,
+    Pick,
     Plot,
     Predict,
     Preset,
     Questions,
     Result,
-    Rule,
+    Rival,
     Setup,
     Tracked,
     Working,
     num,
 )
-from lessons.model_selection.bias_variance.decomposition import ASK, DEGREE, NOISE, added_up, cloud
+from lessons.model_selection.bias_variance.curves_picture import GAP, TEST, TRAINING, CurvesPicture, fit_plot
+from lessons.model_selection.bias_variance.decomposition import DEGREE, NOISE
 
-SIZES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 25, 30, 40, 50, 60, 80, 100, 140, 200)
+SIZES = (14, 24, 40, 70, 120, 200)  # the first is enough to fit degree 9
 RULE = r"\text{gap} = \text{test error} - \text{training error}"
+ASKED = [
+    ("training", "The same model cannot pass as close to more points."),
+    ("test", "With more points, the noise of each one moves the fit less."),
+]
+
+
+def gap(step: Errors) -> float:
+    return step.test.error - step.training
 
 
 PRESETS = [
     Preset(
         "Data cannot help",
-        "For a straight line the curves soon meet, far above the noise. The height that is left is bias.",
+        "For a straight line the curves meet, far above the noise. The height that is left is bias.",
         {"degree": 1},
         lambda run: run.result["training"] > 2 * run.result["noise"],
     ),
@@ -57,53 +70,124 @@ PRESETS = [
 
 class LearningCurves(Lab[Errors]):
     title = "Learning curves"
-    params = [DEGREE, NOISE]
+    params = [replace(DEGREE, default=7), NOISE]
     rules, loops = [squared_bias, variance], [learning_curve, decompose]
+    knob = Knob(params[0])
     formulas = [RULE]
+    colours = {"gap": GAP, "test error": TEST, "training error": TRAINING}
+    limit = len(SIZES)
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
-        self.noise, degree = setup[NOISE], setup[DEGREE]
-        self.learner = polynomial_learner(degree)
-        self.sizes = [N for N in SIZES if 1.4 * (degree + 1) <= N]
+        self.noise, self.degree = setup[NOISE], setup[DEGREE]
+        self.learner = polynomial_learner(self.degree)
         # Noiseless data as dense as the test grid show the best that this model can do.
-        self.floor = decompose(self.learner(GRID[None], wave(GRID)[None], GRID), self.noise).error
-        self.limit, self.subject = len(self.sizes), f"degree {degree}"
+        floor = decompose(self.learner(GRID[None], wave(GRID)[None], GRID), self.noise).error
+        self.curves, self.subject = CurvesPicture(SIZES, self.noise, floor), "a noisy sine"
 
     def steps(self, rng: Generator) -> Iterator[Errors]:
-        return learning_curve(self.learner, self.sizes, self.noise, rng)
+        return learning_curve(self.learner, SIZES, self.noise, rng)
 
     def picture(self, moment: Moment[Errors]) -> list[Chart]:
-        x = Axis("samples N", self.sizes[0], self.sizes[-1], log=True)
-        y = Axis("error", 0, max(3 * self.floor, 0.01))
-        marks: list[Mark] = [
-            Rule(y=self.noise**2, label="noise"),
-            moment.curve("training", "training", 0, against="N"),
-            moment.curve("test", "test", 3, against="N"),
-        ]
-        return [Plot("Learning curves", x, y, marks), cloud(moment.now.fits if moment.now else None)]
+        return [self._beside_fit(moment, self._title(moment))]
+
+    def _plot(self, moment: Moment[Errors], title: str) -> Plot:
+        return self.curves.plot(moment.values("training"), moment.values("test"), title)
+
+    def _beside_fit(self, moment: Moment[Errors], title: str) -> Panels:
+        curves = self._plot(moment, "The mean of 200 such fits")
+        return Panels([fit_plot(moment.now, self.degree), curves], [2, 3], title=title)
+
+    def _title(self, moment: Moment[Errors]) -> str:
+        if moment.now is None:
+            return "The same model will be fitted to more and more noisy points"
+        now = moment.now
+        if moment.stopped:
+            if now.test.bias2 > 0.2 * now.test.error:
+                return "The two errors meet above the noise floor: more data cannot remove bias"
+            return "More data have closed the gap: both errors end near the noise floor"
+        if moment.before is None:
+            return f"With only {now.N} points, the gap between test and training error is {num(gap(now), 2)}"
+        before, verb = gap(moment.before), "narrows" if gap(now) < gap(moment.before) else "goes"
+        return (
+            f"More points, {moment.before.N} → {now.N}: the gap between the errors {verb} from "
+            f"{num(before, 2)} to {num(gap(now), 2)}"
+        )
 
     def opening(self) -> str:
-        return "Each step uses more samples. Errors are means over 200 data sets."
+        return (
+            "The training error is measured on the points that were fitted, and the test error on new ones. "
+            "Watch the gap between them."
+        )
 
     def narration(self, moment: Moment[Errors]) -> str:
         test = moment.step.test
-        text = f"N = {moment.step.N}: bias² is {num(test.bias2, 2)} and variance {num(test.variance, 2)}."
         if test.variance > 0.1 * test.error:
-            return f"{text} More data will still help, by cutting the variance."
+            return (
+                "The fit follows the noise of its own points, so it does better on them than on new ones. "
+                "More data will help, by cutting this variance."
+            )
         if test.bias2 > 0.2 * test.error:
-            return f"{text} Little variance is left, and more data cannot remove the bias."
-        return f"{text} What is left is mostly noise, which no model can remove."
+            return (
+                "The model is too rigid to follow the truth, so both errors stay high. "
+                "More data cannot remove this bias."
+            )
+        return (
+            "The fit is now close to the truth. What is left of the test error is mostly noise, "
+            "which no model can remove."
+        )
+
+    def _gap_sum(self, step: Errors) -> Calc:
+        values = {"test": step.test.error, "training": step.training}
+        colours: dict[str, Colour] = {"test": TEST, "training": TRAINING, "result": GAP}
+        return Calc(RULE, "test - training", gap(step), values, colours=colours)
 
     def working(self, moment: Moment[Errors]) -> Working:
-        test, training = moment.step.test.error, moment.step.training
-        return [Calc(RULE, "test - training", test - training, {"test": test, "training": training})]
+        return [self._gap_sum(moment.step)]
 
     def question(self, moment: Moment[Errors]) -> Questions:
-        return [Predict(ASK, added_up(moment.step.test))]
+        step, calc = moment.step, self._gap_sum(moment.step)
+        ask = Predict(
+            f"How wide is the gap at N = {step.N}?",
+            calc,
+            seen={"test": float(f"{step.test.error:.3g}"), "training": float(f"{step.training:.3g}")},
+            picture=self._beside_fit(moment, f"The errors with {step.N} points"),
+            with_guess=lambda guess: self._beside_fit(
+                moment, f"The gap is {num(gap(step))}, and you said {num(guess[0])}"
+            ),
+        )
+        return [*self._ask_way(moment), ask]
+
+    def _ask_way(self, moment: Moment[Errors]) -> list[Pick]:
+        """It is asked only when the change is too large to be the luck of the data sets."""
+        name, why = ASKED[moment.n % 2]
+        if moment.n < 2:
+            return []
+        old, new = moment.values(name)[-2:]
+        expected = new - old if name == "training" else old - new
+        if expected <= 0.04 * old:
+            return []
+        prompt = f"N grows to {moment.step.N}. Which way will the {name} error go?"
+        spots = [
+            (moment.n - 1, np.clip(old + way * self.curves.top / 10, 0, self.curves.top)) for way in (1, -1)
+        ]
+        return [Pick(prompt, ["up", "down"], [int(new < old)], spots, panel=1, why=why)]
+
+    def joint_picture(self, moment: Moment[Errors], rival: Rival) -> Chart | None:
+        if not isinstance(rival.lab, LearningCurves):
+            return None
+        plots = [self._plot(moment, rival.names[0]), rival.lab._plot(rival.moment, rival.names[1])]
+        y = max((plot.y for plot in plots), key=lambda axis: axis.high)
+        return Panels([replace(plot, y=y) for plot in plots])
+
+    def difference(self, moment: Moment[Errors], rival: Rival) -> str:
+        if moment.now is None or not isinstance(rival.lab, LearningCurves):
+            return self.opening()
+        mine, theirs = (num(gap(each.step), 2) for each in (moment, rival.moment))
+        return f"At N = {moment.now.N} the gap is {mine} with {rival.names[0]}, and {theirs} with {rival.names[1]}."
 
     def track(self, step: Errors | None) -> Tracked:
-        return {"N": step.N, "training": step.training, "test": step.test.error} if step else {}
+        return {"training": step.training, "test": step.test.error} if step else {}
 
     def result(self, end: Moment[Errors]) -> Result:
         N, training = (end.now.N, end.now.training) if end.now else (0, 0)

@@ -11,27 +11,31 @@ from algorithms.selection.adaboost import Round, adaboost, best_stump, reweight,
 from lessons.data.table import RowLimit
 from lessons.kit import (
     LABELLED_POINTS,
-    Axis,
-    Bars,
-    Calc,
     Chart,
     InputError,
     Integer,
+    Knob,
     Lab,
-    Mark,
     Moment,
     Number,
-    Plot,
-    Predict,
+    Panels,
     Preset,
     Questions,
     Result,
-    Rule,
+    Rival,
     Setup,
     Tracked,
     Working,
     count,
     num,
+)
+from lessons.model_selection.ensembles.boosting_picture import BoostingPicture
+from lessons.model_selection.ensembles.boosting_sums import (
+    ERROR_RULE,
+    SAY_RULE,
+    error_sum,
+    questions,
+    say_sum,
 )
 from lessons.model_selection.limits import require_small
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_table
@@ -40,8 +44,7 @@ ROUNDS = Integer("rounds", 40, "The most stumps to add", 1, 300)
 FLIP = Number("flip", 0, "The share of the labels to flip, as noise", 0, 0.4)
 MOST_CELLS, MOST_FEATURES = 5_000_000, 200
 WHY = "every round tries every cut"
-RULE = r"\alpha = \tfrac{1}{2} \ln \tfrac{1 - \epsilon}{\epsilon}"
-
+SMALL_SET, SMALL_ROUNDS = "five-cuts", 5
 
 PRESETS = [
     Preset(
@@ -61,9 +64,11 @@ PRESETS = [
 
 class AdaBoost(Lab[Round]):
     title = "AdaBoost"
-    params = [replace(DATASET, default="moons"), SAMPLES, ROUNDS, FLIP, LABELLED_POINTS]
+    params = [replace(DATASET, default=SMALL_SET), SAMPLES, ROUNDS, FLIP, LABELLED_POINTS]
     rules, loops = [reweight, say, weighted_vote], [adaboost, best_stump]
-    formulas = [RULE]
+    knob = Knob(FLIP, values=[0, 0.1, 0.2, 0.3])
+    formulas = [ERROR_RULE, SAY_RULE]
+    colours = {"ε": "now", "flipped": "bad"}
     file = "table"
     presets = PRESETS
 
@@ -76,6 +81,10 @@ class AdaBoost(Lab[Round]):
         self.view, self.X, self.t = BoundaryView(self.table), table.X, 2 * self.table.t - 1
         if next(adaboost(self.X, self.t), None) is None:
             raise InputError("No stump does better than chance on these points, so boosting cannot start.")
+        self.round_picture = BoostingPicture(self.view, self.t, self.flipped)
+        if table.name == SMALL_SET:
+            setup = setup.with_defaults({"rounds": SMALL_ROUNDS})
+            self.adjusted = {"rounds": setup[ROUNDS]}
         self.limit, self.subject, self.notes = setup[ROUNDS], table.name, table.notes
         self.editable = None if self.flipped.any() else self.view.editable
 
@@ -83,70 +92,78 @@ class AdaBoost(Lab[Round]):
         return adaboost(self.X, self.t)
 
     def _mistakes(self, step: Round | None) -> int:
-        """A score of 0 is a mistake, so with no stump every row is one."""
-        return int(np.sum(self.t * step.score <= 0)) if step else self.N
+        """With no stump, every row is one."""
+        return len(self.round_picture.wrong(step)) if step else self.N
 
     def _weights(self, step: Round | None) -> Vector:
         return step.weights if step else np.full(self.N, 1 / self.N)
 
     def picture(self, moment: Moment[Round]) -> list[Chart]:
-        curves = [moment.curve("stump", "stump's ε", 3), moment.curve("training", "the vote", 2)]
-        return [
-            self._boundary(moment.now) if moment.now else self.view.plot(title="The data"),
-            Plot("Training error", Axis.steps(moment.n, self.limit, "round"), Axis("error", 0, 0.5), curves),
-            self._bars(self._weights(moment.now)),
-        ]
-
-    def _boundary(self, step: Round) -> Plot:
-        _, h = step.committee[-1]
-        cuts: list[Mark] = [Rule(x=h.threshold), Rule(y=h.threshold)]
-        heaviest = np.argsort(-step.weights, kind="stable")[:5]
-        heavy = heaviest[step.weights[heaviest] > 1.2 / self.N]
-        return self.view.plot(
-            *cuts[h.feature : h.feature + 1],
-            self.view.picked(heavy[self.t[heavy] < 0], "heaviest", "●", "text"),
-            self.view.picked(heavy[self.t[heavy] > 0], "", "▲", "text"),
-            classify=lambda rows: weighted_vote(step.committee, rows) > 0,
-            title=f"The vote of {count(len(step.committee), 'stump')}",
-        )
-
-    def _bars(self, weights: Vector) -> Plot:
-        N, rows = self.N, np.sort(np.argsort(-weights, kind="stable")[:100])
-        groups = [(rows[~self.flipped[rows]], "", 0), (rows[self.flipped[rows]], "flipped", 6)]
-        bars = [Bars(each + 1, N * weights[each], name, colour) for each, name, colour in groups if len(each)]
-        top = 5 * np.ceil(N * weights.max() / 5)
-        return Plot("The weights", Axis("row", 0, N + 1, whole=True), Axis("weight × N", 0, top), bars)
+        gauge = moment.gauge("training", "the vote's error", "round", optional=True)
+        before = self._weights(moment.before)
+        if moment.now is None:
+            return [self.round_picture.opening(before), gauge]
+        return [self.round_picture.played(moment.now, before, last=bool(moment.stopped)), gauge]
 
     def opening(self) -> str:
-        return f"All {self.N} rows start with the same weight. Each round adds one stump."
-
-    def narration(self, moment: Moment[Round]) -> str:
-        _, h = moment.step.committee[-1]
-        answer, feature = self.table.classes[h.sign > 0][:20], self.table.features[h.feature][:20]
-        text = f"The stump says {answer} when {feature} > {num(h.threshold)}."
-        if moment.step.error == 0:
-            return f"{text} It makes no mistake, so it decides alone and boosting stops."
-        missed = int(np.sum(h(self.X) != self.t))
         return (
-            f"{text} Half of the weight now lies on its {count(missed, 'mistake')}. "
-            f"The vote gets {count(self._mistakes(moment.step), 'row')} wrong."
+            "A stump makes one cut, so it is weak. Watch its mistakes gain weight, "
+            "so that the next stump attends to them."
         )
 
-    def _say(self, step: Round) -> Calc:
-        alpha, _ = step.committee[-1]
-        return Calc(RULE, "0.5*ln((1 - e)/e)", alpha, {"e": step.error})
+    def narration(self, moment: Moment[Round]) -> str:
+        step = moment.step
+        _, h = step.committee[-1]
+        answer, feature = self.table.classes[h.sign > 0][:20], self.table.features[h.feature][:20]
+        text = f"The stump says {answer} when {feature} > {num(h.threshold)}."
+        if step.error == 0:
+            return f"{text} It makes no mistake, so it decides alone and boosting stops."
+        if self.flipped.any():
+            share = step.weights[self.flipped].sum()
+            return (
+                f"{text} The flipped labels are {self.flipped.mean():.0%} of the points, "
+                f"and hold {share:.0%} of the weight."
+            )
+        if moment.stopped:
+            return f"{text} Each stump makes mistakes, but in the vote, weighted by α, the others can correct it."
+        return (
+            f"{text} Half of the weight now lies on its "
+            f"{count(len(self.round_picture.missed(step)), 'mistake')}, so the next stump must differ."
+        )
 
     def working(self, moment: Moment[Round]) -> Working:
-        return [self._say(moment.step) if moment.step.error > 0 else RULE]
+        if moment.step.error == 0:
+            return [SAY_RULE]
+        return [
+            error_sum(self.round_picture, moment.step, self._weights(moment.before)),
+            say_sum(moment.step),
+        ]
 
     def question(self, moment: Moment[Round]) -> Questions:
-        ask = "The next stump's weighted error is @e. What is its say α?"
-        return [Predict(ask, self._say(moment.step))] if moment.step.error > 0 else []
+        return (
+            questions(self.round_picture, moment.step, self._weights(moment.before))
+            if moment.step.error > 0
+            else []
+        )
+
+    def joint_picture(self, moment: Moment[Round], rival: Rival) -> Chart | None:
+        if not isinstance(rival.lab, AdaBoost) or moment.now is None or rival.moment.now is None:
+            return None
+        mine = self.round_picture.vote(moment.now, rival.names[0], sized=True)
+        theirs = rival.lab.round_picture.vote(rival.moment.now, rival.names[1], sized=True)
+        return Panels([mine, theirs], title="The two votes. A larger point has more weight")
+
+    def difference(self, moment: Moment[Round], rival: Rival) -> str:
+        if not isinstance(rival.lab, AdaBoost) or moment.n == 0:
+            return ""
+        mine, theirs = self._mistakes(moment.now), rival.lab._mistakes(rival.moment.now)
+        return (
+            f"The vote gets {count(mine, 'point')} wrong with {rival.names[0]}, "
+            f"and {theirs:,} with {rival.names[1]}."
+        )
 
     def track(self, step: Round | None) -> Tracked:
-        if step is None:
-            return {"stump": np.nan, "training": np.nan}
-        return {"stump": step.error, "training": self._mistakes(step) / self.N}
+        return {"training": self._mistakes(step) / self.N if step else np.nan}
 
     def result(self, end: Moment[Round]) -> Result:
         stumps = [

@@ -2,16 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
-from algorithms.arrays import Indices, Matrix
-from algorithms.classification.decision_tree import predict
 from algorithms.selection.bagging import (
-    Bag,
     bagging,
     bootstrap,
     majority,
@@ -21,39 +16,33 @@ from algorithms.selection.bagging import (
 from lessons.data.table import RowLimit
 from lessons.kit import (
     LABELLED_POINTS,
-    Axis,
     Calc,
     Chart,
     Integer,
+    Knob,
     Lab,
     Moment,
-    Plot,
-    Predict,
+    Panels,
     Preset,
     Questions,
-    Regions,
     Result,
+    Rival,
     Setup,
     Tracked,
     Working,
     count,
+    num,
 )
+from lessons.model_selection.ensembles.bagging_picture import BaggingPicture, Tallied
+from lessons.model_selection.ensembles.bagging_questions import questions
 from lessons.model_selection.limits import require_small
 from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, labelled_table
 
 DEPTH = Integer("depth", 10, "The most questions that a tree may ask in a row", 1, 20)
-TREES = Integer("trees", 60, "How many trees are grown", 1, 200)
+TREES = Integer("trees", 25, "How many trees are grown", 1, 200, with_file="60")
 MOST_CELLS, MOST_FEATURES = 20_000, 30
-CELLS = 72
 WHY = "every step grows a whole tree"
-RULE = r"\text{left out} \approx N (1 - 1/N)^N"
-
-
-class Tallied(NamedTuple):
-    """A step with its votes over the picture, so that drawing need not ask every tree again."""
-
-    bag: Bag
-    votes: NDArray[np.int16]
+RULE = r"\text{left out, on average} = N (1 - 1/N)^N"
 
 
 PRESETS = [
@@ -66,7 +55,7 @@ PRESETS = [
     Preset(
         "Bias stays",
         "One question cannot describe XOR. The stumps share that bias, so their vote is no better than chance.",
-        {"dataset": "xor", "depth": 1},
+        {"dataset": "xor", "depth": 1, "trees": 60},
         lambda run: run.result["vote_error"] > 0.4,
     ),
 ]
@@ -75,14 +64,16 @@ PRESETS = [
 class Bagging(Lab[Tallied]):
     title = "Bagging"
     params = [
-        replace(ANY_DATASET, default="rings"),
+        replace(ANY_DATASET, default="diagonal"),
         replace(SAMPLES, default=60),
         DEPTH,
         TREES,
         LABELLED_POINTS,
     ]
     rules, loops = [bootstrap, majority, out_of_bag_chance], [bagging, out_of_bag_errors]
+    knob = Knob(DEPTH, values=[1, 2, 10])
     formulas = [RULE]
+    spoken = {"rows": lambda rows: f"rows {num(rows + 1)}", "left_out": lambda rows: f"rows {num(rows + 1)}"}
     file = "table"
     presets = PRESETS
 
@@ -92,58 +83,56 @@ class Bagging(Lab[Tallied]):
         )
         require_small(table, MOST_CELLS // (len(table.features) + 2), MOST_FEATURES, WHY)
         self.table, self.N, self.depth = table, len(table.t), setup[DEPTH]
-        self.view = view = BoundaryView(table)
-        grid = np.meshgrid(view.x.across(CELLS), view.y.across(CELLS), indexing="ij")
-        self.raster = np.stack(grid, -1).reshape(-1, 2)
-        self.probes = np.asarray(view.field(lambda X: X)(self.raster))
+        view = BoundaryView(table)
+        self.tree_picture = BaggingPicture(view)
         self.limit, self.subject, self.notes = setup[TREES], table.name, table.notes
         self.editable = view.editable
 
     def steps(self, rng: Generator) -> Iterator[Tallied]:
-        votes = np.zeros((len(self.probes), len(self.table.classes)), np.int16)
-        for bag in bagging(self.table.X, self.table.t, self.depth, rng):
-            votes = votes.copy()
-            votes[np.arange(len(votes)), predict(bag.trees[-1], self.probes)] += 1
-            yield Tallied(bag, votes)
-
-    def _cells(self, plane: Matrix) -> Indices:
-        # A tree's answer never changes beyond the data, so the edge cells serve for all that lies outside.
-        low, high = self.raster[0], self.raster[-1]
-        i, j = np.rint(np.clip((plane - low) / (high - low), 0, 1) * (CELLS - 1)).astype(np.intp).T
-        return np.asarray(i * CELLS + j)
+        return self.tree_picture.tallied(bagging(self.table.X, self.table.t, self.depth, rng))
 
     def picture(self, moment: Moment[Tallied]) -> list[Chart]:
-        curves = [moment.curve("alone", "one tree", 3), moment.curve("together", "the vote", 2)]
-        worst = np.nan_to_num([*moment.values("alone"), *moment.values("together")]).max(initial=0)
-        n, y = moment.n, Axis("error", 0, max(np.ceil(worst * 5) / 5, 0.2))
-        errors = Plot("Out-of-bag error", Axis.steps(n, self.limit, "trees"), y, curves)
-        if moment.now is None:
-            return [self.view.plot(title="The data"), errors]
-        winners, tree = majority(moment.now.votes.astype(float)), moment.now.bag.trees[-1]
-        vote = Regions(lambda plane: winners[self._cells(plane)])
-        return [
-            self.view.plot(vote, title=f"The vote of {count(n, 'tree')}"),
-            errors,
-            self.view.plot(classify=lambda X: predict(tree, X), title=f"Tree {n} alone"),
+        gauges = [
+            moment.gauge("alone", "one tree's error", "trees", optional=True),
+            moment.gauge("together", "the vote's error", "trees", optional=True),
         ]
+        if moment.now is None:
+            return [self.tree_picture.opening(), *gauges]
+        return [self.tree_picture.grown(moment.now, last=bool(moment.stopped)), *gauges]
 
     def opening(self) -> str:
-        return f"Each step draws {self.N} times from the {self.N} rows, with replacement, and grows a tree."
+        return (
+            f"Each step draws {self.N:,} times from the {self.N:,} points, with replacement, "
+            "and grows a tree on that bootstrap sample."
+        )
 
     def narration(self, moment: Moment[Tallied]) -> str:
         bag = moment.step.bag
-        text = f"Tree {moment.n} never saw {count(len(bag.left_out), 'row')}."
-        if np.isfinite(bag.alone):
-            text += f" On rows unseen, one tree errs {bag.alone:.0%} of the time, and the vote {bag.together:.0%}."
-        return text
+        if moment.stopped and np.isfinite(bag.alone):
+            verdict = "The trees make different mistakes, so the vote cancels some of them."
+            if bag.together >= bag.alone:
+                verdict = "The vote is no better: it cannot cancel a mistake that most trees share."
+            return f"{verdict} Where they disagree, its shading is dark."
+        text = (
+            f"Tree {moment.n} never saw {count(len(bag.left_out), 'point')}, and saw others more than once."
+        )
+        if not len(bag.left_out):
+            text = f"Tree {moment.n} happened to draw every point once."
+        return f"{text} The vote's shading is strong where the trees agree, and dark where they disagree."
 
     def working(self, moment: Moment[Tallied]) -> Working:
-        return [Calc(RULE, "N*(1 - 1/N)^N", self.N * out_of_bag_chance(self.N), {"N": self.N})]
+        expected = self.N * out_of_bag_chance(self.N)
+        return [Calc(RULE, "N*(1 - 1/N)^N", expected, {"N": self.N})]
 
     def question(self, moment: Moment[Tallied]) -> Questions:
-        voters = Calc("", "B*(1 - 1/N)^N", moment.n * out_of_bag_chance(self.N), {"B": moment.n, "N": self.N})
-        ask = "With N = @N and B = @B, how many of the B trees miss a given row, on average? Do not use 1/e."
-        return [Predict(ask, voters)]
+        return questions(self.tree_picture, moment.step)
+
+    def joint_picture(self, moment: Moment[Tallied], rival: Rival) -> Chart | None:
+        if not isinstance(rival.lab, Bagging) or moment.now is None or rival.moment.now is None:
+            return None
+        mine = self.tree_picture.vote(moment.now, rival.names[0])
+        theirs = rival.lab.tree_picture.vote(rival.moment.now, rival.names[1])
+        return Panels([mine, theirs], title="The two votes, dark where their trees disagree")
 
     def track(self, step: Tallied | None) -> Tracked:
         if step is None:

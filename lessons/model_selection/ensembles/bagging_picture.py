@@ -1,0 +1,110 @@
+"""The picture of bagging: a tree on its bootstrap sample, and the vote of all the trees so far."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms.arrays import Indices, Matrix, Vector
+from algorithms.classification.decision_tree import Tree, predict
+from algorithms.selection.bagging import Bag
+from lessons.kit import Label, Mark, Panels, Plot, Points, Regions, Shade
+from lessons.model_selection.ensembles.members import (
+    MOST_MEMBERS,
+    MOST_NAMED,
+    member,
+    over_members,
+    plane,
+    unnamed,
+)
+from lessons.views.boundary import BoundaryView
+
+CELLS = 72  # along each side of the raster on which the votes are counted
+MOST_HOLLOW = 100  # points; in a larger crowd those left out are not drawn
+HOLLOW = "○△□◇▽+o*"  # a class's glyph, for a point that was left out
+
+
+class Tallied(NamedTuple):
+    """A step with its votes over the picture, so that drawing need not ask every tree again."""
+
+    bag: Bag
+    votes: NDArray[np.int16]
+
+
+class BaggingPicture:
+    def __init__(self, view: BoundaryView) -> None:
+        self.view, self.t, self.N = view, view.table.t, len(view.table.t)
+        self.classes, self.points = len(view.table.classes), unnamed(view)
+        grid = np.meshgrid(view.x.across(CELLS), view.y.across(CELLS), indexing="ij")
+        self.raster = np.stack(grid, -1).reshape(-1, 2)
+
+    def tallied(self, bags: Iterable[Bag]) -> Iterator[Tallied]:
+        votes = np.zeros((len(self.raster), self.classes), np.int16)
+        for bag in bags:
+            votes = votes.copy()
+            votes[np.arange(len(votes)), self.answers(bag.trees[-1], self.raster)] += 1
+            yield Tallied(bag, votes)
+
+    def answers(self, tree: Tree, places: Matrix) -> Indices:
+        return np.asarray(self.view.field(partial(predict, tree))(places))
+
+    def opening(self) -> Panels:
+        title = f"One data set of {self.N:,} points. Each tree will see a different resample of it"
+        data = plane(self.view, "The data", *self.view.points)
+        return over_members(title, data, plane(self.view, "No vote yet"), [])
+
+    def grown(self, step: Tallied, last: bool) -> Panels:
+        bag, n = step.bag, len(step.bag.trees)
+        title = f"Draw {self.N:,} points with replacement, grow tree {n} on them, and add it to the vote"
+        if last and np.isfinite(bag.alone):
+            title = (
+                f"On points left out, one tree errs {bag.alone:.0%} of the time, "
+                f"and the vote of {n} errs {bag.together:.0%}"
+            )
+        members = [
+            member(self.view, f"tree {number}", self._regions(tree))
+            for number, tree in list(enumerate(bag.trees, 1))[-MOST_MEMBERS:]
+        ]
+        key = "×2 drawn twice, ○△ left out" if self.N <= MOST_NAMED else "on its resample"
+        newest = self.resample(bag, f"Tree {n}: {key}")
+        return over_members(title, newest, self.vote(step, f"Vote of {n}: dark = trees differ"), members)
+
+    def resample(self, bag: Bag, title: str) -> Plot:
+        """The newest tree, with each point drawn by how often its sample holds it."""
+        times = np.bincount(bag.rows, minlength=self.N)
+        marks: list[Mark] = [self._regions(bag.trees[-1])]
+        for number, rows in enumerate(self.view.drawn):
+            if self.N <= MOST_HOLLOW:
+                x, y = self.view.plane[rows[times[rows] == 0]].T
+                marks.append(Points(x, y, colour="text", glyph=HOLLOW[number]))
+            x, y = self.view.plane[rows[times[rows] > 0]].T
+            marks.append(Points(x, y, colour=number))
+        if self.N <= MOST_NAMED:
+            places = zip(self.view.plane, times)
+            marks += [Label(x, y, f"×{drawn}", "now", beside=True) for (x, y), drawn in places if drawn > 1]
+        return plane(self.view, title, *marks)
+
+    def vote(self, step: Tallied, title: str) -> Plot:
+        shares = step.votes / len(step.bag.trees)
+
+        def share(number: int, places: Matrix) -> Vector:
+            return np.asarray(shares[self._cells(places), number])
+
+        def lead(number: int, places: Matrix) -> Vector:
+            return 2 * share(number, places) - 1
+
+        shades = [Shade(partial(share, 1), 1, opposite=0, label="the share of the vote")]
+        if self.classes > 2:
+            shades = [Shade(partial(lead, number), number) for number in range(self.classes)]
+        return plane(self.view, title, *shades, *self.points)
+
+    def _regions(self, tree: Tree) -> Regions:
+        return Regions(partial(self.answers, tree))
+
+    def _cells(self, places: Matrix) -> Indices:
+        # A tree's answer never changes beyond the data, so the edge cells serve for all that lies outside.
+        low, high = self.raster[0], self.raster[-1]
+        i, j = np.rint(np.clip((places - low) / (high - low), 0, 1) * (CELLS - 1)).astype(np.intp).T
+        return np.asarray(i * CELLS + j)
