@@ -134,8 +134,8 @@ def test_the_labs_use_every_row_of_a_long_file_in_its_own_units(tmp_path):
 
 
 def test_too_many_columns_are_refused(tmp_path):
-    with pytest.raises(InputError, match="at most 100 features"):
-        play("regression-summary", data=file_of(tmp_path, np.eye(20), np.arange(20)), degree=6)
+    with pytest.raises(InputError, match="at most 300 features"):
+        play("regression-summary", data=file_of(tmp_path, np.eye(60), np.arange(60)), degree=6)
 
 
 def test_compression_over_several_blocks_keeps_the_fit():

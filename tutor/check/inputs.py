@@ -7,7 +7,7 @@ from lessons.errors import InputError
 from lessons.kit.editing import EditArms, EditGrid, write_points
 from lessons.kit.params import Choice, Integer, Number
 from tutor.check.samples import AWKWARD, files_for
-from tutor.check.trials import Finding, LabType, playable, result, screen
+from tutor.check.trials import Finding, LabType, playable, result, screen, use_the_tools
 from tutor.playback.player import Player
 from tutor.playback.recipe import Recipe
 from tutor.render.lines import text_of
@@ -23,6 +23,7 @@ def runs(recipe: Recipe, steps: Sequence[int] = (0, 1, 300)) -> bool:
         if not str(error).endswith((".", "?")):
             raise ValueError(f"a refusal is a whole sentence, and this is not: {error}") from error
         return False
+    use_the_tools(player, 2)
     for n in steps:
         result(player, n)
         if "\x1b" in text_of(screen(player, n)):
@@ -47,6 +48,14 @@ def any_settings_in_range_run(lab: LabType) -> Iterator[Finding]:
         yield Finding("params", f"it refuses {len(trials) - ran} of {len(trials)} settings that are in range")
 
 
+def every_stop_of_the_knob_runs(lab: LabType) -> Iterator[Finding]:
+    if lab.knob:
+        stops, name = lab.knob.stops(), lab.knob.param.name
+        for stop in stops[:: len(stops) // 12 + 1]:
+            if not runs(playable(lab).set({name: lab.knob.param.write(stop)}), (3,)):
+                yield Finding("knob", f"the knob stops at {name} = {stop}, which the lab refuses")
+
+
 def an_edited_problem_reads_back(lab: LabType) -> Iterator[Finding]:
     problem = Player(Recipe(lab)).run.editable
     if problem is None:
@@ -68,4 +77,9 @@ def awkward_files_run_or_are_refused(lab: LabType) -> Iterator[Finding]:
         yield Finding("file", "it refuses every sample file of its kind")
 
 
-RULES = [any_settings_in_range_run, an_edited_problem_reads_back, awkward_files_run_or_are_refused]
+RULES = [
+    any_settings_in_range_run,
+    every_stop_of_the_knob_runs,
+    an_edited_problem_reads_back,
+    awkward_files_run_or_are_refused,
+]

@@ -10,7 +10,7 @@ from lessons.kit.asking import Predict
 from lessons.kit.charts import Plot, leaves
 from lessons.kit.working import Calc, num
 from lessons.questions import flatten
-from tutor.check.trials import Finding, LabType, playable, result, sampled, screen, text_below
+from tutor.check.trials import Finding, LabType, playable, result, sampled, screen, text_below, use_the_tools
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe, read_versus
 from tutor.playback.tracing import Tracer
@@ -74,6 +74,8 @@ def text_fits_and_axes_are_named(lab: LabType) -> Iterator[Finding]:
 def predictions_are_fair(lab: LabType) -> Iterator[Finding]:
     player = Player(playable(lab))
     asked = [each for n in sampled(player) for each in asked_about(player, n)]
+    for n in sampled(player)[1:7]:
+        use_the_tools(player, n)
     if not asked:
         yield Finding("def question", "it asks for no prediction whose answer is new and not on the screen")
     for ask, part, *_ in asked:
@@ -98,6 +100,7 @@ def presets_do_what_they_say(lab: LabType) -> Iterator[Finding]:
             )
         if not preset.claim(player.outcome()):
             yield Finding(preset.title, f"the claim of the preset '{preset.title}' is false")
+        use_the_tools(player, 2)
         for n in (1, END):
             screen(player, n)
             yield from _sums(player, n)

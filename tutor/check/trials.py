@@ -6,12 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from lessons.kit.asking import Predict
 from lessons.kit.lab import Lab
+from lessons.questions import Compute
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe
 from tutor.playback.results import jsonable
+from tutor.playback.tracing import Tracer
 from tutor.render.charts.chart import draw_chart
 from tutor.render.charts.summary import describe
+from tutor.render.lab.prediction import asked_about
 from tutor.render.lab.working import working_lines
 from tutor.render.lines import Line
 from tutor.render.palette import DARK
@@ -50,6 +56,18 @@ def screen(player: Player, n: int) -> list[Line]:
     return [line for chart in charts for line in draw_chart(chart, 60, 16, DARK).lines] + text_below(
         player, n
     )
+
+
+def use_the_tools(player: Player, n: int) -> None:
+    """Traces a step and answers its questions, rightly and wildly, in case any of that fails."""
+    Tracer(player.timelines[0]).trace(min(n, player.reach(n) or 0))
+    for ask, part, picture, _ in asked_about(player, n):
+        pictures = [picture] if picture else []
+        if isinstance(ask, Predict) and ask.with_guess and isinstance(part, Compute):
+            with np.errstate(all="ignore"):
+                pictures += [ask.with_guess(scale * np.array(part.values)) for scale in (1, 0, -1e9)]
+        for chart in pictures:
+            draw_chart(chart, 60, 16, DARK)
 
 
 def main_picture(player: Player, n: int) -> list[Line]:
