@@ -38,8 +38,8 @@ def value_iteration(mdp: MDP, gamma: float, epsilon: float) -> Iterator[Backup]:
         return
     rounding = 4e-16 * np.abs(mdp.R).max() / (1 - gamma)
     for backup in optimal_sweeps(mdp, gamma):
-        yield backup
         bound = backup.change * gamma / (1 - gamma)
+        yield backup
         if bound <= epsilon or backup.change <= rounding:
             return
 

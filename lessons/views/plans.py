@@ -20,7 +20,7 @@ from lessons.kit import (
 from lessons.views.worlds import World
 
 LOOK_AHEAD = r"Q(s,a) = R(s,a) + \gamma \sum P(s' \mid s,a)\, V(s')"
-EVALUATE = rf"V(s) \leftarrow \sum_a \pi(a \mid s)\, Q(s,a), \quad {LOOK_AHEAD}"
+EVALUATE = rf"V(s) \leftarrow \sum \pi(a \mid s)\, Q(s,a), \quad {LOOK_AHEAD}"
 MDP_COLUMNS = ["state", "action", "next_state", "probability", "reward"]
 TIE = 2e-11
 

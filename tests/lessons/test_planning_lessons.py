@@ -62,7 +62,7 @@ def test_the_machines_policies_and_sweeps():
         result = play("value-iteration", n, world="three-states").result
         best = ", ".join(action for (action,) in result["policy"].values())
         assert row(*result["v"].values(), best) in prose("value-iteration")
-    assert play("value-iteration", 2).result["v"]["1,4"] == 8
+    assert play("value-iteration", 2, world="maze").result["v"]["1,4"] == 8
 
 
 def test_a_round_of_policy_iteration(tmp_path):

@@ -1,4 +1,4 @@
-"""A world with its values and arrows, and the one state whose sums are shown."""
+"""The board of policy iteration: what a stage changed, and the one state whose sums are shown."""
 
 from dataclasses import replace
 
@@ -8,48 +8,12 @@ from algorithms.arrays import Mask, Vector
 from algorithms.planning.bellman import best_value
 from algorithms.planning.improvement import Improvement
 from lessons.dynamic_programming.policy_iteration.stages import Stage
-from lessons.kit import Chart, Colour, Grid, num
+from lessons.kit import Chart, Colour, Grid
+from lessons.views.board import Board, arrows
 from lessons.views.plans import busiest
-from lessons.views.worlds import ARROWS, World
-
-MOST_ROWS, MOST_COLUMNS = 3, 6  # of a grid whose cells have room for words in a small window
-ROOMY_COLUMNS = 4  # with so few, a cell can also hold 'was −10.0'
 
 
-def arrows(actions: Mask) -> str:
-    return str(ARROWS[actions @ [1, 2, 4, 8]])
-
-
-def signed(reward: float) -> str:
-    return f"+{num(reward)}" if reward > 0 else num(reward)
-
-
-class Board:
-    def __init__(self, world: World) -> None:
-        self.world, self.mdp, grid = world, world.mdp, world.grid
-        rows, self.columns = grid.cells.shape if grid else (0, 0)
-        self.small = 0 < rows <= MOST_ROWS and self.columns <= MOST_COLUMNS
-        self.roomy = self.small and self.columns <= ROOMY_COLUMNS
-        # Then a move leads where its arrow points, and can be followed by eye.
-        self.walkable = bool(self.small and grid and not (grid.slip or grid.wind or grid.jumps or grid.cliff))
-
-    def cell(self, s: int) -> tuple[int, int]:
-        return s // self.columns, s % self.columns
-
-    def name(self, s: int) -> str:
-        """How the picture points to the state in focus."""
-        return "◉" if self.world.grid else self.world.place(s)
-
-    def route(self, s: int, actions: Mask) -> list[int]:
-        """The states met by following the arrows, for as long as the way is certain and new."""
-        route = [s]
-        while self.walkable and actions[s].sum() == 1:
-            s = int(self.mdp.successor[s, actions[s].argmax(), 0])
-            if s in route:
-                break
-            route.append(s)
-        return route
-
+class PolicyBoard(Board):
     def focus(self, stage: Stage) -> int:
         """The state that shows the step best: it gains most, or its new value comes from farthest away."""
         step, changed = stage.last, np.flatnonzero(stage.changed).tolist()
@@ -59,25 +23,6 @@ class Board:
         if step.exact and self.walkable and changed:
             return int(max(changed, key=lambda s: len(self.route(s, stage.policies[-1]))))
         return busiest(self.mdp, np.abs(step.V - stage.old_V))
-
-    def plain(self, V: Vector, actions: Mask, focus: int | None = None, marked: Mask | None = None) -> Chart:
-        """Values and arrows. A small grid also says what each move pays."""
-        chart, grid = self.world.chart("", V, actions, marked, focus), self.world.grid
-        if not (self.small and grid and isinstance(chart, Grid)):
-            return chart
-        goal, pit = ("goal", "pit") if self.roomy else ("G", "X")
-        words = {"G": f"{goal} {signed(grid.goal)}", "X": f"{pit} {signed(grid.pit)}"}
-        ends = {self.cell(s): words[tag] for s, tag in enumerate(grid.cells.flat) if tag in words}
-        caption = f"any other move pays {signed(grid.step)}"
-        caption += ", even into a wall" if grid.bump is None else f"; a wall, {signed(grid.bump)}"
-        return replace(chart, notes=ends, rows=(), columns=(), caption=caption)
-
-    def numbered(self, title: str, V: Vector, actions: Mask) -> Grid:
-        """The grid with its rows and columns numbered, for a question whose answer is a cell."""
-        chart = self.plain(V, actions)
-        assert isinstance(chart, Grid)
-        rows, columns = ([str(n) for n in range(size)] for size in chart.values.shape)
-        return replace(chart, title=title, rows=rows, columns=columns)
 
     def unvalued(self, actions: Mask) -> Chart:
         """A policy that has not been evaluated."""

@@ -8,10 +8,10 @@ import numpy as np
 from algorithms.arrays import Mask
 from algorithms.planning.improvement import Improvement
 from algorithms.planning.policy_evaluation import Sweep
-from lessons.dynamic_programming.policy_iteration.board import MOST_COLUMNS, Board, signed
+from lessons.dynamic_programming.policy_iteration.board import PolicyBoard
 from lessons.dynamic_programming.policy_iteration.stages import Stage
 from lessons.kit import Chart, Colour, Grid, Notes, Panels, Tally, count, num, subscript
-from lessons.kit.charts import leaves
+from lessons.views.board import MOST_COLUMNS, signed
 from lessons.views.plans import q_tally
 
 FRAMES = 4  # policies in the strip
@@ -40,7 +40,7 @@ def headline(stage: Stage, noun: str, optimal: bool) -> str:
     return f"Improve {pi(k)}: no {noun} changes" + (f", so {pi(k)} is optimal" if optimal else "")
 
 
-def rewards_ahead(board: Board, s: int, step: Sweep, gamma: float) -> Tally:
+def rewards_ahead(board: PolicyBoard, s: int, step: Sweep, gamma: float) -> Tally:
     """The value of a state, split into the discounted reward that each move is expected to pay."""
     P, R = board.mdp.under(step.policy)
     chances = (np.arange(len(R)) == s).astype(float)
@@ -59,7 +59,7 @@ def rewards_ahead(board: Board, s: int, step: Sweep, gamma: float) -> Tally:
     return Tally(title, [*names, "sum: V"], values, np.abs(values).max(), [len(parts)], colours)
 
 
-def actions_compared(board: Board, s: int, stage: Stage) -> Tally:
+def actions_compared(board: PolicyBoard, s: int, stage: Stage) -> Tally:
     """The look-ahead of each action of a state."""
     old, new = stage.old_actions[s], stage.policies[-1][s]
     tally = q_tally(board.world, stage.last.Q, s, new)
@@ -72,7 +72,7 @@ def actions_compared(board: Board, s: int, stage: Stage) -> Tally:
     return replace(tally, title="Q of each move from ◉", names=names, colours=colours)
 
 
-def sums(board: Board, stage: Stage, gamma: float) -> Panels:
+def sums(board: PolicyBoard, stage: Stage, gamma: float) -> Panels:
     """Where the new value or the new action of the state in focus comes from."""
     step, s = stage.last, board.focus(stage)
     if isinstance(step, Improvement) or not step.exact:
@@ -82,7 +82,7 @@ def sums(board: Board, stage: Stage, gamma: float) -> Panels:
     return Panels([replace(bars, title=key)], title=bars.title)
 
 
-def filmstrip(board: Board, policies: Sequence[Mask]) -> Panels:
+def filmstrip(board: PolicyBoard, policies: Sequence[Mask]) -> Panels:
     """The latest policies, each with the arrows lit in which it differs from the one before."""
     frames: list[Chart] = []
     for k in range(len(policies))[-FRAMES:]:
@@ -92,7 +92,7 @@ def filmstrip(board: Board, policies: Sequence[Mask]) -> Panels:
     return Panels([*frames, *[Notes("", [])] * (FRAMES - len(frames))], marked=len(frames) - 1)
 
 
-def laid_out(board: Board, title: str, world: Chart, beside: Chart, policies: Sequence[Mask]) -> Panels:
+def laid_out(board: PolicyBoard, title: str, world: Chart, beside: Chart, policies: Sequence[Mask]) -> Panels:
     """A wide grid needs all the room, and only a small one leaves room for the strip."""
     if board.columns > MOST_COLUMNS:
         return Panels([world], title=title)
@@ -101,10 +101,10 @@ def laid_out(board: Board, title: str, world: Chart, beside: Chart, policies: Se
 
 
 def side_by_side(pictures: Sequence[Chart], names: Sequence[str], differ: Mask | None) -> Panels:
-    """The world of each picture. On a grid, only the states in which the policies differ are lit."""
+    """The world of each run. On a grid, only the states in which the policies differ are lit."""
     worlds: list[Chart] = []
     for picture, name in zip(pictures, names):
-        world = replace(next(leaves(picture)), title=name)
+        world = replace(picture, title=name)
         if differ is not None and isinstance(world, Grid) and world.arrows is not None:
             marked, caption = differ.reshape(world.values.shape), "bright: the policies differ"
             lit: dict[tuple[int, ...], Colour] = {}

@@ -11,7 +11,7 @@ from algorithms.planning.bellman import greedy_actions, look_ahead, policy_value
 from algorithms.planning.improvement import Improvement, improve
 from algorithms.planning.policy_evaluation import Sweep, closed_form, policy_evaluation
 from algorithms.planning.policy_iteration import policy_iteration
-from lessons.dynamic_programming.policy_iteration.board import Board
+from lessons.dynamic_programming.policy_iteration.board import PolicyBoard
 from lessons.dynamic_programming.policy_iteration.picture import (
     PLAN,
     headline,
@@ -43,6 +43,7 @@ from lessons.kit import (
 from lessons.views.decision_problems import POLICY, PROBLEM, read_policy
 from lessons.views.planner import Planner
 from lessons.views.plans import LOOK_AHEAD, mean_value, policy_backup, progress, solution
+from lessons.views.solver import world_of
 from lessons.views.worlds import GAMMA, MAP, SLIP
 
 MOST_SWEEPS = 30
@@ -87,7 +88,7 @@ class PolicyIteration(Planner[Stage]):
         self.most_sweeps = 0 if setup[EVALUATION] == "solve" else MOST_SWEEPS
         self.rules = [look_ahead, policy_value if self.most_sweeps else closed_form, greedy_actions]
         self.first_policy = read_policy(setup[FIRST_POLICY], self.mdp, self.gamma)
-        self.board, self.noun = Board(self.world), "arrow" if self.world.grid else "action"
+        self.board, self.noun = PolicyBoard(self.world), "arrow" if self.world.grid else "action"
 
     def steps(self, rng: Generator) -> Iterator[Stage]:
         run = policy_iteration(
@@ -107,7 +108,7 @@ class PolicyIteration(Planner[Stage]):
 
     def joint_picture(self, moment: Moment[Stage], rival: Rival) -> Chart:
         """The two worlds alone, since the rest would not fit twice."""
-        pictures = self.picture(moment)[0], rival.lab.picture(rival.moment)[0]
+        pictures = world_of(self, moment), world_of(rival.lab, rival.moment)
         return side_by_side(pictures, rival.names, self._disagreement(moment, rival))
 
     def difference(self, moment: Moment[Stage], rival: Rival) -> str:

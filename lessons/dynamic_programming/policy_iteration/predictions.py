@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Vector
 from algorithms.planning.improvement import Improvement
-from lessons.dynamic_programming.policy_iteration.board import Board
+from lessons.dynamic_programming.policy_iteration.board import PolicyBoard
 from lessons.dynamic_programming.policy_iteration.stages import Stage
 from lessons.kit import Calc, Chart, Grid, Pick, Predict, Questions, num
 
@@ -14,7 +14,7 @@ MOST_OPTIONS = 6
 LEAST_LEAD = 0.1  # of the best action, if rounded values are to show it
 
 
-def about_values(board: Board, stage: Stage, calc: Calc) -> Questions:
+def about_values(board: PolicyBoard, stage: Stage, calc: Calc) -> Questions:
     """The value of one cell, from that of the cell to which its arrow points."""
     s, actions = board.focus(stage), stage.policies[-1]
     if len(board.route(s, actions)) < 2:
@@ -24,7 +24,7 @@ def about_values(board: Board, stage: Stage, calc: Calc) -> Questions:
     return [_read_off(grid, prompt, "V", calc, stage.old_V[s], board.cell(s))]
 
 
-def about_actions(board: Board, stage: Stage, calc: Calc) -> Questions:
+def about_actions(board: PolicyBoard, stage: Stage, calc: Calc) -> Questions:
     """Which arrow turns, which way, and what the new move is worth."""
     step, s, world = stage.last, board.focus(stage), board.world
     assert isinstance(step, Improvement)
