@@ -26,25 +26,28 @@ def geometric(w: Vector, b: float, X: Matrix, t: Vector) -> Vector:
 
 
 def widen(X: Matrix, t: Vector, w: Vector, b: float, factor: float) -> Iterator[Line]:
-    """Rescale once, then shift and turn until the margin is widest."""
+    """Rescale once, centre the line, then turn it until the margin is widest."""
     w, b = factor * w, factor * b
     yield Line(w, b, "rescale", factor)
-    goal, pivot = best_angle(X, t), X.mean(axis=0)
+    centred = midway(w, X, t)
+    yield Line(w, centred, "shift", centred - b)
+    b, goal = centred, best_angle(X, t)
     while True:
-        f = X @ w + b
-        shift = -(f[t > 0].min() + f[t < 0].max()) / 2
-        b += shift  # midway between the classes
-        yield Line(w, b, "shift", shift)
         angle = np.degrees(np.arctan2(w[1], w[0]))
         turn = np.clip((goal - angle + 180) % 360 - 180, -10, 10)
         if abs(turn) < 1e-9:
             break
-        turned = np.linalg.norm(w) * direction(angle + turn)
-        w, b = turned, b + (w - turned) @ pivot
+        w = np.linalg.norm(w) * direction(angle + turn)
+        b = midway(w, X, t)
         yield Line(w, b, "turn", turn)
     least = functional(w, b, X, t).min()
-    if least > 1e-9 * np.abs(f).max():  # the scale is free: make it 1
+    if least > 1e-9 * np.abs(X @ w + b).max():  # the scale is free: make it 1
         yield Line(w / least, b / least, "rescale", 1 / least)
+
+
+def midway(w: Vector, X: Matrix, t: Vector) -> float:
+    """The b that gives the worst point of each class the same margin."""
+    return -float((X[t > 0] @ w).min() + (X[t < 0] @ w).max()) / 2
 
 
 def best_angle(X: Matrix, t: Vector) -> float:

@@ -1,16 +1,34 @@
 """The picture of an SVM: its street, its support vectors and its slacks."""
 
-from math import isinf
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.arrays import Mask, Matrix, Vector
 from algorithms.kernels.dual_problem import Dual
-from lessons.kit import Colour, Contour, Field, Label, Mark, Plot, Points, Regions, Rings, Stems, ghost, num
+from lessons.kit import (
+    Chart,
+    Colour,
+    Contour,
+    Field,
+    Label,
+    Mark,
+    Panels,
+    Plot,
+    Points,
+    Regions,
+    Rings,
+    Rival,
+    Stems,
+    ghost,
+    num,
+)
 from lessons.support_vector_machines.problem import Problem
 
 SLACK: Colour = 7
+SUPPORT: Colour = 2
 MOST_WHISKERS = 30
+MOST_NUMBERED = 12  # points
 
 
 def street(field: Field, bare: bool = True) -> list[Mark]:
@@ -23,6 +41,12 @@ def street(field: Field, bare: bool = True) -> list[Mark]:
     ]
 
 
+def side_by_side(plot: Chart, rival: Rival) -> Panels:
+    """Two streets would tangle in one plot, so each run of a comparison has its own."""
+    plots = plot, rival.lab.picture(rival.moment)[0]
+    return Panels([replace(plot, title=name) for plot, name in zip(plots, rival.names)])
+
+
 class Street:
     """`plot` draws a machine over the points of a problem. The other methods give marks to add to it."""
 
@@ -30,6 +54,7 @@ class Street:
         self.problem, self.view = problem, problem.view
         # Only then is the shortest way from a point to an edge a straight line in the picture.
         self.flat = problem.linear and problem.X.shape[1] == 2
+        self.small = len(problem.t) <= MOST_NUMBERED
 
     def plot(self, dual: Dual | None, *marks: Mark, title: str = "Boundary and margins") -> Plot:
         if dual is None or not dual.beta.any():
@@ -43,13 +68,14 @@ class Street:
         field = self.problem.field(dual)
         return [ghost(Contour(field, edge), "old edge") for edge in (-1, 1)] if self.flat else []
 
-    def support_vectors(self, dual: Dual, C: float) -> list[Mark]:
-        t, capped = self.problem.t, dual.alpha >= C
-        return [
-            *self._marked(capped & (t < 0), "α=C", 0, "○"),
-            *self._marked(capped & (t > 0), "α=C", 1, "△"),
-            *self._marked((dual.alpha > 0) & ~capped, "support" if isinf(C) else "0<α<C", "good", "◉"),
-        ]
+    def support_vectors(self, dual: Dual, label: str = "") -> Rings:
+        x, y = self.view.plane[dual.alpha > 0].T
+        return Rings(x, y, label, SUPPORT)
+
+    def numbers(self, *but: int) -> list[Mark]:
+        """Each point's number, where there are few enough to read."""
+        points = enumerate(self.view.plane) if self.small else ()
+        return [Label(x, y, str(n + 1), "muted", beside=True) for n, (x, y) in points if n not in but]
 
     def slacks(self, dual: Dual, xi: Vector) -> list[Mark]:
         """A whisker from each point with slack to its own class's edge, or else a hollow point."""
@@ -61,6 +87,13 @@ class Street:
             ]
         points, ends = self.view.plane[short], self._whisker_ends(dual, xi)[short]
         return [Stems(points[:, 0], points[:, 1], ends[:, 0], ends[:, 1], colour=SLACK)]
+
+    def ways_to_edge(self, dual: Dual, rows: list[int], margins: Vector) -> list[Mark]:
+        """A line from each of these points to its own class's edge, whichever side of it the point is on."""
+        if not self._has_whiskers(dual):
+            return []
+        points, ends = self.view.plane[rows], self._whisker_ends(dual, 1 - margins)[rows]
+        return [Stems(points[:, 0], points[:, 1], ends[:, 0], ends[:, 1], colour="now")]
 
     def guessed_slack(self, dual: Dual, row: int, xi: float) -> list[Mark]:
         """Where the whisker of this point would end, if its slack were ξ."""

@@ -1,11 +1,12 @@
 """SMO, step by step: what the hard-margin and the soft-margin lab share."""
 
 from collections.abc import Iterator
-from math import inf, isfinite, isinf, sqrt
+from math import inf, isinf, sqrt
 
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from algorithms.arrays import Vector
 from algorithms.kernels.accelerated_smo import accelerated_smo
 from algorithms.kernels.dual_problem import Dual, Pair, origin
 from algorithms.kernels.smo import best_partner, curvature, smo, step_size
@@ -14,8 +15,12 @@ from lessons.data.table import RowLimit
 from lessons.kit import (
     Calc,
     Chart,
+    Contour,
     Lab,
+    Mark,
     Moment,
+    Pick,
+    Plot,
     Predict,
     Questions,
     Result,
@@ -24,21 +29,27 @@ from lessons.kit import (
     Working,
     count,
     num,
-    subscript,
 )
 from lessons.support_vector_machines.problem import Problem
-from lessons.support_vector_machines.street import Street
-from lessons.support_vector_machines.training_charts import conditions_plot, errors_plot, objectives_plot
+from lessons.support_vector_machines.street import SUPPORT, Street
+from lessons.support_vector_machines.training_charts import conditions_plot, objectives_plot
+from lessons.support_vector_machines.training_picture import (
+    alpha_name,
+    alpha_notes,
+    end_plot,
+    step_plot,
+    worse,
+)
 
 ROWS = RowLimit(10_000, "an SVM's training time grows with their square")
 DUAL = r"\max \sum \alpha_n - \frac{1}{2} \sum \sum \alpha_n \alpha_m t_n t_m k(x_n, x_m)"
 DUAL_VALUE = r"\text{dual} = \sum \alpha_n - \frac{1}{2}\|w\|^2"
-GAP = r"\text{gap} = \text{primal} - \text{dual}"
 
 
 class SvmTraining(Lab[Dual]):
     rules, loops = [step_size, curvature, best_partner], [smo, accelerated_smo]
     spoken = dict.fromkeys("ij", lambda n: f"point {n + 1}")
+    colours = {"support vectors": SUPPORT, "support vector": SUPPORT, "δ": "now"}
     file = "table"
     limit = 500_000
 
@@ -55,23 +66,27 @@ class SvmTraining(Lab[Dual]):
         return accelerated_smo(self.problem.kernel, self.problem.X, self.t, self.C)
 
     def picture(self, moment: Moment[Dual]) -> list[Chart]:
-        problem, now = self.problem, moment.now or self.origin
-        pair = None if moment.stopped else now.pair
-        picked = [problem.view.picked([pair.i, pair.j], "pair", "◆")] if pair else []
-        objectives, conditions = objectives_plot(moment), conditions_plot(self.t, now, self.C)
-        side = [objectives, conditions] if isinf(self.C) else [conditions, objectives]
-        street = self.street.plot(now, *self.street.support_vectors(now, self.C), *picked)
-        return [street, *side, errors_plot(moment)]
+        now, before = moment.now or self.origin, moment.before or self.origin
+        notes = alpha_notes(self.street, now, before)
+        return [self._plot(moment), *notes, objectives_plot(moment), conditions_plot(self.t, now, self.C)]
+
+    def _plot(self, moment: Moment[Dual], *extra: Mark) -> Plot:
+        street, now = self.street, moment.now
+        if now is None:
+            return street.plot(None, *street.numbers(), title="Which points will hold the street?")
+        if moment.stopped == "finished":
+            return end_plot(street, now, *extra)
+        return step_plot(street, now, moment.before or self.origin, *extra)
 
     def opening(self) -> str:
-        return "Every α is 0, so there is no boundary yet. Each step improves the dual by moving two of them."
+        return "Every α is 0, so there is no street yet. Each step improves the dual by moving two of them."
 
     def narration(self, moment: Moment[Dual]) -> str:
         now = moment.step
         if moment.stopped:
             return self._ending(now, moment.stopped == "finished")
         if now.pair:
-            return self._pair_story(now.pair, now)
+            return self._pair_story(now.pair, now, moment.before or self.origin)
         return (
             "Pairs alone can zigzag, so this step solves for all the α strictly between their bounds at once."
         )
@@ -82,20 +97,49 @@ class SvmTraining(Lab[Dual]):
         if not now.pair:
             values = {"total": now.alpha.sum(), "norm": state.norm2}
             return [Calc(DUAL_VALUE, "total - norm/2", state.dual, values)]
-        working = [self._step_size(now.pair, before), self._new_alphas(now.pair, before, now)]
-        if not moment.stopped and isfinite(state.primal):
-            working.append(
-                Calc(GAP, "p - d", state.primal - state.dual, {"p": state.primal, "d": state.dual})
-            )
-        return working
+        return [self._step_size(now.pair, before), self._new_alphas(now.pair, before, now)]
 
     def question(self, moment: Moment[Dual]) -> Questions:
-        pair = moment.step.pair
+        pair, before = moment.step.pair, moment.before or self.origin
         if not pair:
             return []
-        room = "The bounds leave room for @room. " if pair.room < inf else ""
-        ask = f"The next pair has rᵢ = @ri, rⱼ = @rj and curvature η = @eta. {room}What is the step δ?"
-        return [Predict(ask, self._step_size(pair, moment.before or self.origin))]
+        size = self._ask_for_size(moment, pair, before)
+        return (
+            [self._ask_which_way(moment.step, worse(pair, before), before), size] if moment.before else [size]
+        )
+
+    def _ask_which_way(self, now: Dual, n: int, before: Dual) -> Pick:
+        street = self.street
+        # With a curved or hidden edge, the picture alone may not show which side of it the point is on.
+        score = f" t·f(x) = {num(standing(before, self.t, self.C).margins[n])}"
+        ring = street.ring(n, f"{n + 1}{'' if street.flat and street.small else score}")
+        return Pick(
+            f"Point {n + 1} is in the next pair. What happens to its α?",
+            ["It rises", "It falls"],
+            [0 if now.alpha[n] > before.alpha[n] else 1],
+            why="A point that breaks the margin needs more α, and one beyond its edge needs less.",
+            picture=street.plot(before, ring, *street.numbers(n), title=f"{alpha_name(n)} moves next"),
+        )
+
+    def _ask_for_size(self, moment: Moment[Dual], pair: Pair, before: Dual) -> Predict:
+        street, now = self.street, moment.step
+        r_i, r_j = before.r[pair.i], before.r[pair.j]
+        rings = street.ring(pair.i, f"rᵢ = {num(r_i, 4)}"), street.ring(pair.j, f"rⱼ = {num(r_j, 4)}")
+        room = " The bounds leave room for @room." if pair.room < inf else ""
+
+        def with_guess(guess: Vector) -> Plot:
+            share = guess[0] / pair.delta
+            beta, b = before.beta + share * (now.beta - before.beta), before.b + share * (now.b - before.b)
+            field = self.problem.field(now._replace(beta=beta, b=b))
+            return self._plot(moment, *(Contour(field, edge, "your edge", "guess", True) for edge in (-1, 1)))
+
+        return Predict(
+            f"The ringed pair has curvature η = @eta.{room} What is the step δ?",
+            self._step_size(pair, before),
+            seen={"ri": float(f"{r_i:.4g}"), "rj": float(f"{r_j:.4g}")},
+            picture=street.plot(before, *rings, title="The next pair's residuals"),
+            with_guess=with_guess,
+        )
 
     def track(self, step: Dual | None) -> Tracked:
         return self.problem.progress(step or self.origin, self.C)
@@ -105,10 +149,13 @@ class SvmTraining(Lab[Dual]):
 
     def _step_size(self, pair: Pair, before: Dual) -> Calc:
         values = {"ri": before.r[pair.i], "rj": before.r[pair.j], "eta": pair.eta}
+        colours = {"result": "now"}
         if isinf(pair.room):
-            return Calc(r"\delta = (r_i - r_j)/\eta", "(ri - rj)/eta", pair.delta, values)
+            return Calc(r"\delta = (r_i - r_j)/\eta", "(ri - rj)/eta", pair.delta, values, colours=colours)
         symbols = r"\delta = \min((r_i - r_j)/\eta, \text{room})"
-        return Calc(symbols, "min((ri - rj)/eta, room)", pair.delta, values | {"room": pair.room})
+        return Calc(
+            symbols, "min((ri - rj)/eta, room)", pair.delta, values | {"room": pair.room}, colours=colours
+        )
 
     def _new_alphas(self, pair: Pair, before: Dual, now: Dual) -> Calc:
         both = [pair.i, pair.j]
@@ -117,19 +164,23 @@ class SvmTraining(Lab[Dual]):
             "s": self.t[both] * [1, -1],
             "delta": pair.delta,
         }
-        names = f"(α{subscript(pair.i + 1)}, α{subscript(pair.j + 1)})"
-        return Calc("", "a + s*delta", now.alpha[both], values, names)
+        names = f"({alpha_name(pair.i)}, {alpha_name(pair.j)})"
+        return Calc("", "a + s*delta", now.alpha[both], values, names, {"delta": "now"})
 
-    def _pair_story(self, pair: Pair, now: Dual) -> str:
-        i, j, alpha = pair.i, pair.j, now.alpha
-        text = f"Points {i + 1} and {j + 1} disagreed about b, with different r = t − wᵀφ."
+    def _pair_story(self, pair: Pair, now: Dual, before: Dual) -> str:
+        n, alpha = worse(pair, before), now.alpha
+        other = pair.i + pair.j - n
+        if not before.beta.any():
+            text = f"SMO starts with points {n + 1} and {other + 1}. Their α rise together, to keep Σαt = 0."
+        else:
+            rose = alpha[n] > before.alpha[n]
+            cause = "broke the margin, so its α rises" if rose else "lay beyond its edge, so its α falls"
+            text = f"Point {n + 1} {cause}. To keep Σαt = 0, {alpha_name(other)} moves too."
         if pair.delta < pair.room:
-            return f"{text} Their α moved until they agreed, keeping Σαt = 0."
-        if alpha[i] == 0 or alpha[j] == 0:
-            dropped = j if alpha[i] else i
-            return f"{text} The move stopped when point {dropped + 1} ceased to be a support vector."
-        capped = i if alpha[i] >= self.C else j
-        return f"{text} The move stopped when α{subscript(capped + 1)} reached C."
+            return text
+        if dropped := [str(m + 1) for m in sorted((n, other)) if alpha[m] == 0]:
+            return f"{text} The move stops at α = 0, which drops {' and '.join(dropped)} from the support vectors."
+        return f"{text} The move stops when {alpha_name(n if alpha[n] >= self.C else other)} reaches C."
 
     def _ending(self, now: Dual, finished: bool) -> str:
         alpha, state = now.alpha, standing(now, self.t, self.C)
@@ -137,11 +188,10 @@ class SvmTraining(Lab[Dual]):
             gap = num(state.primal - state.dual)
             return f"Stopped short of the optimum, with a duality gap of {gap}. Try scaling=standard."
         support, capped = int((alpha > 0).sum()), int((alpha >= self.C).sum())
-        text = (
-            f"Optimal: the duality gap has closed. {support:,} of {len(alpha):,} points are support vectors"
-        )
+        text = f"Optimal: {support:,} of {len(alpha):,} points are support vectors"
         if isinf(self.C):
-            return f"{text}, and the margin is 1/‖w‖ = {num(1 / sqrt(state.norm2))}."
+            margin = num(1 / sqrt(state.norm2))
+            return f"{text}, each exactly on its edge. The rest have α = 0. The margin is 1/‖w‖ = {margin}."
         wrong = count(int((state.margins <= 0).sum()), "point is", "points are")
         return (
             f"{text}: {support - capped:,} with 0 < α < C and {capped:,} with α = C. {wrong} misclassified."

@@ -24,10 +24,6 @@ def objectives_plot(moment: Moment[Dual]) -> Plot:
     return Plot("The duality gap", _steps(moment), Axis("objective", 0, top), [primal, dual])
 
 
-def errors_plot(moment: Moment[Dual]) -> Plot:
-    return Plot("Training error", _steps(moment), Axis("share wrong", 0, 1), [moment.curve("error")])
-
-
 def conditions_plot(t: Vector, now: Dual, C: float) -> Plot:
     """At the optimum every point lies on the grey path."""
     alpha, margins = now.alpha, standing(now, t, C).margins

@@ -1,13 +1,15 @@
 """The kernel ridge lab."""
 
+from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import replace
 from math import comb
+from typing import Any, cast
 
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Matrix, Vector
+from algorithms.arrays import Vector
 from algorithms.kernels.dual_ridge import (
     DualFit,
     dual_coefficients,
@@ -20,24 +22,28 @@ from algorithms.kernels.dual_ridge import (
 from algorithms.kernels.functions import diagonal, polynomial_features
 from algorithms.regression.ridge import ridge
 from lessons.data.table import Table
+from lessons.kernel_methods.dual_representation.bumps import BUMP, FIT, MOST_BUMPS, Bumps, heights
+from lessons.kernel_methods.dual_representation.charts import first_samples
+from lessons.kernel_methods.dual_representation.presets import PRESETS
 from lessons.kernel_methods.problem import SAMPLES, SINGLY, Problem
 from lessons.kit import (
     POINTS,
     Calc,
     Chart,
+    Choice,
     Curve,
-    Grid,
+    Knob,
     Lab,
     Mark,
     Moment,
     Number,
+    Pick,
+    Plot,
     Points,
     Predict,
-    Preset,
     Questions,
     Result,
     Setup,
-    Tally,
     Working,
     count,
     subscript,
@@ -55,29 +61,9 @@ from lessons.views.kernels import (
 
 LAMBDA = Number("lambda", 0.1, "The ridge penalty λ, on every weight", 1e-6, 1e6)
 RULE = r"a = (K + \lambda I)^{-1} t, \quad y(x) = k(x)^\top a"
-SHOWN, MOST_FEATURES = 20, 100
-
-
-PRESETS = [
-    Preset(
-        "Same curve twice",
-        "Degree 5 has six weights; the dual has ten coefficients. The primal's rings sit on the dual's curve.",
-        {"degree": 5},
-        lambda run: run.result["primal_dual_gap"] < 1e-8,
-    ),
-    Preset(
-        "Endless features",
-        "A Gaussian kernel has no primal to solve. Nadaraya–Watson only averages, and misses the peaks.",
-        {"kernel": "gaussian", "sigma": 0.6},
-        lambda run: run.result["mse"] < 0.03 and "primal_dual_gap" not in run.result,
-    ),
-    Preset(
-        "Too narrow",
-        "With σ = 0.07, K is almost the identity: each sample gets a spike, and between them the fit is 0.",
-        {"kernel": "gaussian", "sigma": 0.07, "lambda": 0.001},
-        lambda run: np.allclose(run.end.step.K, np.eye(10), atol=1e-6),
-    ),
-]
+MOST_FEATURES = 100
+DATASET = Choice("dataset", "six-points", "The samples to fit", ("six-points", "sine"), role="problem")
+SIX_POINTS = "3,2; 9,-1.5; 5,2; 0.5,-1; 12,1.5; 7,-1.5"  # each lies well off the fit to those before it
 
 
 def _needs_scaling(setup: Setup, table: Table) -> bool:
@@ -88,19 +74,41 @@ def _needs_scaling(setup: Setup, table: Table) -> bool:
     return bool(large or (setup[KERNEL] == "polynomial" and uneven_spreads(table)))
 
 
+def _old(moment: Moment[DualFit]) -> Vector:
+    return moment.before.a if moment.before else np.empty(0)
+
+
+def _bump_sum(step: DualFit) -> Calc:
+    """The fit at the newest sample: its own bump, which peaks there, plus the tails of the others."""
+    n, (K, a) = subscript(len(step.a)), step
+    values = {"own": a[-1], "others": K[-1, :-1] @ a[:-1]}
+    colours = {"own": "now", "others": BUMP, "result": FIT}
+    label = f"y(x{n}) = a{n} + other bumps"
+    if abs(values["others"]) < 1e-4 * abs(a[-1]):  # too small to show in the sum
+        values["others"] = 0
+    return Calc("", "own + others", dual_prediction(K, a)[-1], values, label, colours)
+
+
 class KernelRidge(Lab[DualFit]):
     title = "Kernel ridge regression"
     params = [
-        replace(KERNEL, default="polynomial", with_file="gaussian"),
+        replace(KERNEL, default="gaussian"),
         replace(DEGREE, default=3),
-        *(SIGMA, LAMBDA, SCALING, SAMPLES, POINTS),
+        *(SIGMA, LAMBDA, SCALING, DATASET, replace(SAMPLES, when={"dataset": "sine"}), POINTS),
     ]
+    knob = Knob(SIGMA, "σ", (0.1, 0.3, 0.6, 1, 1.5, 2, 3))
+    colours = {"bumps": BUMP}
     rules, loops = [dual_coefficients, dual_prediction, weighted_mean], [kernel_ridge, nadaraya_watson]
     formulas = [RULE]
     file = "table"
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
+        six = not (setup[POINTS] or setup.data) and setup[DATASET] == "six-points"
+        if six:
+            setup = replace(
+                setup, values=ChainMap({"points": SIX_POINTS}, cast(dict[str, Any], setup.values))
+            )
         self.problem = problem = Problem(setup)
         self.name, self.lam = setup[KERNEL], setup[LAMBDA]
         # The linear kernel has no constant feature, so it could not undo a shift.
@@ -112,7 +120,10 @@ class KernelRidge(Lab[DualFit]):
         self.degree, self.c = (setup[DEGREE], 1) if self.name == "polynomial" else (1, 0)
         self.M = comb(self.X.shape[1] + self.c + self.degree - 1, self.degree)
         self.k = self.kernel(self.Z, self.X)
-        self.limit, self.subject, self.notes = len(problem.sizes), problem.table.name, problem.notes
+        few = self.name == "gaussian" and problem.view.simple and len(self.t) <= MOST_BUMPS
+        self.bumps = Bumps(problem, self.k, self.kernel(self.X, self.X)) if few else None
+        self.limit, self.notes = len(problem.sizes), problem.notes
+        self.subject = "six-points" if six else problem.table.name
         self.adjusted = {"sigma": self.sigma, "scaling": problem.scaling}
         self.editable = problem.view.editable
 
@@ -132,7 +143,17 @@ class KernelRidge(Lab[DualFit]):
         n, y = len(a), self._dual(a)
         beside = [self._rival(n)] if n and self.problem.view.simple else []
         dual = Curve(self.problem.queries[:, 0], y, "dual", 1)
-        return [self.problem.plot("Kernel ridge regression", n, y, *beside, dual), *self._first_samples(K, a)]
+        fit = self.problem.plot(f"The fit to {count(n, 'sample')}", n, y, *beside, dual)
+        gram, coefficients = first_samples(K, a, len(self.t))
+        if self.bumps is None:
+            return [fit, gram, coefficients]
+        return [self._bumps_plot(self.bumps, moment), *heights(a, _old(moment)), gram, fit]
+
+    def _bumps_plot(self, bumps: Bumps, moment: Moment[DualFit], *extra: Mark) -> Plot:
+        if moment.now is None:
+            return bumps.start()
+        a = moment.now.a
+        return bumps.end(a, *extra) if moment.stopped else bumps.step(a, _old(moment), *extra)
 
     def _rival(self, n: int) -> Mark:
         x = self.problem.queries[:, 0]
@@ -141,25 +162,19 @@ class KernelRidge(Lab[DualFit]):
             return Curve(x, y, "Nadaraya–Watson", 2, dotted=True)
         return Points(x[2::7], self._primal(n)[2::7], "primal", 2, "○")
 
-    def _first_samples(self, K: Matrix, a: Vector) -> list[Chart]:
-        """K and a, with room for the samples still to come."""
-        n, size = len(a), min(len(self.t), SHOWN)
-        K, a, room = K[:size, :size], a[:size], (0, max(size - n, 0))
-        reach = float(np.abs(K).max(initial=1e-9))
-        part = f" (first {SHOWN})" if len(self.t) > SHOWN else ""
-        names = [f"a{subscript(m + 1)}" for m in range(size)]
-        K, a = np.pad(K, room, constant_values=np.nan), np.pad(a, room)
-        decimals, newest = 1 if reach < 10 else 0, [n - 1] if 0 < n <= size else []
-        return [
-            Grid(f"Gram matrix K{part}", K, -reach, reach, decimals, caption="blue alike, orange opposed"),
-            Tally(f"Coefficients a{part}", names, a, np.abs(a).max() or 1, newest, signed=True),
-        ]
-
     def opening(self) -> str:
         return "With no samples the fit is 0. Each one will bring a coefficient of its own."
 
     def narration(self, moment: Moment[DualFit]) -> str:
         n = len(moment.step.a)
+        if self.bumps and moment.stopped:
+            return "The dual has one unknown for each sample: the height of its bump. The fit is the sum of the bumps."
+        if self.bumps:
+            return f"Sample {n} brings a bump of its own, which pulls the fit towards it. " + (
+                "All the heights are solved again, so nearby bumps change too."
+                if n > 1
+                else "The penalty λ keeps the bump short of it."
+            )
         grown = f"Sample {n} adds a row and a column to K." if n <= SINGLY else f"K now holds {n:,} samples."
         if self.name == "gaussian":
             return f"{grown} This kernel has infinitely many features, so only the dual can be solved."
@@ -182,11 +197,32 @@ class KernelRidge(Lab[DualFit]):
         return ask, Calc("", sums.replace("dot", "x*z"), entry, {"x": x[0], "z": z[0]}, label)
 
     def working(self, moment: Moment[DualFit]) -> Working:
-        _, calc = self._entry(moment.step)
-        return [RULE, calc]
+        return [RULE, _bump_sum(moment.step) if self.bumps else self._entry(moment.step)[1]]
 
     def question(self, moment: Moment[DualFit]) -> Questions:
-        return [Predict(*self._entry(moment.step))]
+        bumps, a = self.bumps, moment.step.a
+        if bumps is None:
+            return [Predict(*self._entry(moment.step))]
+        n, calc = len(a), _bump_sum(moment.step)
+        others = float(np.asarray(calc.values["others"]))
+        unclear = abs(bumps.miss(_old(moment))) < 0.05 * np.ptp(self.t)
+        sign = Pick(
+            f"The ringed sample gets a bump of height a{subscript(n)}. What is its sign?",
+            ["Positive", "Negative"],
+            [0, 1] if unclear or not a[-1] else [int(a[-1] < 0)],
+            why="The bump goes up if the sample is above the old fit, and down if it is below.",
+            picture=bumps.arriving(_old(moment)),
+        )
+        value = Predict(
+            "What is the new fit y(x) at the ringed sample?",
+            calc,
+            seen={"own": float(f"{a[-1]:.3g}"), "others": float(f"{others:.3g}")},
+            picture=bumps.unsummed(a, others),
+            with_guess=lambda guess: self._bumps_plot(
+                bumps, moment, Points(bumps.x[n - 1], guess[0], "yours", "guess", "◆")
+            ),
+        )
+        return [sign, value]
 
     def result(self, end: Moment[DualFit]) -> Result:
         if end.now is None:

@@ -1,9 +1,8 @@
 """The hard-margin lab."""
 
-from lessons.kit import (
-    LABELLED_POINTS,
-    Preset,
-)
+from dataclasses import replace
+
+from lessons.kit import LABELLED_POINTS, Preset
 from lessons.support_vector_machines.training import SvmTraining
 from lessons.views.boundary import DATASET, SAMPLES
 from lessons.views.kernels import DEGREE, KERNEL, SCALING, SIGMA
@@ -23,7 +22,7 @@ PRESETS = [
     ),
     Preset(
         "No gap",
-        "The classes overlap. The dual climbs without limit, and the run stops with no solution.",
+        "The classes overlap. Some point always breaks the margin, so the α climb without limit.",
         {"dataset": "overlap"},
         lambda run: run.end.stopped == "diverged",
     ),
@@ -32,6 +31,14 @@ PRESETS = [
 
 class HardMargin(SvmTraining):
     title = "Hard-margin SVM"
-    params = [DATASET, SAMPLES, KERNEL, DEGREE, SIGMA, SCALING, LABELLED_POINTS]
+    params = [
+        replace(DATASET, default="four-a-side"),
+        SAMPLES,
+        KERNEL,
+        DEGREE,
+        SIGMA,
+        SCALING,
+        LABELLED_POINTS,
+    ]
     presets = PRESETS
     rivals = ["soft-margin", "perceptron", "logistic-regression"]

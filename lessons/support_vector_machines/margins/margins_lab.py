@@ -1,6 +1,7 @@
 """The margins lab."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -13,60 +14,54 @@ from lessons.kit import (
     Axis,
     Calc,
     Chart,
-    Curve,
+    Contour,
     InputError,
+    Knob,
     Lab,
     Moment,
     Number,
     Numbers,
+    Pick,
     Plot,
     Predict,
-    Preset,
     Questions,
     Result,
+    Rival,
     Rule,
     Setup,
     Tracked,
-    Versus,
     Working,
     num,
-    segments,
 )
+from lessons.support_vector_machines.margins.picture import (
+    FUNCTIONAL,
+    GEOMETRIC,
+    LENGTH,
+    MarginsPicture,
+    score,
+)
+from lessons.support_vector_machines.margins.presets import PRESETS
 from lessons.support_vector_machines.problem import signed_table
-from lessons.support_vector_machines.street import street
+from lessons.support_vector_machines.street import side_by_side
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView
 
 W0 = Numbers("w0", (), "The starting line, as b,w₁,w₂", "-1,1,2")
 FACTOR = Number("factor", 2, "The first step multiplies w and b by this", 0.01, 100)
-STORIES = {
-    "rescale": "w and b were multiplied by {by}. The line has not moved: only the functional margin changed.",
-    "shift": "b changed by {by}, which slides the line to midway between the two classes.",
-    "turn": "w turned by {by}° towards the best direction. Its length is unchanged.",
+WIDE_GAP_LINE = Line(np.array([0.24, 0.07]), -0.26)  # it separates the default points, with a margin of 1
+TITLES = {
+    "start": "How good is this line?",
+    "rescale": "w, b × {by}: t·f changes, γ does not",
+    "shift": "Line slides: {effect}",
+    "turn": "Line turns {size}°: {effect}",
 }
-PRESETS = [
-    Preset(
-        "Free confidence?",
-        "One run multiplies w and b by 10. Its functional margin is ten times the other's, on the same lines.",
-        {"factor": 10},
-        lambda run: (
-            np.allclose(run.end.values("geometric"), run.other.end.values("geometric"))
-            and np.allclose(run.end.values("functional")[1:-1], 10 * run.other.end.values("functional")[1:-1])
-        ),
-        Versus({"factor": 1}),
-    ),
-    Preset(
-        "Three points",
-        "The lesson's example. The line x₁ = 2 has margin 1; the widest line reaches √2.",
-        {"points": "1,1,0;3,3,1;4,4,1", "w0": "-2,1,0"},
-        lambda run: np.allclose(run.end.values("geometric")[[0, -1]], [1, np.sqrt(2)]),
-    ),
-    Preset(
-        "No gap",
-        "The classes overlap, so every line has a point on the wrong side, and a negative margin.",
-        {"dataset": "overlap"},
-        lambda run: run.end.values("geometric").max() < 0,
-    ),
-]
+STORIES = {
+    "rescale": "Every score f was multiplied by {by}, so the lines f = ±1 moved and the functional margin "
+    "changed. The boundary and the geometric margin did not.",
+    "shift": "b changed by {by}, which slides the line to midway between the two classes. "
+    "‖w‖ is the same, so both margins change in proportion.",
+    "turn": "w turned by {size}° towards the best direction, and b kept the line midway. "
+    "‖w‖ is the same, so both margins change in proportion.",
+}
 
 
 def _first_line(setup: Setup, X: Matrix, t: Vector) -> Line:
@@ -77,13 +72,23 @@ def _first_line(setup: Setup, X: Matrix, t: Vector) -> Line:
         if not np.linalg.norm(given[1:]) > 1e-9:
             raise InputError("w0 needs w₁ or w₂ to be non-zero, or there is no line.")
         return Line(given[1:], given[0])
+    if not (setup[LABELLED_POINTS] or setup.data) and setup[DATASET] == "wide-gap":
+        return WIDE_GAP_LINE
     w = direction(best_angle(X, t) - 30)
     return Line(w, -float(w @ X.mean(axis=0)))
 
 
 class Margins(Lab[Line]):
     title = "Functional and geometric margins"
-    params = [DATASET, SAMPLES, W0, FACTOR, LABELLED_POINTS]
+    params = [replace(DATASET, default="wide-gap"), SAMPLES, W0, FACTOR, LABELLED_POINTS]
+    knob = Knob(FACTOR, "factor", (0.5, 1, 2, 3, 4, 10))
+    colours = {
+        "functional margin": FUNCTIONAL,
+        "f = ±1": FUNCTIONAL,
+        "γ̂": FUNCTIONAL,
+        "geometric margin": GEOMETRIC,
+        "‖w‖": LENGTH,
+    }
     rules, loops = [functional, geometric], [widen, best_angle]
     file = "table"
     presets = PRESETS
@@ -98,8 +103,9 @@ class Margins(Lab[Line]):
         self.X, self.t, self.view = table.X, 2 * table.t - 1, BoundaryView(table)
         self.first, self.factor = _first_line(setup, self.X, self.t), setup[FACTOR]
         lines = [self.first, *self._lines()]
+        self.plane = MarginsPicture(self.view, self.t, lines)
         self.step_axis = Axis("step", 0, len(lines) - 1, whole=True)
-        self.margin_axis = Axis.around("margin", 0, [self._margins(line) for line in lines], margin=0.1)
+        self.margin_axis = Axis.around("margin", 0, [self.plane.margins(line) for line in lines], margin=0.1)
         self.formulas = [self._functional(self.first), self._geometric(self.first)]
         self.subject, self.notes, self.editable = table.name, table.notes, self.view.editable
 
@@ -107,21 +113,38 @@ class Margins(Lab[Line]):
         return self._lines()
 
     def picture(self, moment: Moment[Line]) -> list[Chart]:
-        curves = [moment.curve("functional", "functional", 3), moment.curve("geometric", "geometric", 2)]
+        curves = [
+            moment.curve("functional", "functional", FUNCTIONAL),
+            moment.curve("geometric", "geometric", GEOMETRIC),
+        ]
         margins = Plot("The two margins", self.step_axis, self.margin_axis, [Rule(y=0), *curves])
-        return [self._plane(moment.now or self.first), margins]
+        line, before = moment.now or self.first, (moment.before or self.first) if moment.now else None
+        plot = self.plane.plot(line, before, self._title(moment))
+        return [plot, *self.plane.notes(line, before), margins]
+
+    def _title(self, moment: Moment[Line]) -> str:
+        line = moment.now or self.first
+        if not moment.stopped:
+            old, new = (num(self.plane.margins(each)[1]) for each in (moment.before or self.first, line))
+            effect = f"γ {old} → {new}"
+            return TITLES[line.move].format(by=num(line.by), size=num(abs(line.by)), effect=effect)
+        return "Widest street, rescaled to t·f = 1" if line.move == "rescale" else "No line leaves a street"
 
     def opening(self) -> str:
-        return "A line's margin is that of its worst point. It is negative if a point is on the wrong side."
+        return (
+            "A line is as good as its worst point. The functional margin is that point's score t·f, "
+            "and the geometric margin γ is its distance from the line."
+        )
 
     def narration(self, moment: Moment[Line]) -> str:
         line = moment.step
         if not moment.stopped:
-            return STORIES[line.move].format(by=num(line.by))
+            return STORIES[line.move].format(by=num(line.by), size=num(abs(line.by)))
         if line.move == "rescale":
-            _, gamma = self._margins(line)
+            _, gamma = self.plane.margins(line)
             return (
-                f"The widest margin is {num(gamma)}. Rescaled to a functional margin of 1, it equals 1/‖w‖."
+                f"No street is wider. Multiplying w and b by {num(line.by)} makes the functional margin 1, "
+                f"so the lines f = ±1 are its edges, and γ = 1/‖w‖ = {num(gamma)}."
             )
         return "No direction gives a positive margin, so no rescaling can make the functional margin 1."
 
@@ -129,11 +152,54 @@ class Margins(Lab[Line]):
         return [self._functional(moment.step), self._geometric(moment.step)]
 
     def question(self, moment: Moment[Line]) -> Questions:
-        ask = "Next, w = (@w1, @w2) and the functional margin is @g. What is the geometric margin?"
-        return [Predict(ask, self._geometric(moment.step))]
+        return [self._ask_which(moment.step, moment.before or self.first), self._ask_for_gamma(moment)]
+
+    def _ask_which(self, line: Line, before: Line) -> Pick:
+        move = {
+            "rescale": f"w and b are multiplied by {num(line.by)}",
+            "shift": "b slides the line to midway",
+            "turn": "w turns and keeps its length",
+        }[line.move]
+        functional_same, geometric_same = np.isclose(
+            self.plane.margins(line), self.plane.margins(before), atol=0
+        )
+        return Pick(
+            f"Next, {move}. Which margin changes?",
+            ["Both", "Only functional", "Only geometric", "Neither"],
+            [2 * int(functional_same) + int(geometric_same)],
+            why="The geometric margin is a distance, so it changes only when the line moves.",
+        )
+
+    def _ask_for_gamma(self, moment: Moment[Line]) -> Predict:
+        line, plane = moment.step, self.plane
+        gamma_hat, _ = self.plane.margins(line)
+        marks = [*plane.lines(line), plane.ring(line, f"t·f = {num(gamma_hat)}")]
+
+        def with_guess(guess: Vector) -> Plot:
+            level = guess[0] * np.linalg.norm(line.w) * self.t[plane.worst(line)]
+            yours = Contour(score(line), level, f"yours {num(guess[0])}", "guess", dotted=True)
+            return plane.plot(line, None, self._title(moment), yours)
+
+        return Predict(
+            "What is the geometric margin γ of the ringed point?",
+            self._geometric(line),
+            seen={"g": float(f"{gamma_hat:.3g}"), "norm": float(f"{np.linalg.norm(line.w):.3g}")},
+            picture=self.view.plot(*marks, title=f"Now ‖w‖ = {num(np.linalg.norm(line.w))}"),
+            with_guess=with_guess,
+        )
+
+    def joint_picture(self, moment: Moment[Line], rival: Rival) -> Chart | None:
+        return side_by_side(self.picture(moment)[0], rival)
+
+    def difference(self, moment: Moment[Line], rival: Rival) -> str:
+        functionals, geometrics = (
+            " and ".join(num(run.values(name)[-1]) for run in (moment, rival.moment))
+            for name in ("functional", "geometric")
+        )
+        return f"The functional margins are {functionals}. The geometric margins are {geometrics}."
 
     def track(self, step: Line | None) -> Tracked:
-        gamma_hat, gamma = self._margins(step or self.first)
+        gamma_hat, gamma = self.plane.margins(step or self.first)
         return {"functional": gamma_hat, "geometric": gamma}
 
     def result(self, end: Moment[Line]) -> Result:
@@ -143,38 +209,20 @@ class Margins(Lab[Line]):
     def _lines(self) -> Iterator[Line]:
         return widen(self.X, self.t, self.first.w, self.first.b, self.factor)
 
-    def _margins(self, line: Line) -> tuple[float, float]:
-        """The functional and the geometric margin of the whole set."""
-        return functional(line.w, line.b, self.X, self.t).min(), geometric(
-            line.w, line.b, self.X, self.t
-        ).min()
-
-    def _worst(self, line: Line) -> int:
-        return int(functional(line.w, line.b, self.X, self.t).argmin())
-
     def _functional(self, line: Line) -> Calc:
-        n, (gamma_hat, _) = self._worst(line), self._margins(line)
+        n, (gamma_hat, _) = self.plane.worst(line), self.plane.margins(line)
         (w1, w2), (x1, x2) = line.w, self.X[n]
         values = {"t": self.t[n], "w1": w1, "w2": w2, "x1": x1, "x2": x2, "b": line.b}
-        return Calc(r"\hat\gamma = t(w^\top x + b)", "t*(w1*x1 + w2*x2 + b)", gamma_hat, values)
+        return Calc(
+            r"\hat\gamma = t(w^\top x + b)",
+            "t*(w1*x1 + w2*x2 + b)",
+            gamma_hat,
+            values,
+            colours={"result": FUNCTIONAL},
+        )
 
     def _geometric(self, line: Line) -> Calc:
-        gamma_hat, gamma = self._margins(line)
-        values = {"g": gamma_hat, "w1": line.w[0], "w2": line.w[1]}
-        return Calc(r"\gamma = \hat\gamma / \|w\|", "g/sqrt(w1^2 + w2^2)", gamma, values)
-
-    def _plane(self, line: Line) -> Plot:
-        worst, (gamma_hat, gamma), length = self._worst(line), self._margins(line), np.linalg.norm(line.w)
-
-        def distance(plane: Matrix) -> Vector:
-            return np.asarray((plane @ line.w + line.b) / length)
-
-        x = self.X[worst]
-        foot = x - self.t[worst] * gamma * line.w / length
-        return self.view.plot(
-            *(street(lambda plane: distance(plane) / gamma) if gamma > 0 else []),
-            Curve(*segments(x[0], x[1], foot[0], foot[1]), colour="warning"),
-            self.view.picked(worst, f"worst: t·f = {num(gamma_hat)}", "◆"),
-            score=None if gamma > 0 else distance,
-            title=f"w = {num(line.w)}, b = {num(line.b)}",
-        )
+        gamma_hat, gamma = self.plane.margins(line)
+        values = {"g": gamma_hat, "norm": float(np.linalg.norm(line.w))}
+        colours = {"g": FUNCTIONAL, "norm": LENGTH, "result": GEOMETRIC}
+        return Calc(r"\gamma = \hat\gamma / \|w\|", "g/norm", gamma, values, colours=colours)

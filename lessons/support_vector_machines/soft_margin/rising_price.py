@@ -1,7 +1,6 @@
 """The soft margin as the price of slack rises: a step is the best street for one value of C."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from math import isfinite
 
 import numpy as np
@@ -17,7 +16,6 @@ from lessons.kit import (
     Mark,
     Moment,
     Notes,
-    Panels,
     Pick,
     Plot,
     Predict,
@@ -40,7 +38,7 @@ from lessons.support_vector_machines.soft_margin.picture import (
     street_plot,
     width_note,
 )
-from lessons.support_vector_machines.street import SLACK, Street
+from lessons.support_vector_machines.street import SLACK, Street, side_by_side
 from lessons.support_vector_machines.training import ROWS
 from lessons.support_vector_machines.training_charts import conditions_plot
 
@@ -169,9 +167,7 @@ class RisingPrice(Lab[Solution]):
         )
 
     def joint_picture(self, moment: Moment[Solution], rival: Rival) -> Chart | None:
-        """Two streets would tangle in one plot, so they stand side by side."""
-        plots = self.picture(moment)[0], rival.lab.picture(rival.moment)[0]
-        return Panels([replace(plot, title=name) for plot, name in zip(plots, rival.names)])
+        return side_by_side(self.picture(moment)[0], rival)
 
     def difference(self, moment: Moment[Solution], rival: Rival) -> str:
         runs = moment.now, rival.moment.now

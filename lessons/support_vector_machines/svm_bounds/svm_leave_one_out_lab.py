@@ -3,40 +3,37 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
 from numpy.random import Generator
 
 from algorithms.kernels.svm import LeftOut, is_error, leave_one_out, leave_one_out_bound, train
 from lessons.data.table import RowLimit
 from lessons.kit import (
     LABELLED_POINTS,
-    Axis,
     Calc,
     Chart,
-    Curve,
     InputError,
+    Knob,
     Lab,
     Moment,
     Pick,
-    Plot,
     Preset,
     Questions,
     Result,
-    Rule,
+    Rival,
     Setup,
     Tracked,
     Working,
-    count,
     num,
 )
 from lessons.support_vector_machines.problem import COST, Problem
-from lessons.support_vector_machines.street import Street
+from lessons.support_vector_machines.street import SUPPORT, Street, side_by_side
+from lessons.support_vector_machines.svm_bounds.picture import LeftOutPicture
 from lessons.views.boundary import DATASET, SAMPLES
 from lessons.views.kernels import DEGREE, KERNEL, SCALING, SIGMA
 
 ROWS = RowLimit(600, "it trains one SVM for each")
 BOUND = r"\text{bound} = \text{support vectors}/N"
-RATE = r"L_{LOO} = \text{errors}/N"
+RATE = r"\text{error rate} = \text{errors}/N"
 PRESETS = [
     Preset(
         "A tight bound",
@@ -50,6 +47,12 @@ PRESETS = [
         {"dataset": "separable", "kernel": "gaussian", "sigma": 0.3},
         lambda run: run.result["bound"] >= 0.85 and run.result["error"] < 0.2,
     ),
+    Preset(
+        "Overlap",
+        "Every point in the street or on the wrong side is a support vector, and only some of them are errors.",
+        {"dataset": "overlap"},
+        lambda run: 0 < run.result["errors"] < run.result["support_vectors"],
+    ),
 ]
 
 
@@ -57,11 +60,13 @@ class SvmLeaveOneOut(Lab[LeftOut]):
     title = "Leave-one-out for an SVM"
     params = [
         COST,
-        replace(DATASET, default="overlap"),
+        replace(DATASET, default="one-outpost"),
         replace(SAMPLES, high=200),
         *(KERNEL, DEGREE, SIGMA, SCALING, LABELLED_POINTS),
     ]
     rules, loops = [is_error, leave_one_out_bound], [leave_one_out, train]
+    knob = Knob(COST, "C", (0.003, 0.01, 0.03, 0.1, 1))
+    colours = {"support vectors": SUPPORT, "support vector": SUPPORT, "errors": "bad"}
     spoken = {"n": lambda n: f"point {n + 1}"}
     file = "table"
     presets = PRESETS
@@ -71,9 +76,10 @@ class SvmLeaveOneOut(Lab[LeftOut]):
         if min((problem.t > 0).sum(), (problem.t < 0).sum()) < 2:
             raise InputError("Leaving a point out needs at least two points in each class.")
         self.full = train(problem.kernel, problem.X, problem.t, problem.C)
-        self.support = self.full.alpha > 0
-        self.N, self.total = len(problem.t), int(self.support.sum())
-        self.bound = Calc(BOUND, "S/N", leave_one_out_bound(self.full.alpha), {"S": self.total, "N": self.N})
+        self.plane = LeftOutPicture(Street(problem), self.full)
+        self.support, self.total, self.N = self.plane.support, self.plane.total, len(problem.t)
+        values = {"S": self.total, "N": self.N}
+        self.bound = Calc(BOUND, "S/N", leave_one_out_bound(self.full.alpha), values, colours={"S": SUPPORT})
         self.limit, self.formulas = self.N, [self.bound]
         self.subject, self.notes = problem.table.name, problem.notes
         self.adjusted, self.editable = problem.adjusted, problem.view.editable
@@ -82,20 +88,17 @@ class SvmLeaveOneOut(Lab[LeftOut]):
         problem = self.problem
         return leave_one_out(problem.kernel, problem.X, problem.t, problem.C)
 
+    def changes(self, step: LeftOut) -> bool:
+        """The first point with α = 0 is shown, since it stands for all of them."""
+        return bool(self.support[step.n] or self.support[: step.n].all())
+
     def picture(self, moment: Moment[LeftOut]) -> list[Chart]:
-        street = Street(self.problem)
-        problem, now = self.problem, moment.now
-        if now is None:
-            support = street.support_vectors(self.full, problem.C)
-            return [street.plot(self.full, *support, title="Trained on every point"), self._counts(moment)]
-        machine = now.machine._replace(beta=np.insert(now.machine.beta, now.n, 0))
-        glyph, colour = ("◆", "warning") if now.margin > 0 else ("✖", "bad")
-        out = problem.view.picked(now.n, "left out", glyph, colour)
-        support = street.support_vectors(machine, problem.C)
-        return [
-            street.plot(machine, *support, out, title=f"Trained without point {now.n + 1}"),
-            self._counts(moment),
-        ]
+        plane = self.plane
+        if moment.now is None:
+            plot = plane.whole(f"Trained on all {self.N} points")
+        else:
+            plot = plane.summary(moment) if moment.stopped else plane.without(moment.now)
+        return [plot, *plane.record(moment), plane.counts(moment)]
 
     def opening(self) -> str:
         return (
@@ -105,23 +108,49 @@ class SvmLeaveOneOut(Lab[LeftOut]):
 
     def narration(self, moment: Moment[LeftOut]) -> str:
         now = moment.step
+        verdict = f"t·f(x) = {num(now.margin)}, which is {'right' if now.margin > 0 else 'an error'}"
         if moment.stopped:
-            errors = count(now.errors, "error")
-            return f"Leave-one-out made {errors}; the {self.total} support vectors were the bound."
-        verdict = f"t·f(x) = {num(now.margin)}: {'right' if now.margin > 0 else 'an error'}"
+            return (
+                f"The last point gets {verdict}. Only a support vector can be an error, "
+                f"so there could be at most {self.total}. There {'was' if now.errors == 1 else 'were'} {now.errors}."
+            )
         if self.support[now.n]:
-            return f"Point {now.n + 1} is a support vector, so the boundary may move. Without it, {verdict}."
-        return f"Point {now.n + 1} has α = 0, so leaving it out does not change w. It has {verdict}."
+            return (
+                f"Point {now.n + 1} is a support vector, so the boundary may move without it. "
+                f"The retrained SVM gives it {verdict}."
+            )
+        return f"Point {now.n + 1} has α = 0, so training without it gives the same w. It gets {verdict}."
 
     def working(self, moment: Moment[LeftOut]) -> Working:
         errors = moment.step.errors
-        return [self.bound, Calc(RATE, "E/N", errors / self.N, {"E": errors, "N": self.N}, "so far")]
+        rate = Calc(RATE, "E/N", errors / self.N, {"E": errors, "N": self.N}, "so far", {"E": "bad"})
+        return [self.bound, rate]
 
     def question(self, moment: Moment[LeftOut]) -> Questions:
-        n = moment.step.n
-        ask = f"Point {n + 1} has α = {num(self.full.alpha[n])}. Does the bound count it as a possible error?"
-        options = ["Yes: the boundary depends on it", "No: the same α are optimal without it"]
-        return [Pick(ask, options, [0 if self.support[n] else 1])]
+        now, plane = moment.step, self.plane
+        moved, n = plane.moved(now), now.n
+        ring = plane.street.ring(n, "next")
+        moves = Pick(
+            f"Point {n + 1} is left out next. Does the boundary move?",
+            ["It moves", "It stays"],
+            # In a tie a support vector may not be missed, and with every α at a bound b is not unique.
+            [int(not moved)] if moved == self.support[n] else [0, 1],
+            why="Only the support vectors are in w = Σαtx, so only they can be missed.",
+            picture=plane.whole(f"Trained on all {self.N} points", ring),
+        )
+        judged = Pick(
+            "How does the retrained SVM classify the point left out?",
+            ["Rightly", "Wrongly"],
+            [int(now.margin <= 0)],
+            why="It is an error if it lies on the other class's side of the new boundary.",
+            picture=plane.without(now, judged=False),
+        )
+        # A point close to the boundary, or one with hidden features, cannot be judged by eye.
+        plain = moved and abs(now.margin) > 0.2 and self.problem.X.shape[1] == 2
+        return [moves, judged] if plain else [moves]
+
+    def joint_picture(self, moment: Moment[LeftOut], rival: Rival) -> Chart | None:
+        return side_by_side(self.picture(moment)[0], rival)
 
     def track(self, step: LeftOut | None) -> Tracked:
         return {"errors": step.errors if step else 0}
@@ -134,13 +163,3 @@ class SvmLeaveOneOut(Lab[LeftOut]):
             "support_vectors": self.total,
             "bound": self.bound.result,
         }
-
-    def _counts(self, moment: Moment[LeftOut]) -> Plot:
-        tried = np.append(0, np.cumsum(self.support[: moment.n]))
-        marks = (
-            Rule(y=self.total, label="bound"),
-            Curve(np.arange(moment.n + 1), tried, "support vectors", 2),
-            moment.curve("errors", "errors", "bad"),
-        )
-        x, y = Axis("left out", 0, self.N, whole=True), Axis("count", 0, 1.1 * self.total, whole=True)
-        return Plot("So far", x, y, marks)
