@@ -119,7 +119,7 @@ class BiasVariance(Lab[Refit]):
         self.subject = "a noisy sine"
 
         def model(kind: str, setting: int) -> Model:
-            name = f"{kind}: {self.dial.name} {setting}"
+            name = f"{kind}: {self.called(setting)}"
             return Model(name, family(setting)(self.x, self.t, GRID), self.x, self.t, self.noise)
 
         # The chosen model stands beside a rigid one or, if it is rigid itself, beside a flexible one.
@@ -130,6 +130,9 @@ class BiasVariance(Lab[Refit]):
         self.chosen = self.models[0 if is_rigid else 1]
         self.reach = 1.1 * max(each.terms(n).error for each in self.models for n in COUNTS)
 
+    def called(self, setting: int) -> str:
+        return f"degree {setting}" if self.dial is DEGREE else f"{setting}-NN"
+
     def steps(self, rng: Generator) -> Iterator[Refit]:
         refits = bias_variance(self.learner, self.x, self.t, self.noise, rng)
         return (refit for refit in refits if len(refit.fits) in COUNTS)
@@ -139,7 +142,7 @@ class BiasVariance(Lab[Refit]):
         return (step.terms, step.measured) if step else (Terms(self.noise**2, 0, 0), 0)
 
     def picture(self, moment: Moment[Refit]) -> list[Chart]:
-        gauge = moment.gauge("measured", f"{self.dial.name} {self.setting}, tested", optional=True)
+        gauge = moment.gauge("measured", f"{self.called(self.setting)}, tested", optional=True)
         return [self._pair(COUNTS[moment.n]), gauge, self._trade_off()]
 
     def _pair(self, n: int, total: str = "") -> Panels:
@@ -188,7 +191,7 @@ class BiasVariance(Lab[Refit]):
                 f"The {n} fits split each miss into bias² and variance. With so few, "
                 "their mean is still rough, so the bias is overstated."
             )
-        return f"For {self.dial.name} {self.setting}, {verdict(moment.step.terms)}"
+        return f"For {self.called(self.setting)}, {verdict(moment.step.terms)}"
 
     def _sum(self, step: Refit) -> Calc:
         terms = rounded(step.terms)
@@ -198,7 +201,7 @@ class BiasVariance(Lab[Refit]):
             "noise + bias2 + variance",
             terms.error,
             terms._asdict(),
-            f"{self.dial.name} {self.setting}",
+            f"{self.called(self.setting)}: error",
             colours,
         )
 
@@ -210,7 +213,7 @@ class BiasVariance(Lab[Refit]):
         if n <= FEW:
             return []
         error = Predict(
-            f"What is the expected error of {self.dial.name} {self.setting}, from these fits?",
+            f"What is the expected error of {self.called(self.setting)}, from these fits?",
             self._sum(moment.step),
             seen=rounded(moment.step.terms)._asdict(),
             picture=self._pair(n, total="?"),
@@ -246,7 +249,7 @@ class BiasVariance(Lab[Refit]):
         return f"The expected error is {mine} with {rival.names[0]}, and {theirs} with {rival.names[1]}."
 
     def track(self, step: Refit | None) -> Tracked:
-        return {"measured": step.measured if step else np.nan}
+        return {"measured": step.measured} if step else {}
 
     def result(self, end: Moment[Refit]) -> Result:
         terms, measured = self._errors(end.now)

@@ -49,7 +49,8 @@ ASKED = [
 
 
 def gap(step: Errors) -> float:
-    return step.test.error - step.training
+    """From the errors as the picture writes them."""
+    return round(step.test.error, 3) - round(step.training, 3)
 
 
 PRESETS = [
@@ -95,7 +96,7 @@ class LearningCurves(Lab[Errors]):
         return self.curves.plot(moment.values("training"), moment.values("test"), title)
 
     def _beside_fit(self, moment: Moment[Errors], title: str) -> Panels:
-        curves = self._plot(moment, "The mean of 200 such fits")
+        curves = self._plot(moment, "Averaged over 200 data sets")
         return Panels([fit_plot(moment.now, self.degree), curves], [2, 3], title=title)
 
     def _title(self, moment: Moment[Errors]) -> str:
@@ -138,7 +139,7 @@ class LearningCurves(Lab[Errors]):
         )
 
     def _gap_sum(self, step: Errors) -> Calc:
-        values = {"test": step.test.error, "training": step.training}
+        values = {"test": round(step.test.error, 3), "training": round(step.training, 3)}
         colours: dict[str, Colour] = {"test": TEST, "training": TRAINING, "result": GAP}
         return Calc(RULE, "test - training", gap(step), values, colours=colours)
 
@@ -150,7 +151,7 @@ class LearningCurves(Lab[Errors]):
         ask = Predict(
             f"How wide is the gap at N = {step.N}?",
             calc,
-            seen={"test": float(f"{step.test.error:.3g}"), "training": float(f"{step.training:.3g}")},
+            seen=calc.values,
             picture=self._beside_fit(moment, f"The errors with {step.N} points"),
             with_guess=lambda guess: self._beside_fit(
                 moment, f"The gap is {num(gap(step))}, and you said {num(guess[0])}"
@@ -171,7 +172,9 @@ class LearningCurves(Lab[Errors]):
         spots = [
             (moment.n - 1, np.clip(old + way * self.curves.top / 10, 0, self.curves.top)) for way in (1, -1)
         ]
-        return [Pick(prompt, ["up", "down"], [int(new < old)], spots, panel=1, why=why)]
+        training, test = moment.values("training")[:-1], moment.values("test")[:-1]
+        so_far = self.curves.plot(training, test, "The errors so far", numbers=False)
+        return [Pick(prompt, ["up", "down"], [int(new < old)], spots, why=why, picture=so_far)]
 
     def joint_picture(self, moment: Moment[Errors], rival: Rival) -> Chart | None:
         if not isinstance(rival.lab, LearningCurves):

@@ -84,4 +84,5 @@ class Model(NamedTuple):
         return Shares(f"error = {total or num(terms.error)}", parts, reach)
 
     def panel(self, n: int, reach: float, total: str = "") -> Panels:
-        return Panels([self.plot(n), self.parts(n, reach, total)], [11, 5], down=True)
+        shares = [3, 2] if total else [2, 1]  # a question leaves fewer lines, and needs all three parts
+        return Panels([self.plot(n), self.parts(n, reach, total)], shares, down=True)

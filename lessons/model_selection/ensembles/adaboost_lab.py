@@ -37,6 +37,7 @@ from lessons.model_selection.ensembles.boosting_sums import (
     questions,
     say_sum,
 )
+from lessons.model_selection.ensembles.members import side_by_side
 from lessons.model_selection.limits import require_small
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_table
 
@@ -99,11 +100,10 @@ class AdaBoost(Lab[Round]):
         return step.weights if step else np.full(self.N, 1 / self.N)
 
     def picture(self, moment: Moment[Round]) -> list[Chart]:
-        gauge = moment.gauge("training", "the vote's error", "round", optional=True)
         before = self._weights(moment.before)
         if moment.now is None:
-            return [self.round_picture.opening(before), gauge]
-        return [self.round_picture.played(moment.now, before, last=bool(moment.stopped)), gauge]
+            return [self.round_picture.opening(before)]
+        return [self.round_picture.played(moment.now, before, last=bool(moment.stopped))]
 
     def opening(self) -> str:
         return (
@@ -147,11 +147,15 @@ class AdaBoost(Lab[Round]):
         )
 
     def joint_picture(self, moment: Moment[Round], rival: Rival) -> Chart | None:
-        if not isinstance(rival.lab, AdaBoost) or moment.now is None or rival.moment.now is None:
+        if not isinstance(rival.lab, AdaBoost):
             return None
+        if moment.now is None or rival.moment.now is None:
+            return side_by_side([self.view, rival.lab.view], rival.names)
         mine = self.round_picture.vote(moment.now, rival.names[0], sized=True)
         theirs = rival.lab.round_picture.vote(rival.moment.now, rival.names[1], sized=True)
-        return Panels([mine, theirs], title="The two votes. A larger point has more weight")
+        return Panels(
+            [mine, theirs], title="The two votes, with ✗ at their mistakes. A larger point has more weight"
+        )
 
     def difference(self, moment: Moment[Round], rival: Rival) -> str:
         if not isinstance(rival.lab, AdaBoost) or moment.n == 0:
@@ -163,7 +167,7 @@ class AdaBoost(Lab[Round]):
         )
 
     def track(self, step: Round | None) -> Tracked:
-        return {"training": self._mistakes(step) / self.N if step else np.nan}
+        return {"training": self._mistakes(step) / self.N} if step else {}
 
     def result(self, end: Moment[Round]) -> Result:
         stumps = [

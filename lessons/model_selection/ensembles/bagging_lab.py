@@ -35,6 +35,7 @@ from lessons.kit import (
 )
 from lessons.model_selection.ensembles.bagging_picture import BaggingPicture, Tallied
 from lessons.model_selection.ensembles.bagging_questions import questions
+from lessons.model_selection.ensembles.members import side_by_side
 from lessons.model_selection.limits import require_small
 from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, labelled_table
 
@@ -93,8 +94,8 @@ class Bagging(Lab[Tallied]):
 
     def picture(self, moment: Moment[Tallied]) -> list[Chart]:
         gauges = [
-            moment.gauge("alone", "one tree's error", "trees", optional=True),
-            moment.gauge("together", "the vote's error", "trees", optional=True),
+            moment.gauge("alone", "one tree errs", "trees", optional=True),
+            moment.gauge("together", "the vote errs", "trees", optional=True),
         ]
         if moment.now is None:
             return [self.tree_picture.opening(), *gauges]
@@ -110,9 +111,11 @@ class Bagging(Lab[Tallied]):
         bag = moment.step.bag
         if moment.stopped and np.isfinite(bag.alone):
             verdict = "The trees make different mistakes, so the vote cancels some of them."
-            if bag.together >= bag.alone:
-                verdict = "The vote is no better: it cannot cancel a mistake that most trees share."
-            return f"{verdict} Where they disagree, its shading is dark."
+            if bag.together >= 0.9 * bag.alone:
+                verdict = (
+                    "The vote gains little or nothing: it cannot cancel a mistake that most trees share."
+                )
+            return f"{verdict} Its shading is dark where the trees disagree."
         text = (
             f"Tree {moment.n} never saw {count(len(bag.left_out), 'point')}, and saw others more than once."
         )
@@ -128,17 +131,23 @@ class Bagging(Lab[Tallied]):
         return questions(self.tree_picture, moment.step)
 
     def joint_picture(self, moment: Moment[Tallied], rival: Rival) -> Chart | None:
-        if not isinstance(rival.lab, Bagging) or moment.now is None or rival.moment.now is None:
+        if not isinstance(rival.lab, Bagging):
             return None
+        if moment.now is None or rival.moment.now is None:
+            return side_by_side([self.tree_picture.view, rival.lab.tree_picture.view], rival.names)
         mine = self.tree_picture.vote(moment.now, rival.names[0])
         theirs = rival.lab.tree_picture.vote(rival.moment.now, rival.names[1])
         return Panels([mine, theirs], title="The two votes, dark where their trees disagree")
 
+    def difference(self, moment: Moment[Tallied], rival: Rival) -> str:
+        if moment.n == 0 or not isinstance(rival.lab, Bagging):
+            return ""
+        mine, theirs = (num(each.step.bag.together, 2) for each in (moment, rival.moment))
+        return f"The vote's out-of-bag error is {mine} with {rival.names[0]}, and {theirs} with {rival.names[1]}."
+
     def track(self, step: Tallied | None) -> Tracked:
-        if step is None:
-            return {"alone": np.nan, "together": np.nan}
-        return {"alone": step.bag.alone, "together": step.bag.together}
+        return {"alone": step.bag.alone, "together": step.bag.together} if step else {}
 
     def result(self, end: Moment[Tallied]) -> Result:
-        errors = self.track(end.now)
-        return {"trees": end.n, "tree_error": errors["alone"], "vote_error": errors["together"]}
+        alone, together = (end.now.bag.alone, end.now.bag.together) if end.now else (np.nan, np.nan)
+        return {"trees": end.n, "tree_error": alone, "vote_error": together}

@@ -11,6 +11,8 @@ from lessons.kit import Calc, Panels, Pick, Predict, num
 from lessons.model_selection.ensembles.bagging_picture import BaggingPicture, Tallied
 from lessons.model_selection.ensembles.members import MOST_NAMED
 
+CLEAR = 0.03, 0.08  # of the width and of the height: about a column and a line of a small window
+
 
 def questions(picture: BaggingPicture, step: Tallied) -> list[Pick | Predict]:
     bag, table, places = step.bag, picture.view.table, picture.view.plane
@@ -23,7 +25,7 @@ def questions(picture: BaggingPicture, step: Tallied) -> list[Pick | Predict]:
     rows = sorted([bag.left_out[0], *most_drawn], key=lambda row: tuple(places[row]))
     pick = Pick(
         "Here is the next tree. Which of these points gives a fair test of it?",
-        [f"at {num(places[row])}" for row in rows],
+        [f"the one at {num(places[row])}" for row in rows],
         [rows.index(bag.left_out[0])],
         [tuple(places[row]) for row in rows],
         why="It was left out of the sample, so the tree never saw it.",
@@ -33,7 +35,9 @@ def questions(picture: BaggingPicture, step: Tallied) -> list[Pick | Predict]:
     cuts = [node.test for node in bag.trees[-1] if node.test]
     X, t = table.X[bag.left_out], table.t[bag.left_out]
     for cut in cuts:
-        if np.any(np.abs(X[:, cut.feature] - cut.threshold) < 0.06 * np.ptp(table.X[:, cut.feature])):
+        if np.any(
+            np.abs(X[:, cut.feature] - cut.threshold) < CLEAR[cut.feature] * np.ptp(table.X[:, cut.feature])
+        ):
             return [pick, _ask_voters(len(bag.trees), picture.N)]
     wrong = predict(bag.trees[-1], X) != t
 

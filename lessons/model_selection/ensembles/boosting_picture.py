@@ -45,7 +45,7 @@ class BoostingPicture:
 
     def played(self, step: Round, before: Vector, last: bool) -> Panels:
         n, missed = len(step.committee), self.missed(step)
-        title = f"Round {n}: the stump's mistakes ( ) gain weight, and the other points lose it"
+        title = f"Round {n}: the stump's ringed mistakes gain weight, and the other points lose it"
         if last:
             right = self.N - len(self.wrong(step))
             title = f"The weighted vote of {count(n, 'stump')} gets {right:,} of the {self.N:,} points right"
@@ -55,7 +55,7 @@ class BoostingPicture:
                 old, new = f"{before[row]:.0%}", f"{step.weights[row]:.0%}"
                 text, colour = (f"{old}→{new}", "now") if row in missed else (new, "muted")
                 marks.append(Label(x, y, text, colour, beside=True))
-        heading = f"Stump {n} misses {len(missed):,}, with ε = {step.error:.0%} of the weight"
+        heading = f"Stump {n} misses {len(missed):,}, of weight ε = {step.error:.0%}"
         newest = plane(self.view, heading, *marks)
         return over_members(title, newest, self.vote(step, "Vote, weighted by α"), self._row(step))
 

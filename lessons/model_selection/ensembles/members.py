@@ -26,6 +26,11 @@ def unnamed(view: BoundaryView) -> list[Points]:
     return [replace(points, label="") for points in view.points]
 
 
+def side_by_side(views: Sequence[BoundaryView], names: Sequence[str]) -> Panels:
+    """The points of two runs, before either has a model."""
+    return Panels([plane(view, name, *unnamed(view)) for view, name in zip(views, names)])
+
+
 def over_members(title: str, newest: Plot, vote: Plot, members: Sequence[Plot]) -> Panels:
     """The last of the members is the newest. Empty places keep the row still while it fills."""
     empty = [replace(vote, title="", marks=[])] * (MOST_MEMBERS - len(members))
