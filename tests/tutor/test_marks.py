@@ -28,8 +28,12 @@ from lessons.kit import (
     ghost,
 )
 from tutor.playback.overlay import overlay
+from tutor.render.charts.area import Area
+from tutor.render.charts.canvas import Canvas
 from tutor.render.charts.chart import draw_chart
 from tutor.render.charts.layout import draw_charts
+from tutor.render.charts.scales import Scale
+from tutor.render.charts.solids import paint_span
 from tutor.render.charts.summary import describe
 from tutor.render.lab.linking import linked
 from tutor.render.lines import span, text_of
@@ -157,3 +161,11 @@ def test_a_rule_leaves_the_top_of_a_hill_whole():
     plain, ruled = (text(Plot("t", *UNIT, marks)) for marks in ([hill], [hill, Rule(x=0.5)]))
     tops = [sum(map(each.count, "▁▂▃▄▅▆▇")) for each in (plain, ruled)]
     assert "┊" in ruled and tops[0] == tops[1] > 0
+
+
+def test_a_stacked_span_leaves_no_gap_at_its_tip():
+    canvas = Canvas(10, 1, DARK)
+    area = Area(canvas, Scale.of(UNIT[0]), Scale.of(UNIT[1]))
+    for bar in (Span(0, 1, 0.5, colour=1), Span(0, 0.45, 0.5, colour=0)):
+        paint_span(area, bar)
+    assert (canvas.glyphs[0, 4], canvas.paper[0, 4]) == ("▌", DARK.colour(1))

@@ -65,6 +65,9 @@ def paint_span(area: Area, span: Span) -> None:
     if len(rows) and not np.isnan(ends).any():
         start, end = np.clip(ends, 0, canvas.width).tolist()
         bar = "░" * (round(end) - round(start)) if span.light else level_bar(max(end - round(start), 0))
+        tip = int(rows[0]), min(round(start) + len(bar), canvas.width) - 1
+        if bar and bar[-1] not in "█░" and canvas.glyphs[tip] == "█":  # its tip shows the bar behind it
+            canvas.paper[tip] = canvas.ink[tip]
         canvas.write(round(start), int(rows[0]), bar, canvas.palette.colour(span.colour))
 
 
