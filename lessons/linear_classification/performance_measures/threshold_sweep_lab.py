@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
+from algorithms.arrays import Vector
 from algorithms.classification.logistic_regression import fit_logistic
 from algorithms.classification.performance import (
     Confusion,
@@ -23,34 +24,44 @@ from lessons.kit import (
     Calc,
     Chart,
     Curve,
-    Grid,
     InputError,
     Integer,
+    Knob,
     Lab,
-    Label,
     Mark,
     Moment,
     Number,
+    Panels,
+    Pick,
     Plot,
     Points,
     Predict,
     Preset,
     Questions,
     Result,
+    Rival,
     Rule,
     Setup,
+    Tally,
     Tracked,
     Working,
     count,
     num,
 )
+from lessons.linear_classification.performance_measures.sweep_picture import (
+    MOST_LISTED,
+    Quadrants,
+    direction,
+    roc_axes,
+    roc_plot,
+)
 from lessons.views.boundary import MOST_FEATURES, labelled_table
-from lessons.views.fit import MOST_DRAWN
 
-SAMPLES = Integer("samples", 30, "How many scores to make up", 4, 2000)
+SAMPLES = Integer("samples", 10, "How many scores to make up", 4, 2000)
 POSITIVES = Number("positives", 0.5, "The share of them that are truly positive", 0.01, 0.99)
 SEPARATION = Number("separation", 1.5, "The gap between the classes' scores, in standard deviations", 0, 6)
 FOLDS = 5
+SMALL_STREAM = 91  # its first ten scores make a curve that turns early and often
 RATIOS = r"\text{precision} = TP/(TP + FP), \quad \text{recall} = TP/(TP + FN)"
 
 
@@ -59,7 +70,8 @@ def _scores(setup: Setup) -> Table:
     if not setup.data:
         N = setup[SAMPLES]
         t = (np.arange(N) < np.clip(round(setup[POSITIVES] * N), 1, N - 1)).astype(float)
-        scores = sigmoid(setup.rng().normal(setup[SEPARATION] * (t - 0.5)))
+        rng = setup.rng(SMALL_STREAM if N <= MOST_LISTED else 0)
+        scores = sigmoid(rng.normal(setup[SEPARATION] * (t - 0.5)))
         return Table("made-up scores", scores.round(3)[:, None], t, ("score",), "class")
     data = labelled_table(setup, 2, MOST_FEATURES)
     if len(data.features) == 1:
@@ -111,7 +123,9 @@ class ThresholdSweep(Lab[Cut]):
     title = "Sweeping the threshold"
     params = [SAMPLES, POSITIVES, SEPARATION]
     rules, loops = [precision, recall], [threshold_sweep]
+    knob = Knob(SEPARATION, values=(0, 0.5, 1, 1.5, 2, 3, 6))
     formulas = [RATIOS]
+    colours = {"▲": 1, "●": 0}
     file = "table"
     presets = PRESETS
 
@@ -121,8 +135,7 @@ class ThresholdSweep(Lab[Cut]):
         self.P, self.N = int(data.t.sum()), int((1 - data.t).sum())
         self.thresholds = np.unique(self.scores)[::-1]
         self.all_negative = Cut(np.inf, Confusion(0, 0, self.P, self.N), np.nan, 0, 0)
-        self.axis = Axis.around(data.features[0], self.scores, margin=0.08)
-        self.clouds = [self.cloud(0), self.cloud(1)]
+        self.quadrants = Quadrants(self.scores, self.t)
         self.limit, self.subject, self.notes = len(self.thresholds), data.name, data.notes
 
     def steps(self, rng: Generator) -> Iterator[Cut]:
@@ -134,47 +147,40 @@ class ThresholdSweep(Lab[Cut]):
         n = int(accuracies.argmax())
         return float(self.thresholds[n - 1]) if n else np.inf, float(accuracies[n])
 
+    def roc(self, moment: Moment[Cut]) -> tuple[Vector, Vector]:
+        return moment.values("false_positive_rate"), moment.values("recall")
+
+    def crossed(self, moment: Moment[Cut]) -> tuple[int, int]:
+        """How many positives and negatives the threshold has just passed."""
+        now, before = moment.step.matrix, (moment.before or self.all_negative).matrix
+        return now.TP - before.TP, now.FP - before.FP
+
+    def headline(self, moment: Moment[Cut]) -> str:
+        if moment.now is None:
+            return f"{len(self.t):,} samples in order of score. The threshold starts above them all"
+        if moment.stopped == "finished":
+            return f"Each threshold gave one point. The ROC curve's area is {num(moment.now.area)} (1 is perfect)"
+        hits, alarms = self.crossed(moment)
+        passed = " and ".join(f"{n:,} {glyph}" for n, glyph in ((hits, "▲"), (alarms, "●")) if n)
+        grows = "TP and FP grow" if hits and alarms else "TP grows" if hits else "FP grows"
+        return f"The threshold drops past {passed}: {grows}, so the curve moves {direction(hits > 0, alarms > 0)}"
+
     def picture(self, moment: Moment[Cut]) -> list[Chart]:
         now = moment.now or self.all_negative
-        roc: list[Mark] = [
-            Curve([0, 1], [0, 1], "", "muted", dotted=True),
-            moment.curve("recall", "", 2, "false_positive_rate"),
-            Points(now.matrix.false_positive_rate, now.recall, "", "warning", "●"),
-        ]
+        roc = roc_plot(*self.roc(moment), now.area if moment.stopped == "finished" else None)
         tradeoff: list[Mark] = [
             Rule(y=self.P / (self.P + self.N), label="chance"),
             Curve(moment.values("recall")[1:], moment.values("precision") if moment.n else [], "", 2),
         ]
-        cells = np.reshape(now.matrix, (2, 2)).astype(float)
-        called, truly = ["called +", "called −"], ["truly +", "truly −"]
         return [
-            self.strip(now),
-            Plot("ROC curve", Axis("false positive rate", 0, 1), Axis("recall", 0, 1), roc),
-            Grid("Confusion matrix", cells, 0, max(self.P, self.N), 0, rows=called, columns=truly),
+            Panels([self.quadrants.plot(now, now.threshold), roc], (6, 5), title=self.headline(moment)),
             Plot("Precision and recall", Axis("recall", 0, 1), Axis("precision", 0, 1), tradeoff),
+            moment.gauge("accuracy", optional=True),
         ]
-
-    def cloud(self, k: int) -> Points:
-        """The scores of class k, on three lines so that near ones stay apart."""
-        own = np.sort(self.scores[self.t == k])
-        own = own[:: len(own) // MOST_DRAWN + 1]
-        return Points(own, k - 0.3 + 0.2 * (np.arange(len(own)) % 3), "", k)
-
-    def strip(self, now: Cut) -> Plot:
-        at = min(now.threshold, float(self.axis.across(40)[-2]))
-        left, right = self.axis.across(8)[[1, -2]]
-        corners = [
-            Label(x, k + 0.4, f"{name} {getattr(now.matrix, name):,}", "good" if name[0] == "T" else "bad")
-            for name, x, k in (("FN", left, 1), ("TP", right, 1), ("TN", left, 0), ("FP", right, 0))
-        ]
-        line = Rule(x=at, label="threshold: right of it is called +", colour="warning")
-        return Plot(
-            "Scores by true class", self.axis, Axis.of("class", ["−", "+"]), [line, *self.clouds, *corners]
-        )
 
     def opening(self) -> str:
         return (
-            "The threshold is above every score, so nothing is called positive. "
+            "Each step lowers the threshold past one score. So far nothing is called positive. "
             f"Accuracy is already {self.all_negative.matrix.accuracy:.0%}."
         )
 
@@ -188,22 +194,66 @@ class ThresholdSweep(Lab[Cut]):
                 f"Everything is called positive. The area under the ROC curve is {num(moment.step.area)}; "
                 f"accuracy peaked at {peak:.0%}, {where}."
             )
-        now, before = moment.step.matrix, (moment.before or self.all_negative).matrix
-        hits, alarms = now.TP - before.TP, now.FP - before.FP
+        now, (hits, alarms) = moment.step.matrix, self.crossed(moment)
         passed = [count(n, noun) for n, noun in ((hits, "positive"), (alarms, "negative")) if n]
-        move = "diagonally" if hits and alarms else "up" if hits else "right"
         return (
-            f"At {num(moment.step.threshold)} the threshold takes in {' and '.join(passed)}, "
-            f"so the ROC curve moves {move}. Accuracy is {now.accuracy:.0%} and F1 is {now.f1:.2f}."
+            f"At {num(moment.step.threshold)} the threshold takes in {' and '.join(passed)}. The false positive "
+            f"rate is {now.FP:,}/{self.N:,}. Accuracy is {now.accuracy:.0%} and F1 is {now.f1:.2f}."
         )
 
     def working(self, moment: Moment[Cut]) -> Working:
         return list(_worked_ratios(moment.step).values())
 
     def question(self, moment: Moment[Cut]) -> Questions:
-        name = "precision" if moment.n % 2 else "recall"
-        ask = f"Next, TP = @TP, FP = @FP, FN = @FN and TN = @TN. What is the {name}?"
-        return [Predict(ask, _worked_ratios(moment.step)[name])]
+        cut, (rates, recalls) = moment.step, self.roc(moment)
+        name = "recall" if moment.n % 2 else "precision"
+        roc, quadrants = roc_plot(rates[:-1], recalls[:-1]), self.quadrants.plot(cut, cut.threshold)
+
+        def with_guess(guess: Vector) -> Chart:
+            scale = Tally(
+                name, ["yours", "true"], [guess[0], getattr(cut, name)], 1, colours=["guess", "now"]
+            )
+            return Panels([quadrants, scale], (6, 5), title=self.headline(moment))
+
+        ratio = Predict(
+            f"The threshold has dropped. What is the {name} now, from 0 to 1?",
+            _worked_ratios(cut)[name],
+            seen=cut.matrix._asdict(),
+            picture=Panels(
+                [quadrants, roc], (6, 5), title="The counts have changed; the curve has not moved yet"
+            ),
+            with_guess=with_guess,
+        )
+        return [*self.ask_direction(moment), ratio]
+
+    def ask_direction(self, moment: Moment[Cut]) -> list[Pick]:
+        """It is asked when one sample crosses, and a move is long enough to see."""
+        (hits, alarms), (rates, recalls) = self.crossed(moment), self.roc(moment)
+        x, y = rates[-2], recalls[-2]
+        if hits + alarms > 1 or max(self.P, self.N) > MOST_LISTED or max(x, y) == 1:
+            return []
+        quadrants = self.quadrants.plot(moment.before or self.all_negative, moment.step.threshold)
+        roc = Curve(rates[:-1], recalls[:-1], colour="text"), Points(x, y, colour="now", glyph="○")
+        pick = Pick(
+            "The threshold drops past the ringed sample. Which way does the ROC curve move?",
+            ["up", "right"],
+            [alarms],
+            [(x, y + 1 / self.P), (x + 1 / self.N, y)],
+            panel=1,
+            why="A positive adds to TP and raises recall. A negative adds to FP.",
+            picture=Panels(
+                [quadrants, roc_axes(roc)], (6, 5), title="The ringed sample is the next to be called +"
+            ),
+        )
+        return [pick]
+
+    def joint_picture(self, moment: Moment[Cut], rival: Rival) -> Chart | None:
+        mine = Curve(*self.roc(moment), rival.names[0], "text")
+        return roc_axes([mine, Curve(*self.roc(rival.moment), rival.names[1], "rival", dotted=True)])
+
+    def difference(self, moment: Moment[Cut], rival: Rival) -> str:
+        mine, theirs = (num(each.now.area if each.now else 0) for each in (moment, rival.moment))
+        return f"The area under the curve so far is {mine} with {rival.names[0]}, and {theirs} with {rival.names[1]}."
 
     def track(self, step: Cut | None) -> Tracked:
         now = step or self.all_negative
