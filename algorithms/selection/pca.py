@@ -22,6 +22,11 @@ def covariance(X: Matrix) -> Matrix:
     return np.asarray((X - mean).T @ (X - mean) / (N - 1))
 
 
+def variance_along(S: Matrix, w: Vector) -> float:
+    """wᵀSw, the variance of the scores on the unit vector w."""
+    return float(w @ S @ w)
+
+
 def project(x: Array, mean: Vector, W: Matrix) -> Array:
     """z = Wᵀ(x − x̄), the scores of one row or of each of several."""
     return (x - mean) @ W

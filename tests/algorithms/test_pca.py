@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 
 from algorithms.errors import Unsolvable
-from algorithms.selection.pca import pca, project, reconstruct
+from algorithms.selection.pca import covariance, pca, project, reconstruct, variance_along
 from tests.course import play
 
 
@@ -41,3 +41,15 @@ def test_scores_are_uncorrelated_and_the_error_is_the_dropped_variance(seed):
 def test_identical_rows_are_refused():
     with pytest.raises(Unsolvable, match="same"):
         next(pca(np.full((3, 2), 0.1)))
+
+
+def test_the_variance_along_an_axis_is_that_of_the_scores():
+    X, w = np.random.default_rng(0).normal(size=(20, 2)), np.array([0.6, -0.8])
+    assert variance_along(covariance(X), w) == pytest.approx(np.var(X @ w, ddof=1))
+
+
+@pytest.mark.parametrize("angle", [0, 30, 110, 170])
+def test_every_turn_gains_variance_and_ends_on_the_same_components(angle):
+    run = play("pca", angle=angle)
+    assert (np.diff(run.end.values("kept")) > 0).all()
+    assert run.result["components"] == pytest.approx(play("pca").result["components"])

@@ -5,12 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Matrix, Vector
-from algorithms.problems.clouds import rings
+from algorithms.arrays import Vector
 from algorithms.problems.scaling import Scaling
-from algorithms.selection.pca import Components, covariance, pca, project, reconstruct
-from lessons.data.bundled import bundled
-from lessons.data.table import Table, chosen_table
+from algorithms.selection.pca import Components, covariance, pca, project, reconstruct, variance_along
 from lessons.kit import (
     MOST_POINTS,
     POINTS,
@@ -19,80 +16,50 @@ from lessons.kit import (
     Choice,
     EditPoints,
     InputError,
+    Knob,
     Lab,
     Moment,
+    Number,
+    Panels,
+    Pick,
     Predict,
-    Preset,
     Questions,
     Result,
+    Rival,
     Setup,
+    Tally,
     Tracked,
     Working,
     count,
     num,
-    read_points,
 )
 from lessons.model_selection.pca.pictures import Pictures
+from lessons.model_selection.pca.problems import DATASET, PRESETS, chosen_problem
+from lessons.model_selection.pca.turning import SECOND, Turn, Turning, degrees, direction
 
-DATASET = Choice(
-    "dataset", "cloud", "The data", ("cloud", "stripes", "rings", "iris", "wine", "digits"), role="problem"
-)
 SCALING = Choice("scaling", "none", "Only centre the features, or standardise them", ("none", "standard"))
+ANGLE = Number("angle", 110, "The angle in degrees at which the turning axis starts", 0, 180)
 MOST_FEATURES = 300
+VARIANCE = r"\text{variance} = w^\top S w"
 RULE = r"\text{share} = \lambda_k / \sum_i \lambda_i"
 
 
-def _chosen(setup: Setup) -> Table:
-    if setup[POINTS]:
-        return Table("your points", read_points(setup[POINTS], 2), np.empty(0), ("x₁", "x₂"), "")
-    if setup.data:
-        return chosen_table(setup, "unsupervised", encoding="one-hot")
-    name, rng = setup[DATASET], setup.rng()
-    X: Matrix
-    t: Vector = np.arange(30) % 2.0
-    if name == "cloud":
-        X, t = rng.normal(0, [2, 0.7], (24, 2)) @ [[0.9, 0.44], [-0.44, 0.9]] + [6, 4], np.empty(0)
-    elif name == "stripes":
-        X = np.column_stack([rng.uniform(-4, 4, 30), 2 * t - 1 + rng.normal(0, 0.1, 30)])
-    elif name == "rings":
-        X, t = rings(40, rng)
-    else:
-        return bundled(name, "classification")
-    return Table(name, X.round(2), t, ("x₁", "x₂"), "", ("class 0", "class 1") if len(t) else ())
+Step = Turn | Components
 
 
-PRESETS = [
-    Preset(
-        "Digits",
-        "Watch a digit come back. 21 scores in place of 64 pixels keep 90% of the variance.",
-        {"dataset": "digits"},
-        lambda run: run.end.values("kept")[20] < 0.9 < run.end.values("kept")[21],
-    ),
-    Preset(
-        "Mixed units",
-        "Proline has the largest numbers, so it takes over 99% of the variance. Then set scaling to standard.",
-        {"dataset": "wine"},
-        lambda run: run.result["share"][0] > 0.99 and run.result["components"][0, -1] > 0.99,
-    ),
-    Preset(
-        "Blind to classes",
-        "The first component runs along the stripes. Projecting on it mixes the two classes.",
-        {"dataset": "stripes"},
-        lambda run: abs(run.result["components"][0, 0]) > 0.95,
-    ),
-]
+class PrincipalComponents(Lab[Step]):
+    """In a plane, an axis first turns towards the first component. On a file, every step is a component."""
 
-
-class PrincipalComponents(Lab[Components]):
     title = "Principal components"
-    params = [DATASET, SCALING, POINTS]
-    rules, loops = [covariance, project, reconstruct], [pca]
-    formulas = [RULE]
+    params = [DATASET, SCALING, ANGLE, POINTS]
+    rules, loops = [variance_along, covariance, project, reconstruct], [pca]
+    knob = Knob(ANGLE, values=range(10, 180, 20))
+    colours = {"◆": "now", "w₁": "now", "w₂": SECOND}
     file = "table"
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
-        table, scaled = _chosen(setup), setup[SCALING] == "standard"
+        table, scaled = chosen_problem(setup), setup[SCALING] == "standard"
         self.X, (N, self.M) = table.X, table.X.shape
         if not 2 <= self.M <= MOST_FEATURES:
             raise InputError(
@@ -101,48 +68,151 @@ class PrincipalComponents(Lab[Components]):
         if scaled:  # to a variance of 1 with the divisor N − 1, so that S is the correlation matrix
             self.X = Scaling.standard(table.X).apply(table.X) * np.sqrt((N - 1) / N)
         *_, self.every = pca(self.X)
-        self.pictures = Pictures(table, self.X, self.every)
-        self.limit, self.subject, self.notes = self.M, table.name, table.notes
-        if self.pictures.flat and not scaled and N <= MOST_POINTS:
-            self.editable = EditPoints(self.X, self.pictures.x, self.pictures.y)
+        self.pictures = view = Pictures(table, self.X, self.every)
+        self.turning = Turning(self.X, self.every, setup[ANGLE], view.points(view.X)) if view.flat else None
+        self.turns = self.turning.turns if self.turning and not setup.data else []
+        self.limit, self.subject, self.notes = len(self.turns) + self.M, table.name, table.notes
+        self.formulas = [VARIANCE if view.flat else RULE]
+        if not view.flat:
+            self.unused = {"angle": "an axis is turned only through two features"}
+        elif not scaled and N <= MOST_POINTS:
+            self.editable = EditPoints(self.X, view.x, view.y)
 
-    def steps(self, rng: Generator) -> Iterator[Components]:
-        return pca(self.X)
+    def steps(self, rng: Generator) -> Iterator[Step]:
+        if self.turning:
+            yield from (self.turning.at(turn.angle) for turn in self.turns)
+        yield from pca(self.X)
 
-    def picture(self, moment: Moment[Components]) -> list[Chart]:
-        k = moment.n
-        return [self.pictures.main(k), self.pictures.shares(k), self.pictures.loadings(k)]
+    def _found(self, n: int) -> int:
+        """How many components there are after n steps."""
+        return max(n - len(self.turns), 0)
+
+    def _path(self, turning: Turning, n: int) -> list[Turn]:
+        return [turning.start, *self.turns[:n]]
+
+    def _kept(self, k: int) -> float:
+        return float(self.every.variances[:k].sum() / self.every.total)
+
+    def _headline(self, n: int) -> str:
+        k = self._found(n)
+        if not self.turning:
+            return f"With {k} of the {self.M} components, {self._kept(k):.1%} of the variance is kept"
+        if n == 0:
+            return "Which axis keeps the most of this cloud's spread? Try one, and then turn it"
+        if k == 0:
+            angle = degrees(self.turns[n - 1].angle)
+            return f"Turn the axis to {angle}: the projections ◆ spread out, so the variance rises"
+        if k == 1:
+            return "No axis keeps more variance than this one: it is the first component, w₁"
+        return f"The best axis, w₁, keeps {self._kept(1):.0%} of the variance. w₂ is at right angles to it"
+
+    def picture(self, moment: Moment[Step]) -> list[Chart]:
+        n, k = moment.n, self._found(moment.n)
+        if self.turning:
+            return [self.turning.picture(self._headline(n), self._path(self.turning, n), k)]
+        main = Panels([self.pictures.main(k)], title=self._headline(n))
+        return [
+            main,
+            self.pictures.shares(k),
+            self.pictures.loadings(k),
+            moment.gauge("kept", "share kept", optional=True),
+        ]
 
     def opening(self) -> str:
-        return (
-            f"The {self.M} features have a total variance of {num(self.every.total)}. "
-            "With no component, every row is rebuilt as the mean."
-        )
+        total = f"The {self.M} features have a total variance of {num(self.every.total)}."
+        if self.turning:
+            return (
+                f"{total} Keep only each point's projection ◆ on an axis w, and the grey distances are lost."
+            )
+        return f"{total} With no component, every row is rebuilt as the mean."
 
-    def narration(self, moment: Moment[Components]) -> str:
-        k, kept = moment.n, moment.step.variances.sum() / moment.step.total
+    def narration(self, moment: Moment[Step]) -> str:
+        step, k = moment.step, self._found(moment.n)
+        if isinstance(step, Turn):
+            return (
+                f"Along this axis the projections ◆ keep {step.variance / self.every.total:.0%} of the variance. "
+                "As they spread out, the grey distances that are lost get shorter."
+            )
         if k == self.M:
-            return f"All {k} components are kept, so nothing is lost: the axes have only been turned."
+            return "With every component kept, nothing is lost: the axes have only been turned."
+        if self.turning:
+            return (
+                "PCA needs no turning to find w₁: it is the eigenvector of the covariance S with the largest "
+                f"eigenvalue, and that eigenvalue, {num(step.variances[0])}, is its variance."
+            )
         where = "" if k == 1 else " at right angles to those before"
         return (
             f"Component {k} is the direction of greatest variance{where}. "
-            f"With {count(k, 'score')} a row, {kept:.1%} of the variance is kept."
+            f"With {count(k, 'score')} a row, {self._kept(k):.1%} of the variance is kept."
         )
 
     def _share(self, step: Components) -> Calc:
-        variance = step.variances[-1]
-        return Calc(RULE, "v/total", variance / step.total, {"v": variance, "total": step.total})
+        values = {"v": step.variances[-1], "total": step.total}
+        colour = SECOND if self.turning and len(step.variances) == 2 else "now"
+        return Calc(RULE, "v/total", values["v"] / step.total, values, colours={"v": colour})
 
-    def working(self, moment: Moment[Components]) -> Working:
-        return [self._share(moment.step)]
+    def working(self, moment: Moment[Step]) -> Working:
+        step = moment.step
+        if isinstance(step, Components):
+            return [self._share(step)]
+        scores = project(self.X, self.every.mean, direction(step.angle)[:, None])
+        values = {"squares": float(np.sum(scores**2)), "N": len(scores)}
+        return [
+            Calc(
+                rf"{VARIANCE} = \sum_n z_n^2 / (N - 1)",
+                "squares/(N - 1)",
+                step.variance,
+                values,
+                colours={"result": "now"},
+            )
+        ]
 
-    def question(self, moment: Moment[Components]) -> Questions:
+    def question(self, moment: Moment[Step]) -> Questions:
+        step, n, k, turning = moment.step, moment.n, self._found(moment.n), self.turning
+        picks: list[Pick] = []
+        if turning and (n == 1 or k == 1):
+            picks = turning.ask_direction(self._path(turning, n - 1))
+        if isinstance(step, Turn):
+            return [*picks, turning.ask_loss(self._path(turning, n))] if turning else []
+        share = self._share(step)
+
+        def with_guess(guess: Vector) -> Chart:
+            if turning:
+                return turning.picture(self._headline(n), self._path(turning, n), k, guess[0] * step.total)
+            shares = [guess[0], step.variances[-1] / step.total]
+            return Tally(
+                f"The share of component {k}", ["yours", "true"], shares, 1, colours=["guess", "now"]
+            )
+
         ask = "The next eigenvalue is @v, and the total variance is @total. What is its share, from 0 to 1?"
-        return [Predict(ask, self._share(moment.step))]
+        return [*picks, Predict(ask, share, with_guess=with_guess)]
 
-    def track(self, step: Components | None) -> Tracked:
-        return {"kept": step.variances.sum() / step.total if step else 0.0}
+    def joint_picture(self, moment: Moment[Step], rival: Rival) -> Chart | None:
+        other = rival.lab
+        if not isinstance(other, PrincipalComponents):
+            return None
+        return Panels([self._half(moment.n, rival.names[0]), other._half(rival.moment.n, rival.names[1])])
 
-    def result(self, end: Moment[Components]) -> Result:
-        variances, W = self.every.variances[: end.n], self.every.W[:, : end.n]
+    def _half(self, n: int, name: str) -> Chart:
+        """This run's half of a comparison."""
+        if self.turning:
+            both = self.turning.picture(name, self._path(self.turning, n), self._found(n))
+            return Panels(both.charts[:1], title=name)
+        return Panels([self.pictures.shares(n)], title=name)
+
+    def difference(self, moment: Moment[Step], rival: Rival) -> str:
+        mine, theirs = (each.values("kept")[-1] for each in (moment, rival.moment))
+        return (
+            f"The variance kept is {mine:.1%} with {rival.names[0]}, and {theirs:.1%} with {rival.names[1]}."
+        )
+
+    def track(self, step: Step | None) -> Tracked:
+        if isinstance(step, Components):
+            return {"kept": step.variances.sum() / step.total}
+        turn = step or (self.turning.start if self.turning else None)
+        return {"kept": turn.variance / self.every.total if turn else 0.0}
+
+    def result(self, end: Moment[Step]) -> Result:
+        k = self._found(end.n)
+        variances, W = self.every.variances[:k], self.every.W[:, :k]
         return {"variance": variances, "share": variances / self.every.total, "components": W.T}

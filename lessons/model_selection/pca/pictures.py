@@ -7,36 +7,33 @@ from algorithms.selection.pca import Components, project, reconstruct
 from lessons.data.table import Table
 from lessons.kit import (
     Axis,
-    Bars,
     Chart,
-    Curve,
-    Label,
+    Colour,
     Mark,
+    Panels,
     Plot,
     Points,
     Shade,
     Tally,
     count,
-    segments,
     subscript,
 )
 
+MOST_BARS = 6
+SIDE = 8  # of a digit, in pixels
 
-def _digits(original: Vector, rebuilt: Vector, k: int) -> Plot:
-    """Two 8×8 images side by side, a pixel to a unit square, in a blank frame."""
-    images = [np.pad(image.reshape(8, 8)[::-1] / original.max(), 1) for image in (original, rebuilt)]
-    pair = np.hstack(images)
+
+def _image(title: str, pixels: Vector, signed: bool = False) -> Plot:
+    """Pixels run from 0 to 1. Those of a signed image are blank at ½."""
+    blank = 0.5 if signed else 0
+    framed = np.pad(pixels.reshape(SIDE, SIDE)[::-1], 1, constant_values=blank)
 
     def ink(plane: Matrix) -> Vector:
-        column, row = np.clip(plane, 0, [19, 9]).astype(np.intp).T
-        return np.asarray(pair[row, column])
+        column, row = np.clip(plane, 0, SIDE + 1).astype(np.intp).T
+        return np.asarray(framed[row, column])
 
-    marks: list[Mark] = [
-        Shade(ink, "text"),
-        Label(5, 0, "64 pixels"),
-        Label(15, 0, f"from {count(k, 'score')}"),
-    ]
-    return Plot("A digit, rebuilt", Axis("", 1, 19), Axis("", -0.5, 9), marks, equal=True, bare=True)
+    shade = Shade(ink, 0, opposite=1) if signed else Shade(ink, "text")
+    return Plot(title, Axis("", 1, SIDE + 1), Axis("", 1, SIDE + 1), [shade], equal=True, bare=True)
 
 
 class Pictures:
@@ -46,54 +43,49 @@ class Pictures:
         stride = len(X) // 200 + 1
         self.table, self.X, self.every = table, X[::stride], every
         self.groups = [(name, table.t[::stride] == number) for number, name in enumerate(table.classes)]
-        self.groups = self.groups or [("data", np.ones(len(self.X), dtype=bool))]
+        self.groups = self.groups or [("", np.ones(len(self.X), dtype=bool))]
         self.flat = X.shape[1] == 2
         self.plane = self.X if self.flat else project(self.X, every.mean, every.W)[:, :2]
-        labels = table.features if self.flat else ("component 1", "component 2")
+        labels = table.features if self.flat else (self._score_name(0), self._score_name(1))
         self.x, self.y = (Axis.around(label, column) for label, column in zip(labels, self.plane.T))
 
-    def _points(self, plane: Matrix) -> list[Mark]:
-        return [
-            Points(plane[rows, 0], plane[rows, 1], name, 2 * n) for n, (name, rows) in enumerate(self.groups)
-        ]
+    def _score_name(self, i: int) -> str:
+        w = np.abs(self.every.W[:, i])
+        mostly = f", nearly all {self.table.features[int(w.argmax())][:16]}" if w.max() > 0.95 else ""
+        return f"score {i + 1}{mostly}"
+
+    def points(self, plane: Matrix) -> list[Mark]:
+        return [Points(plane[rows, 0], plane[rows, 1], name, n) for n, (name, rows) in enumerate(self.groups)]
 
     def main(self, k: int) -> Chart:
+        """The picture of more than two features."""
         mean, W = self.every.mean, self.every.W[:, :k]
-        rebuilt = reconstruct(project(self.X, mean, W), mean, W)
         if self.table.name == "digits" and self.table.classes:
-            return _digits(self.X[3], rebuilt[3], k)
-        if not self.flat:
-            scores = np.where(np.arange(2) < k, self.plane, 0)
-            return Plot("The scores", self.x, self.y, self._points(scores), equal=True)
-        marks = self._points(self.X)
-        if k == 1:
-            marks.append(Curve(*segments(*self.X[:40].T, *rebuilt[:40].T), colour="muted"))
-        for i, (w, variance) in enumerate(zip(W.T, self.every.variances)):
-            ends = mean + np.outer([-2.5, 2.5], w * np.sqrt(variance))
-            marks.append(Curve(ends[:, 0], ends[:, 1], f"w{subscript(i + 1)}", 1 + 2 * i))
-        if k == 0:
-            marks.append(Points(mean[0], mean[1], "mean", 1, "✚"))
-        return Plot("The components", self.x, self.y, marks, equal=True)
+            digit = self.X[3]
+            w = W[:, -1] / np.abs(W[:, -1]).max() if k else np.zeros(len(mean))
+            images = [
+                _image("The digit: 64 pixels", digit / digit.max()),
+                _image(f"Component {k}" if k else "No component yet", (1 + w) / 2, signed=True),
+                _image(
+                    f"Rebuilt from {count(k, 'score')}",
+                    reconstruct(project(digit, mean, W), mean, W) / digit.max(),
+                ),
+            ]
+            return Panels(images)
+        scores = np.where(np.arange(2) < k, self.plane, 0)
+        plot = Plot("The scores", self.x, self.y, self.points(scores), equal=True)
+        return Panels([plot, self.shares(k)], (3, 2))
 
-    def shares(self, k: int) -> Chart:
-        shares = 100 * self.every.variances / self.every.total
-        if len(shares) <= 8:
-            names = [f"λ{subscript(i + 1)}" for i in range(len(shares))]
-            return Tally(
-                "Share of the variance, %",
-                [*names[:k], "left"],
-                [*shares[:k], shares[k:].sum()],
-                100,
-                colours=[1] * k + ["muted"],
-            )
-        places = np.arange(1, k + 1)
-        marks: list[Mark] = [
-            Bars(places, shares[:k], "each", 0),
-            Curve(places, shares[:k].cumsum(), "together", 1),
+    def shares(self, k: int) -> Tally:
+        """The latest components have a bar each."""
+        shares, first = 100 * self.every.variances / self.every.total, max(k - MOST_BARS, 0)
+        bars: list[tuple[str, float, Colour]] = [
+            (f"λ{subscript(i + 1)}", shares[i], "now" if i == k - 1 else 0) for i in range(first, k)
         ]
-        return Plot(
-            "Share of the variance", Axis("components", 0, len(shares), whole=True), Axis("%", 0, 100), marks
-        )
+        if first:
+            bars.insert(0, (f"first {first}", shares[:first].sum(), 0))
+        names, values, colours = zip(*bars, ("left", shares[k:].sum(), "muted"))
+        return Tally("Share of the variance, %", names, values, 100, colours=colours)
 
     def loadings(self, k: int) -> Tally:
         w = self.every.W[:, k - 1] if k else np.zeros(len(self.every.mean))
