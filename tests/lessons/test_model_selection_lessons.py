@@ -71,8 +71,8 @@ def test_the_figures_show_what_their_captions_say():
     assert play("bias-variance", degree=3).result["error"] < min(
         play("bias-variance", degree=degree).result["error"] for degree in (2, 4)
     )
-    assert sorted(play("feature-selection").end.now[3].kept) == [1, 4, 6]
-    assert len(play("feature-selection").result["features"]) == 5
+    assert play("feature-selection").result["features"] == ["x₂", "x₅"]
+    assert sorted(play("feature-selection", dataset="sparse").end.now[3].kept) == [1, 4, 6]
     assert play("curse-of-dimensionality").result["ratio"] == pytest.approx(0.7, abs=0.05)
     assert play("pca", dataset="wine", scaling="standard").result["share"][0] == pytest.approx(
         0.36, abs=0.005

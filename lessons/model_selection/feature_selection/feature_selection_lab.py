@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.random import Generator
 
+from algorithms.arrays import Vector
 from algorithms.problems.scaling import Scaling, with_intercept
 from algorithms.selection.subsets import (
     Move,
@@ -20,37 +21,36 @@ from algorithms.selection.subsets import (
     removals,
 )
 from algorithms.selection.validation import leave_one_out
-from lessons.data.bundled import bundled
-from lessons.data.table import Table
 from lessons.kit import (
-    Axis,
     Calc,
     Chart,
     Choice,
+    Knob,
     Lab,
     Listing,
-    Mark,
     Moment,
+    Panels,
     Pick,
-    Plot,
     Points,
-    Preset,
+    Predict,
     Questions,
     Result,
+    Rival,
     Setup,
     Tracked,
-    Versus,
     Working,
     count,
     num,
-    subscript,
 )
 from lessons.model_selection.feature_selection.limits import file_limit, require_searchable
+from lessons.model_selection.feature_selection.problems import DATASET, PRESETS, USEFUL, built_in_table
+from lessons.model_selection.feature_selection.search_picture import Path, SearchPicture
 from lessons.views.fit import own_table
 
 METHOD = Choice("method", "forward", "The search", ("forward", "backward", "exhaustive", "filter"))
-DATASET = Choice("dataset", "sparse", "The data", ("sparse", "pair", "twins", "cars"), role="problem")
-RULE = r"\text{change} = E_{\text{new}} - E_{\text{old}}"
+RULE = r"\text{change} = \text{new error} - \text{old error}"
+SHARES = (7, 3)  # of the width, for the trials and for the curve
+MOST_OPTIONS = 6
 SEARCHES = {"forward": forward, "backward": backward, "exhaustive": exhaustive}
 Functions = list[Callable[..., object]]
 SOURCE: dict[str, tuple[Functions, Functions]] = {  # each method's rules, and its loop
@@ -59,68 +59,31 @@ SOURCE: dict[str, tuple[Functions, Functions]] = {  # each method's rules, and i
     "exhaustive": ([best_of], [exhaustive]),
     "filter": ([by_correlation, best_of], [filtered]),
 }
-Path = tuple[Move, ...]  # the subset at the start, and then every move so far
-
-
-def _made_up(setup: Setup) -> Table:
-    name, rng = setup[DATASET], setup.rng()
-    if name == "cars":
-        return bundled("auto_mpg", "regression")
-    X, noise = rng.normal(size=(24 if name == "sparse" else 60, 8)), rng.normal(size=60)
-    if name == "sparse":
-        t = 1.5 * X[:, 1] - 1.2 * X[:, 4] + X[:, 6] + noise[:24]
-    elif name == "pair":  # only the small difference between the first two features matters
-        t = X[:, 1] + 0.3 * noise
-        X[:, 1] = X[:, 0] + 0.1 * X[:, 1]
-        X[:, 2:4] += t[:, None]
-    else:  # the first three features are near copies
-        X[:, 1:3] = X[:, :1] + 0.1 * X[:, 1:3]
-        t = 1.5 * X[:, 0] + X[:, 3] + 0.5 * noise
-    return Table(name, X, t, tuple(f"x{subscript(j + 1)}" for j in range(8)), "t")
 
 
 def _fits(path: Path) -> int:
     return sum(len(move.tried) for move in path)
 
 
-PRESETS = [
-    Preset(
-        "Greed misses a pair",
-        "x₁ and x₂ are useless alone, and excellent together. At size 2, only backward has them.",
-        {"dataset": "pair"},
-        lambda run: run.result["error_by_size"]["2"] > 2 * run.other.result["error_by_size"]["2"],
-        Versus({"method": "backward"}),
-    ),
-    Preset(
-        "A filter sees double",
-        "x₁, x₂ and x₃ are near copies. The filter takes all three before x₄, the one that adds something.",
-        {"dataset": "twins", "method": "filter"},
-        lambda run: sorted(run.end.step[3].kept) == [0, 1, 2] and run.end.step[4].kept[-1] == 3,
-    ),
-    Preset(
-        "Every subset",
-        "Seven features of real cars take 128 fits. Weight and year do nearly all of the work.",
-        {"dataset": "cars", "method": "exhaustive"},
-        lambda run: run.result["fits"] == 128 and run.end.step[2].kept == (3, 5),
-    ),
-]
-
-
 class FeatureSelection(Lab[Path]):
     title = "Feature selection"
     params = [METHOD, DATASET]
+    knob = Knob(METHOD)
     formulas = [RULE]
     file = "table"
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
         self.method = method = setup[METHOD]
-        table = own_table(setup, file_limit(setup, method)) or _made_up(setup)
+        table = own_table(setup, file_limit(setup, method)) or built_in_table(setup)
         require_searchable(table, method)
         self.X, self.t = Scaling.standard(table.X).apply(table.X), table.t
         self.names, self.M = table.features, len(table.features)
         self.error = cache(self._leave_one_out)
         self.start: Path = (best_of([tuple(range(self.M)) if method == "backward" else ()], self.error),)
+        useful = () if setup.data else USEFUL.get(table.name, ())
+        self.view = SearchPicture(method, self.names, useful, self.error(()))
+        self.spoken = dict.fromkeys(("kept", "subset"), self._listed)
         self.rules, self.loops = SOURCE[method]
         self.limit, self.subject, self.notes = self.M, f"{table.name}, {method}", table.notes
 
@@ -147,55 +110,146 @@ class FeatureSelection(Lab[Path]):
         dropped = [f"−{self.names[j]}" for j in sorted(set(old) - set(new))]
         return " ".join(added + dropped)
 
+    def _listed(self, subset: Subset) -> str:
+        return ", ".join(self.names[j][:16] for j in sorted(subset)) or "none"
+
+    def _brief(self, subset: Subset) -> str:
+        listed = self._listed(subset)
+        return listed if len(listed) <= 24 else count(len(subset), "feature")
+
+    def _headline(self, path: Path) -> str:
+        old, new = path[-2:]
+        moved, tried = self._listed(tuple(set(old.kept) ^ set(new.kept))), len(new.tried)
+        action = {
+            "forward": f"try adding each unused feature; {moved} is best",
+            "backward": f"try dropping each feature; {moved} is missed least",
+            "exhaustive": f"try {count(tried, 'subset')}; the best is {self._brief(new.kept)}",
+            "filter": f"add {moved}, the next by correlation",
+        }[self.method]
+        trend = "and the error falls" if new.error < old.error else "but the error rises"
+        return f"Round {len(path) - 1}: {action}" + ("" if new.error == old.error else f", {trend}")
+
     def picture(self, moment: Moment[Path]) -> list[Chart]:
         path = moment.now or self.start
-        winner, others = self._best(path), sorted(path[-1].tried.values())[1:40]
-        marks: list[Mark] = [
-            moment.curve("error", "", 0, against="size"),
-            Points([len(path[-1].kept)] * len(others), others, "rejected", "muted", "•"),
-            Points(len(winner.kept), winner.error, "best", "warning", "◆"),
-        ]
-        rows = [
-            [
-                self._change(old.kept, move.kept)[:12],
-                "".join("●" if j in move.kept else "·" for j in range(self.M)),
-                num(move.error),
-            ]
-            for old, move in zip((path[0], *path), path)
-        ]
-        x, y = Axis("features", 0, self.M, whole=True), Axis("error", 0, 1.2 * self.error(()) or 1)
+        if moment.now is None:
+            ringed, note = path[0], "start"
+            title = f"Which of these {self.M} features are worth keeping? Start with {'all' if ringed.kept else 'none'}"
+        elif moment.stopped:
+            ringed, note = self._best(path), "lowest"
+            title = f"Keep {self._brief(ringed.kept)}: no other round's subset has a lower error"
+        else:
+            ringed, note, title = (
+                path[-1],
+                self._change(path[-2].kept, path[-1].kept)[:12],
+                self._headline(path),
+            )
         return [
-            Plot("Leave-one-out error", x, y, marks),
-            Listing("The subsets", ["move", "in use", "error"], rows, [moment.n]),
+            Panels(
+                [self.view.table(path, lit=ringed), self.view.progress(path, ringed, note)],
+                SHARES,
+                title=title,
+            )
         ]
 
     def opening(self) -> str:
         begin = "every feature" if self.method == "backward" else "the intercept alone"
-        return f"Start with {begin}. Subsets are scored by leave-one-out least squares."
+        return (
+            f"Start with {begin}. Each trial fits least squares to a subset of the features, "
+            "and measures its error by leave-one-out validation."
+        )
 
     def narration(self, moment: Moment[Path]) -> str:
-        if moment.stopped:
-            kept = self._best(moment.step).kept
-            written = ", ".join(self.names[j][:16] for j in sorted(kept)) or "none"
-            chosen = written if len(kept) <= 5 else f"the one of {len(kept)} features"
-            return f"After {count(_fits(moment.step), 'fit')}, the best subset seen is: {chosen}."
         old, new = moment.step[-2:]
-        why = "the next by correlation" if self.method == "filter" else f"the best of {len(new.tried)} tried"
-        trend = "falls" if new.error < old.error else "does not fall"
-        return f"The move is {self._change(old.kept, new.kept)[:60]}, {why}. The error {trend}."
+        why = f"the best of {len(new.tried)} tried" if len(new.tried) > 1 else "the only one left"
+        if self.method == "filter":
+            why = "the next by correlation"
+        move = f"The move is {self._change(old.kept, new.kept)[:60]}, {why}."
+        if moment.stopped:
+            best = self._brief(self._best(moment.step).kept)
+            fits = count(_fits(moment.step), "fit")
+            return f"The search has ended, after {fits}. Go back to the best subset that it saw: {best}."
+        if new.error < old.error:
+            return f"{move} The error falls. In use: {self._brief(new.kept)}."
+        return f"{move} The error does not fall, but the search goes on, since a later round may do better."
+
+    def _difference_of_errors(self, path: Path) -> Calc:
+        old, new = (move.error for move in path[-2:])
+        return Calc(RULE, "new - old", new - old, {"new": new, "old": old}, colours={"new": "now", "old": 0})
 
     def working(self, moment: Moment[Path]) -> Working:
-        old, new = (move.error for move in moment.step[-2:])
-        if not np.isfinite([old, new]).all():
-            return [RULE]
-        return [Calc(RULE, "new - old", new - old, {"new": new, "old": old})]
+        change = self._difference_of_errors(moment.step)
+        return [change if np.isfinite(change.result) else RULE]
 
     def question(self, moment: Moment[Path]) -> Questions:
-        old, new = moment.step[-2:]
-        shown = sorted(sorted(new.tried, key=new.tried.__getitem__)[:5])
-        options = [f"{self._change(old.kept, subset)}: error {num(new.tried[subset], 4)}" for subset in shown]
-        right = [i for i, subset in enumerate(shown) if num(new.tried[subset], 4) == num(new.error, 4)]
-        return [Pick("Which move does the search make?", options, right)] if len(shown) > 1 else []
+        path, view = moment.step, self.view
+        old, new = path[-2:]
+        if not np.isfinite([old.error, new.error]).all():
+            return []
+        title = f"Round {moment.n}: the trials are in, and the search must choose"
+        trials = Panels([view.table(path, decided=False), view.progress(path[:-1], old)], SHARES, title=title)
+
+        def with_guess(guess: Vector) -> Chart:
+            yours = Points(len(new.kept), old.error + guess[0], colour="guess", glyph="◆", names=["yours"])
+            return Panels([view.table(path), view.progress(path, new, "true", yours)], SHARES)
+
+        shown = {"new": view.written(new.error), "old": view.written(old.error)}
+        change = Predict(
+            "By how much does the error change in this round? A fall is negative.",
+            self._difference_of_errors(path),
+            seen={name: float(text.replace("−", "-")) for name, text in shown.items()},
+            picture=trials,
+            with_guess=with_guess,
+        )
+        if self.method == "exhaustive" or len(new.tried) == 1:
+            return [change]
+        errors, rows = view.trials(old.kept, new), view.in_view(path)
+        features = sorted(sorted(errors, key=errors.__getitem__)[:MOST_OPTIONS])
+        pick = Pick(
+            f"Which feature does the search {'drop' if self.method == 'backward' else 'add'}?",
+            [self.names[j] for j in features],
+            [i for i, j in enumerate(features) if view.written(errors[j]) == shown["new"]],
+            [(rows.index(j), moment.n) for j in features],
+            why="The search takes the trial with the least error.",
+            picture=trials,
+        )
+        return [pick, change]
+
+    def joint_picture(self, moment: Moment[Path], rival: Rival) -> Chart | None:
+        other = rival.lab
+        if not isinstance(other, FeatureSelection) or other.names != self.names:
+            return None
+        paths = moment.now or self.start, rival.moment.now or other.start
+        sizes = [{len(move.kept): move for move in path} for path in paths]
+        rows = [
+            [str(size), *(self._brief(each[size].kept) if size in each else "" for each in sizes)]
+            for size in range(1, min(self.M, MOST_OPTIONS))
+        ]
+        marks = [
+            *self.view.curve(paths[1], "rival", rival.names[1]),
+            *self.view.curve(paths[0], 0, rival.names[0]),
+        ]
+        subsets = Listing(
+            "The small subsets",
+            ["size", *(name.removeprefix("method = ") for name in rival.names)],
+            rows,
+            align="left",
+        )
+        return Panels([subsets, self.view.errors("Validation", marks)])
+
+    def difference(self, moment: Moment[Path], rival: Rival) -> str:
+        mine, theirs = (
+            {len(move.kept): move.error for move in each.now or ()} for each in (moment, rival.moment)
+        )
+        both = mine.keys() & theirs.keys()
+        if not both:
+            return "The two searches have not yet reached a subset of the same size."
+        size = max(both, key=lambda size: abs(mine[size] - theirs[size]) / (mine[size] + theirs[size] or 1))
+        if mine[size] == theirs[size]:
+            return "At every size that both have reached, the errors are the same."
+        return (
+            f"They differ most with {count(size, 'feature')}: the error is {num(mine[size])} with "
+            f"{rival.names[0]}, and {num(theirs[size])} with {rival.names[1]}."
+        )
 
     def track(self, step: Path | None) -> Tracked:
         move = (step or self.start)[-1]
