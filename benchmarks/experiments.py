@@ -80,7 +80,7 @@ def testbed():
 
     bernoulli = {"means": np.random.default_rng(1).random(10).round(3).tolist()}
     for lab, policy, problem in (
-        ("epsilon-greedy", LearningPolicy.EpsilonGreedy(0.1), {"bandit": "testbed"}),
+        ("epsilon-greedy", LearningPolicy.EpsilonGreedy(0.1), {"bandit": "testbed", "epsilon": 0.1}),
         ("ucb1", LearningPolicy.UCB1(), {"bandit": "testbed"}),
         ("thompson-sampling", LearningPolicy.ThompsonSampling(), bernoulli),
     ):

@@ -120,7 +120,7 @@ def long_runs():
     print("\n| Run | MB held | Drawing step 10, ms | The last, ms |\n|---|--:|--:|--:|")
     for name, settings in (
         ("gradient-descent", {"batch": "one", "alpha": 0.05, "steps": 100_000}),
-        ("ucb1", {"pulls": 100_000}),
+        ("ucb1", {"means": "0.3,0.5,0.7,0.45", "pulls": 100_000}),
         ("q-learning", {"world": "cliff", "episodes": 5000, "epsilon": 0.3}),
     ):
         recipe, times = Recipe(find_lab(name), seed=SEED).set(settings), []

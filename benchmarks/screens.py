@@ -120,7 +120,9 @@ def habits():
             for _ in range(5):
                 feedback.append(terminal.press(b"a", 0.2))
                 terminal.press(b"\r", 0.2)
-        with tutor(home, "lab", "ucb1", "--set", "pulls=100000") as terminal:
+        with tutor(
+            home, "lab", "ucb1", "--set", "means=0.3,0.5,0.7,0.45", "--set", "pulls=100000"
+        ) as terminal:
             terminal.press(RIGHT, 0.3)
             held = terminal.press(RIGHT * 200, 0.2)
             before = terminal.usage()[0]

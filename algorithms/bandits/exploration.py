@@ -21,12 +21,12 @@ class Pull(NamedTuple):
     reward: Vector
     counts: Matrix  # after it
     totals: Matrix
+    coin: Vector | None = None  # ε-greedy's random number, from 0 to 1
 
 
-def choose(best: int, arms: Indices, epsilon: float, rng: Generator) -> int:
-    """With chance ε pull one of `arms` at random; otherwise the best."""
-    random_arm = int(rng.choice(arms))
-    return random_arm if rng.random() < epsilon else best
+def choose(best: int, random_arm: int, coin: float, epsilon: float) -> int:
+    """The coin is a random number from 0 to 1, so it is below ε with chance ε."""
+    return random_arm if coin < epsilon else best
 
 
 def epsilon_greedy(
@@ -39,14 +39,16 @@ def epsilon_greedy(
     others_only: bool = False,
 ) -> Iterator[Pull]:
     """Explores among all the arms, or all but the greedy one."""
-    N = counts.shape[1]
+    runs, N = len(counts), counts.shape[1]
     for t in rounds(counts):
         Q = estimates(counts, totals, Q0)
         best = greedy(Q, rng)
-        arm = choose_in_each_run(best, N, epsilon(t), others_only, rng)
+        random_arm = (best + rng.integers(1 if others_only else 0, N, runs)) % N
+        coin = rng.random(runs)
+        arm = choose_in_each_run(best, random_arm, coin, epsilon(t))
         reward = bandit(arm)
         counts, totals = tally(counts, totals, arm, reward)
-        yield Pull(t, Q, arm, reward, counts, totals)
+        yield Pull(t, Q, arm, reward, counts, totals, coin)
 
 
 def greedy(Q: Matrix, rng: Generator) -> Indices:
@@ -59,14 +61,11 @@ def greedy(Q: Matrix, rng: Generator) -> Indices:
     return arm
 
 
-def choose_in_each_run(best: Indices, N: int, epsilon: float, others_only: bool, rng: Generator) -> Indices:
-    """`choose` for one run, and its equal on arrays for many. Arms are counted on from the best."""
-    runs, first = len(best), 1 if others_only else 0
-    if runs == 1:
-        arms = (best[0] + np.arange(first, N)) % N
-        return np.array([choose(int(best[0]), arms, epsilon, rng)])
-    random_arm = (best + rng.integers(first, N, runs)) % N
-    return np.where(rng.random(runs) < epsilon, random_arm, best)
+def choose_in_each_run(best: Indices, random_arm: Indices, coin: Vector, epsilon: float) -> Indices:
+    """`choose` for one run, and its equal on arrays for many."""
+    if len(best) == 1:
+        return np.array([choose(int(best[0]), int(random_arm[0]), coin[0], epsilon)])
+    return np.where(coin < epsilon, random_arm, best)
 
 
 def epsilon_odds(Q: Vector, epsilon: float, others_only: bool = False) -> Vector:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algorithms.arrays import Matrix, Vector
+from algorithms.arrays import Mask, Matrix, Vector
 from algorithms.bandits.regret import best_in_hindsight, gaps_of
 from algorithms.problems.bandit import Bandit, against_ucb1, bernoulli, gaussian, recorded, scripted
 from lessons.data.pulls import Pulls, read_pulls
@@ -20,9 +20,7 @@ from lessons.kit import (
     EditArms,
     InputError,
     Integer,
-    Mark,
     Numbers,
-    Points,
     Setup,
     Usage,
     num,
@@ -37,15 +35,24 @@ BANDIT = Choice(
 )
 MEANS = Numbers(
     "means",
-    (0.3, 0.5, 0.7, 0.45),
+    (0.5, 0.3, 0.8),
     "Each arm's mean reward; the testbed draws its own",
     "0.2,0.8",
     0,
     1,
     MOST_ARMS,
 )
-PULLS = Integer("pulls", 1000, "The horizon T", 1, 100_000, with_file="1")
+PULLS = Integer("pulls", 36, "The horizon T", 1, 100_000, with_file="1")
+FOUR_MEANS = "0.3,0.5,0.7,0.45"  # a harder problem, for long runs
 MANY_RUNS = replace(RUNS, high=2000)
+
+
+def opening_means(*means: float) -> Numbers:
+    """`MEANS` with a lab's own default.
+
+    With a file every lab has the same default, or a comparison would hand it on as the true means.
+    """
+    return replace(MEANS, default=means, with_file=MEANS.write(MEANS.default))
 
 
 def arm_numbers(arms: ArrayLike) -> str:
@@ -68,7 +75,7 @@ class Arms:
     editable: EditArms | None = None
     history: Sequence[tuple[int, float]] = ()  # a file's pulls
     estimated: bool = False  # the means are only the averages of those pulls
-    hindsight: Vector | None = None  # against an adversary, the best arm's total after each round
+    table: Mask | None = None  # an adversary's rewards, rounds × arms
     notes: tuple[str, ...] = ()
 
     @property
@@ -82,7 +89,16 @@ class Arms:
 
     @property
     def stochastic(self) -> bool:
-        return self.hindsight is None
+        return self.table is None
+
+    @cached_property
+    def hindsight(self) -> Vector | None:
+        """Against an adversary, the best arm's total after each round."""
+        return None if self.table is None else best_in_hindsight(self.table)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [f"arm {name}" for name in self.names]
 
     @cached_property
     def gaps(self) -> Matrix:
@@ -93,11 +109,6 @@ class Arms:
         if self.bounded:
             return Axis("reward", 0, 1)
         return Axis.around("reward", self.means - 1, self.means + 1, 0, margin=0.1)
-
-    def true_means(self) -> list[Mark]:
-        if self.estimated or not self.stochastic:
-            return []
-        return [Points(np.arange(len(self.names)) + 0.2, self.means, "true", 2, "◂")]
 
 
 def chosen_arms(setup: Setup) -> Arms:
@@ -124,9 +135,7 @@ def chosen_arms(setup: Setup) -> Arms:
         return arms
     if kind == "adversary":
         wins = against_ucb1(means, horizon + 1, setup.rng())  # the player looks one step ahead
-        return replace(
-            arms, name="an adversary", bandit=lambda rng: scripted(wins), hindsight=best_in_hindsight(wins)
-        )
+        return replace(arms, name="an adversary", bandit=lambda rng: scripted(wins), table=wins)
     arms = replace(arms, name="Gaussian arms", bandit=partial(gaussian, every), binary=False, bounded=False)
     return replace(arms, name="ten-armed testbed", varied=True, editable=None) if kind == "testbed" else arms
 

@@ -16,6 +16,7 @@ class Side(NamedTuple):
     arms: Arms
     pulls: Vector  # of each arm
     regret: Curve  # in the strategy's colour, and labelled with its name
+    on_best: Curve | None  # the percentage of runs on their best arm, where each run has arms of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +27,10 @@ class Contest:
     def picture(self) -> Panels:
         curves = [side.regret for side in self.sides]
         y = Axis.around("", 0, 4, *(curve.y for curve in curves))
-        tallies = Panels([self._tally(side) for side in self.sides], down=True)
-        return Panels([Plot("Regret", self.rounds, y, curves), tallies])
+        regret = Plot("Regret", self.rounds, y, curves)
+        if on_best := [side.on_best for side in self.sides if side.on_best]:
+            return Panels([Plot("Runs on the best arm", self.rounds, Axis("%", 0, 100), on_best), regret])
+        return Panels([regret, Panels([self._tally(side) for side in self.sides], down=True)])
 
     def opening(self) -> str:
         return "Regret is the reward lost by not always pulling the best arm, so the lower curve wins."
@@ -41,7 +44,7 @@ class Contest:
         return f"The regret{averaged} is {first} and {second}."
 
     def _tally(self, side: Side) -> Tally:
-        arms, names = side.arms, [f"arm {name}" for name in side.arms.names]
+        arms, names = side.arms, side.arms.labels
         if arms.stochastic and not arms.varied:
             names = [f"{name} (best)" if gap == 0 else name for name, gap in zip(names, arms.gaps[0])]
         reach = max(10, *(each.pulls.max() for each in self.sides))

@@ -6,11 +6,26 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.arrays import Indices, Matrix
+from algorithms.arrays import Matrix
 from algorithms.bandits import exp3, exploration, thompson, ucb1
 from algorithms.bandits.regret import pseudo_regret
 from algorithms.bandits.runs import estimates
-from lessons.kit import Axis, Chart, Colour, Lab, Mark, Moment, Plot, Result, Rival, Setup, Tally, Tracked
+from lessons.kit import (
+    Axis,
+    Chart,
+    Colour,
+    Curve,
+    Lab,
+    Mark,
+    Moment,
+    Plot,
+    Result,
+    Rival,
+    Setup,
+    Tracked,
+    count,
+)
+from lessons.multi_armed_bandits.arm_rows import paid
 from lessons.multi_armed_bandits.arms import Arms, chosen_arms
 from lessons.multi_armed_bandits.contest import Contest, Side
 
@@ -49,9 +64,24 @@ class StrategyLab(Lab[P]):
         """The pulls and the summed rewards after a step, or at the start."""
         return (step.counts, step.totals) if step else (self.arms.counts, self.arms.totals)
 
-    def pulled(self, moment: Moment[P]) -> Indices:
-        """The arm just pulled, in an array that is empty at step 0."""
-        return moment.now.arm[:1] if moment.now else np.empty(0, np.intp)
+    def outcome(self, step: P) -> str:
+        """What the first run's pull paid."""
+        return paid(step.reward[0], self.arms.binary)
+
+    def most_pulled(self, step: P) -> str:
+        """Such as 'arm 3 got 20 of the 36 pulls'."""
+        N = step.counts[0]
+        return f"{self.spoken_arm(N.argmax())} got {N.max():,.0f} of the {count(int(N.sum()), 'pull')}"
+
+    def concludes(self, moment: Moment[P]) -> bool:
+        """Whether the run is over, and was long enough to sum up."""
+        return bool(moment.stopped) and not self.arms.played and moment.n > 2 * len(self.arms.names)
+
+    def for_raster(self, step: P | None) -> Tracked:
+        """The first run's pull. Every run reports it, so that the mean over runs leaves it as it is."""
+        if step is None:
+            return {}
+        return {"arm": np.full(self.runs, step.arm[0]), "paid": np.full(self.runs, step.reward[0])}
 
     def track(self, step: P | None) -> Tracked:
         arms, (counts, totals) = self.arms, self.tallies(step)
@@ -73,10 +103,13 @@ class StrategyLab(Lab[P]):
         y = Axis("pseudo-regret" if stochastic else "weak regret", low, 2 ** np.ceil(np.log2(top)))
         return Plot("Regret", Axis.steps(moment.n, self.limit, "pulls"), y, [*bounds, curve])
 
-    def more_charts(self, moment: Moment[P]) -> list[Chart]:
-        """The pulls of each arm and, over many runs, the averages of each round."""
-        arms, counts, pulled = self.arms, self.tallies(moment.now)[0][0], self.pulled(moment).tolist()
-        charts: list[Chart] = [Tally("Pulls of each arm", arms.names, counts, max(counts.sum(), 10), pulled)]
+    def progress(self, moment: Moment[P]) -> list[Chart]:
+        """The charts after the picture: the regret and, over many runs, the averages of each round."""
+        arms = self.arms
+        charts: list[Chart] = [
+            moment.gauge("regret", counts="pulls", optional=True),
+            self.regret_plot(moment),
+        ]
         if arms.stochastic and self.runs >= RUNS_FOR_AVERAGES:
             x, means = Axis.steps(moment.n, self.limit, "pulls"), arms.every_mean
             y = Axis.around("reward", 0, means.mean(), 1.1 * means.max(axis=1).mean(), margin=0)
@@ -87,17 +120,20 @@ class StrategyLab(Lab[P]):
         return charts
 
     def side(self, moment: Moment[P], name: str, colour: Colour) -> Side:
-        regret = replace(moment.curve("regret", name, colour), dotted=colour == "rival")
-        return Side(self.arms, self.tallies(moment.now)[0].mean(axis=0), regret)
+        def curve(tracked: str) -> Curve:
+            return replace(moment.curve(tracked, name, colour), dotted=colour == "rival")
+
+        on_best = curve("best") if self.arms.varied and self.runs >= RUNS_FOR_AVERAGES else None
+        return Side(self.arms, self.tallies(moment.now)[0].mean(axis=0), curve("regret"), on_best)
 
     def contest(self, moment: Moment[P], rival: Rival) -> Contest:
         mine = self.side(moment, rival.names[0], 1)
         theirs = cast(StrategyLab[Any], rival.lab).side(rival.moment, rival.names[1], "rival")
         return Contest(Axis.steps(moment.n, self.limit, "pulls"), (mine, theirs))
 
-    def joint_picture(self, moment: Moment[P], rival: Rival) -> Chart | None:
-        """Different strategies have only their pulls and their regret in common."""
-        return None if rival.lab.id == self.id else self.contest(moment, rival).picture()
+    def joint_picture(self, moment: Moment[P], rival: Rival) -> Chart:
+        """Two sets of arms would not fit, so runs are compared by their pulls and their regret."""
+        return self.contest(moment, rival).picture()
 
     def difference(self, moment: Moment[P], rival: Rival) -> str:
         contest = self.contest(moment, rival)

@@ -133,7 +133,7 @@ async def test_a_grid_and_arms_are_edited(lab):
         assert user.page.session.recipe.settings["map"] == "#..X/.#.G/.G.."
     async with lab("ucb1") as user:
         await user.press("m", "up", "up", "right", "x", "a", "enter")
-        assert user.page.session.recipe.settings["means"] == "0.4,0.7,0.45,0.5"
+        assert user.page.session.recipe.settings["means"] == "0.6,0.8,0.5"
 
 
 async def test_a_file_is_picked_with_a_preview_and_its_columns(lab, tmp_path):

@@ -2,36 +2,37 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.bandits.exp3 import Pull, chances, chances_from_logs, exp3, update, update_logs
-from algorithms.bandits.regret import exp3_bound
 from lessons.kit import (
-    Axis,
-    Bars,
     Calc,
     Chart,
     Choice,
+    Colour,
     InputError,
-    Mark,
+    Knob,
     Moment,
     Number,
-    Plot,
-    Points,
+    Panels,
+    Pick,
     Predict,
-    Preset,
     Questions,
     Result,
-    Rule,
     Setup,
-    Versus,
+    Tracked,
     Working,
     num,
 )
-from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, MEANS, PULLS, Arms
+from lessons.multi_armed_bandits.adversarial_bandits.presets import PRESETS
+from lessons.multi_armed_bandits.adversarial_bandits.weights import Weights, written
+from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, PULLS, Arms, opening_means
+from lessons.multi_armed_bandits.meters import CHANCE, with_guess
+from lessons.multi_armed_bandits.raster import raster
 from lessons.multi_armed_bandits.strategy import StrategyLab, rivals_of
 
 BOUNDED = replace(
@@ -40,7 +41,9 @@ BOUNDED = replace(
     options=("adversary", "bernoulli"),
     help="Rewards rigged against UCB1, or left to chance",
 )
-BETA = Number("beta", 0.1, "The share of the probability that is spread evenly over the arms", 0.001, 1)
+BETA = Number(
+    "beta", 0.3, "The share of the probability that is spread evenly over the arms", 0.001, 1, with_file="0.1"
+)
 ETA = Choice(
     "eta",
     "beta/N",
@@ -50,30 +53,10 @@ ETA = Choice(
 MOST_ROWS = 5000
 MIX = r"\pi_i = (1 - \beta) w_i / \sum w + \beta/N"
 GROW = r"w_i \leftarrow w_i \exp(\eta r/\pi_i)"
-PRESETS = [
-    Preset(
-        "UCB1 is foreseen",
-        "On the same table of rewards UCB1 never wins once, while EXP3 stays close to the best arm.",
-        {"runs": 50, "pulls": 2000},
-        lambda run: (
-            run.other.result["reward"] == 0
-            and run.result["regret"] < min(exp3_bound(4, 0.1, 2000).item(), run.other.result["regret"] / 5)
-        ),
-        Versus(lab="ucb1"),
-    ),
-    Preset(
-        "The price of caution",
-        "On honest Bernoulli arms EXP3 loses several times as much as Thompson sampling.",
-        {"bandit": "bernoulli", "runs": 50, "pulls": 2000},
-        lambda run: run.result["regret"] > 3 * run.other.result["regret"],
-        Versus(lab="thompson-sampling"),
-    ),
-    Preset(
-        "Too much mixing",
-        "With β = 0.8 the weights find the best arm, but it can never get more than 40% of the pulls.",
-        {"beta": 0.8},
-        lambda run: 0.39 < run.result["chances"]["3"] < 0.4 + 1e-9,
-    ),
+TABLE_KEY: list[tuple[str, Colour]] = [
+    ("the adversary's table of rewards; EXP3 sees only ", "muted"),
+    ("■ its pulls  ", 0),
+    ("■ this pull", "now"),
 ]
 
 
@@ -91,7 +74,8 @@ def replayed(arms: Arms, beta: float, eta: float) -> Matrix:
 
 class Exp3(StrategyLab[Pull]):
     title = "EXP3"
-    params = [BOUNDED, MEANS, BETA, ETA, PULLS, MANY_RUNS]
+    params = [BOUNDED, opening_means(0.6, 0.9, 0.3), BETA, ETA, PULLS, MANY_RUNS]
+    knob = Knob(BETA, "β", [0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1])
     rules, loops = [chances, update], [exp3]
     formulas = [MIX, GROW]
     presets = PRESETS
@@ -115,44 +99,100 @@ class Exp3(StrategyLab[Pull]):
     def changes(self, step: Pull) -> bool:
         return bool(step.reward.any())
 
+    def track(self, step: Pull | None) -> Tracked:
+        return {**super().track(step), **self.for_raster(step)}
+
+    def logs_after(self, step: Pull | None) -> Matrix:
+        """The first run's log-weights, as a matrix of one row."""
+        return (step.log_w if step else self.log_w)[:1]
+
+    def weights(self, moment: Moment[Pull]) -> Weights:
+        arm = int(moment.now.arm[0]) if moment.now else None
+        return Weights(
+            self.arms.labels, self.logs_after(moment.before)[0], self.logs_after(moment.now)[0], arm
+        )
+
+    def board(
+        self, title: str, moment: Moment[Pull], updated: bool = True, guess: Vector | None = None
+    ) -> Panels:
+        """The rewards, over the weights and the chances."""
+        weights, before = self.weights(moment), self.drawn_with(moment.now)
+        after = chances_from_logs(self.logs_after(moment.now), self.beta)[0] if updated else before
+        left = weights.chart(updated) if guess is None else with_guess(weights.chart(), guess)
+        pair = Panels([left, weights.chances(before, after, self.beta / self.N)])
+        tape = raster(self.arms, moment, "each pull and its reward" if self.arms.stochastic else TABLE_KEY)
+        return Panels([*tape, pair], (6, 10) if tape else (), down=True, title=title)
+
     def picture(self, moment: Moment[Pull]) -> list[Chart]:
-        pi, pulled = self.drawn_with(moment.now), self.pulled(moment)
-        marks: list[Mark] = [
-            Rule(y=self.beta / self.N, label="floor β/N"),
-            Bars(np.arange(self.N), pi, "chance", 0, 0.5),
-            Points(pulled, pi[pulled], "pulled", "warning", "▼"),
-        ]
-        main = Plot("Chance of each arm", Axis.of("arm", self.arms.names), Axis("π", 0, 1), marks)
-        return [main, self.regret_plot(moment), *self.more_charts(moment)]
+        return [self.board(self.headline(moment), moment), *self.progress(moment)]
+
+    def drawn(self, step: Pull) -> str:
+        arm = step.arm[0]
+        return (
+            f"Arm {self.arms.names[arm]} was drawn with chance {step.pi[0, arm]:.2f} and {self.outcome(step)}"
+        )
+
+    def headline(self, moment: Moment[Pull]) -> str:
+        step = moment.now
+        if step is None:
+            return "EXP3 draws each arm at random, so that an adversary cannot foresee it"
+        if self.concludes(moment):
+            heaviest = self.spoken_arm(step.log_w[0].argmax())
+            return f"In the end {heaviest} has the most weight, but every arm keeps a chance"
+        if not step.reward[0]:
+            return f"{self.drawn(step)}: no weight changes"
+        weights, arm = self.logs_after(moment.before)[0], step.arm[0]
+        return f"{self.drawn(step)}: its weight grows ×{np.exp(step.log_w[0, arm] - weights[arm]):.2f}"
 
     def opening(self) -> str:
         rigged = "" if self.arms.stochastic else " The adversary has put a 0 wherever UCB1 would pull."
-        return f"Each round draws an arm, and a reward raises its weight.{rigged}"
+        return f"Each round draws an arm, and a reward raises its weight and so its chance.{rigged}"
 
     def narration(self, moment: Moment[Pull]) -> str:
-        arm, r = int(moment.step.arm[0]), moment.step.reward[0]
-        text = f"Arm {self.arms.names[arm]} was drawn and paid {num(r)}"
-        if r == 0:
-            return f"{text}, so no weight changes."
-        counted = num(r / moment.step.pi[0, arm])
-        return f"{text}, which counts as r/π = {counted} to make up for the rounds in which it is not seen."
+        step, hindsight = moment.step, self.arms.hindsight
+        if self.concludes(moment) and hindsight is not None:
+            return (
+                f"EXP3 won {step.totals[0].sum():,.0f}, and the best single arm paid {hindsight[step.t]:,.0f}. "
+                "On this table UCB1 wins nothing."
+            )
+        if not step.reward[0]:
+            return "A reward of 0 multiplies the weight by 1, so the chances stay as they were."
+        counted = num(step.reward[0] / step.pi[0, step.arm[0]])
+        return f"The reward counts as r/π = {counted}, to make up for rounds when it is unseen."
+
+    def growth(self, moment: Moment[Pull]) -> Calc:
+        step, arm, weights = moment.step, int(moment.step.arm[0]), self.weights(moment)
+        values = {"w": weights.old[arm], "eta": self.eta, "r": step.reward[0], "p": step.pi[0, arm]}
+        colours: dict[str, Colour] = {"w": 0, "p": CHANCE, "result": "now"}
+        return Calc(GROW, "w*exp(eta*r/p)", weights.new[arm], values, colours=colours)
 
     def working(self, moment: Moment[Pull]) -> Working:
-        step, arm = moment.step, int(moment.step.arm[0])
-        old = (moment.before.log_w if moment.before else self.log_w)[0]
-        w, pi = np.exp(old - old.max()), step.pi[0, arm]
-        mixed = {"beta": self.beta, "share": w[arm] / w.sum(), "N": self.N}
-        paid = {"eta": self.eta, "r": step.reward[0], "p": pi}
-        return (
-            Calc(MIX, "(1 - beta)*share + beta/N", pi, mixed),
-            Calc(GROW, "exp(eta*r/p)", np.exp(step.log_w[0, arm] - old[arm]), paid, "factor"),
-        )
+        arm, w = int(moment.step.arm[0]), self.weights(moment).old
+        mixed = {"beta": self.beta, "w": w[arm], "total": w.sum(), "N": self.N}
+        pi = moment.step.pi[0, arm]
+        chance = Calc(MIX, "(1 - beta)*w/total + beta/N", pi, mixed, colours={"w": 0, "result": CHANCE})
+        return [chance, self.growth(moment)]
 
     def question(self, moment: Moment[Pull]) -> Questions:
-        r, pi = moment.step.reward[0], moment.step.pi[0, moment.step.arm[0]]
-        counted = Calc(r"\hat r = r/\pi_i", "r/p", r / pi, {"r": r, "p": pi})
-        prompt = "An arm drawn with chance @p pays @r. How much does that reward count in the update of its weight?"
-        return [Predict(prompt, counted)] if r else []
+        step, arm, calc = moment.step, int(moment.step.arm[0]), self.growth(moment)
+        title, old = self.drawn(step), self.weights(moment).old[arm]
+        which = Pick(
+            "Which weight grows?",
+            [*self.arms.labels, "none"],
+            [arm if step.reward[0] else self.N],
+            why="Only the pulled arm's weight can grow, and a reward of 0 leaves it as it is.",
+            picture=self.board(title, moment, updated=False),
+        )
+        if not step.reward[0] or old < 1:  # a scaled weight is shown with too few digits
+            return [which]
+        new_weight = Predict(
+            f"With η = @eta, what is the new weight of {self.spoken_arm(arm)}?",
+            calc,
+            before=old,
+            seen={"w": float(written(old)), "p": max(step.pi[0, arm].round(2), 0.01)},
+            with_guess=partial(self.board, title, moment, True),
+        )
+        return [which, new_weight]
 
     def result(self, end: Moment[Pull]) -> Result:
         return {"chances": dict(zip(self.arms.names, self.drawn_with(end.now))), **super().result(end)}

@@ -17,20 +17,14 @@ from algorithms.bandits.thompson import BetaBelief, thompson
 from algorithms.bandits.ucb1 import ucb1
 from algorithms.problems.bandit import Round, scripted, tally
 from lessons.kit import (
-    Axis,
-    Bars,
     Calc,
     Chart,
     InputError,
     Integer,
     Lab,
-    Label,
-    Listing,
-    Mark,
     Moment,
     Moves,
-    Plot,
-    Points,
+    Panels,
     Predict,
     Preset,
     Questions,
@@ -44,6 +38,7 @@ from lessons.kit import (
     numbered,
 )
 from lessons.multi_armed_bandits.arms import arm_numbers
+from lessons.multi_armed_bandits.bandits.game_picture import payouts, reckoning
 
 
 def read_moves(text: str) -> list[int]:
@@ -56,7 +51,7 @@ MOVES = Text("moves", "", "The arms that you have pulled, in order", "1231123333
 ARMS = Integer("arms", 4, "How many arms there are; the seed hides their means", 3, 9)
 PULLS = Integer("pulls", 40, "The horizon T, after which the means are shown", 12, 300)
 PLAYERS = ("you", "ε-greedy", "UCB1", "Thompson")
-REGRET = r"L_T = \sum_i N_i \Delta_i"
+REGRET = r"L = \sum_i N_i \Delta_i"
 PRESETS = [
     Preset(
         "Only explore",
@@ -120,24 +115,17 @@ class PlayTheBandit(Lab[Round]):
 
     def picture(self, moment: Moment[Round]) -> list[Chart]:
         won, regret = self.scores(moment.now)
+        arms: Chart
         if moment.n < self.limit:
-            title = f"Won after {moment.n} of {self.limit} pulls"
-            return [self.arms_plot(moment), Tally(title, PLAYERS, won, self.limit, colours=[0, 1, 2, 3])]
-        rows = [(name, num(paid), f"{lost:.1f}") for name, paid, lost in zip(PLAYERS, won, regret)]
-        return [self.arms_plot(moment), Listing("The final score", ["", "won", "pseudo-regret"], rows, [0])]
-
-    def arms_plot(self, moment: Moment[Round]) -> Plot:
-        (counts, totals), places = self.tallies(moment.now), np.arange(self.N)
-        pulled = moment.now.arm[0] if moment.now else None
-        marks: list[Mark] = [Bars(places, estimates(counts, totals), "share of pulls paid", 0, 0.4)]
-        marks += [
-            Label(arm, 1.15, f"{won:.0f}/{n:.0f}" if n else "?", "accent" if arm == pulled else "text")
-            for arm, (n, won) in enumerate(zip(counts, totals))
-        ]
-        if moment.n == self.limit:
-            marks.append(Points(places + 0.35, self.means, "true mean", 2, "◂"))
-        x = Axis.of("arm", [str(arm + 1) for arm in places])
-        return Plot("Your wins / pulls", x, Axis("share", 0, 1.2), marks)
+            arms = payouts(self.tallies(moment.before), self.tallies(moment.now), moment.now)
+            title, scores = f"Won after {moment.n} of {self.limit} pulls, on the same arms", won
+            reach = max(10, *won)
+        else:
+            ending = f"Arm {self.means.argmax() + 1} was the best: each pull of another arm cost you its gap"
+            arms = reckoning(ending, self.means, moment.step.counts[0])
+            title, scores, reach = "Total regret: less is better", regret, max(1, *regret)
+        table = Tally(title, PLAYERS, np.round(scores, 1), reach, [0], ["now", "muted", "muted", "muted"])
+        return [Panels([arms, table], (12, 5), down=True)]
 
     def opening(self) -> str:
         return (
@@ -148,7 +136,10 @@ class PlayTheBandit(Lab[Round]):
     def narration(self, moment: Moment[Round]) -> str:
         step, left = moment.step, self.limit - moment.n
         if left:
-            return f"Arm {step.arm[0] + 1} paid {num(step.reward[0])}. You have {count(left, 'pull')} left."
+            return (
+                f"Arm {step.arm[0] + 1} paid {num(step.reward[0])}, and you have {count(left, 'pull')} left. "
+                "Will you pull the arm that looks best, or learn more about another?"
+            )
         _, regret = self.scores(step)
         return (
             f"The game is over. Arm {self.means.argmax() + 1} was the best, with mean {num(self.means.max())}. "
@@ -162,17 +153,19 @@ class PlayTheBandit(Lab[Round]):
         return Calc(r"\hat R = \text{wins}/\text{pulls}", "(won + r)/(n + 1)", new, values, f"arm {arm + 1}")
 
     def working(self, moment: Moment[Round]) -> Working:
-        if moment.n < self.limit:
-            return [self.new_mean(moment)]
+        return [self.new_mean(moment) if moment.n < self.limit else self.regret(moment)]
+
+    def regret(self, moment: Moment[Round]) -> Calc:
         counts, gaps = moment.step.counts[0], gaps_of(self.means)
         terms = " + ".join(f"N{i}*gap{i}" for i in range(self.N))
-        return [
-            Calc(REGRET, terms, pseudo_regret(counts, gaps), numbered("N", counts) | numbered("gap", gaps))
-        ]
+        return Calc(REGRET, terms, pseudo_regret(counts, gaps), numbered("N", counts) | numbered("gap", gaps))
 
     def question(self, moment: Moment[Round]) -> Questions:
+        if moment.n == self.limit:
+            picture = reckoning("The game is over", self.means, moment.step.counts[0], summed=False)
+            return [Predict("What is your pseudo-regret?", self.regret(moment), picture=picture)]
         arm = moment.step.arm[0] + 1
-        prompt = f"Arm {arm} had paid @won in @n pulls, and now pays @r. What is its mean reward?"
+        prompt = f"Arm {arm} is pulled, and pays @r. What is its mean reward now?"
         return [Predict(prompt, self.new_mean(moment))]
 
     def result(self, end: Moment[Round]) -> Result:

@@ -1,28 +1,15 @@
 """What ε-greedy and softmax both show: the estimates, and the chances that follow from them."""
 
 from abc import abstractmethod
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.arrays import Vector
 from algorithms.bandits.exploration import Pull, Schedule
 from algorithms.bandits.runs import estimates
-from lessons.kit import (
-    Axis,
-    Bars,
-    Calc,
-    Chart,
-    Mark,
-    Moment,
-    Number,
-    Plot,
-    Points,
-    Predict,
-    Questions,
-    Result,
-    Setup,
-    Tally,
-)
+from lessons.kit import Calc, Colour, Moment, Number, Result, Row, Setup, Tracked
+from lessons.multi_armed_bandits.meters import NOTE_WIDTH, meter
 from lessons.multi_armed_bandits.strategy import StrategyLab
 
 DECAY = Number("decay", 0, "In round t the setting is divided by 1 + decay·(t − 1); 0 keeps it fixed", 0, 1)
@@ -52,34 +39,25 @@ class RandomExploration(StrategyLab[Pull]):
         counts, totals = self.tallies(step)
         return estimates(counts[0], totals[0], self.q0)
 
-    def picture(self, moment: Moment[Pull]) -> list[Chart]:
-        arms, y, pulled = self.arms, self.arms.reward_axis, self.pulled(moment)
-        Q = np.clip(self.estimates_after(moment.now), y.low, y.high)
-        marks: list[Mark] = [
-            Bars(np.arange(len(Q)) - 0.1, Q, "estimate", 0, 0.3),
-            *arms.true_means(),
-            Points(pulled - 0.1, Q[pulled], "pulled", "warning", "▼"),
-        ]
-        main, regret = Plot("Estimates", Axis.of("arm", arms.names), y, marks), self.regret_plot(moment)
-        chances = Tally("Chance of each arm", arms.names, self.drawn_with(moment.now), 1, pulled.tolist())
-        pulls, *averages = self.more_charts(moment)
-        if arms.varied:  # each run has its own gaps, so the spread of regret would hide its mean
-            return [main, *averages, regret, chances, pulls]
-        return [main, regret, chances, pulls, *averages]
+    def estimate_rows(self, before: Pull | None, now: Pull | None) -> list[Row]:
+        """Each arm's estimate, as it has moved from one step to the other."""
+        rows = list(map(meter, self.arms.labels, self.estimates_after(before), self.estimates_after(now)))
+        untried = [[("untried".ljust(NOTE_WIDTH), "muted")]]
+        return [row if N else replace(row, notes=untried) for row, N in zip(rows, self.tallies(now)[0][0])]
+
+    def track(self, step: Pull | None) -> Tracked:
+        return {**super().track(step), **self.for_raster(step)}
 
     def running_mean(self, step: Pull) -> Calc:
         arm = int(step.arm[0])
         values = {"Q": step.Q[0, arm], "r": step.reward[0], "n": step.counts[0, arm]}
         new, label = self.estimates_after(step)[arm], f"Q({self.arms.names[arm]})"
-        return Calc(r"Q \leftarrow Q + (r - Q)/n", "Q + (r - Q)/n", new, values, label)
+        colours: dict[str, Colour] = {"Q": "muted", "result": 0}
+        return Calc(r"Q \leftarrow Q + (r - Q)/n", "Q + (r - Q)/n", new, values, label, colours)
 
-    def question(self, moment: Moment[Pull]) -> Questions:
-        step, arm = moment.step, int(moment.step.arm[0])
-        prompt = (
-            f"Arm {self.arms.names[arm]} has the estimate @Q, and pays @r on its pull number @n. "
-            "What is its new estimate?"
-        )
-        return [Predict(prompt, self.running_mean(step), step.Q[0, arm])]
+    def effect(self, step: Pull) -> int:
+        """Whether the pulled arm's estimate rose (1), fell (−1) or stayed (0)."""
+        return int(np.sign(step.reward[0] - step.Q[0, step.arm[0]]))
 
     def result(self, end: Moment[Pull]) -> Result:
         return {"chances": dict(zip(self.arms.names, self.drawn_with(end.now))), **super().result(end)}

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.arrays import Vector
 from algorithms.bandits.thompson import Belief, Pull, beta_density
 from lessons.kit import Axis, Colour, Hill, Points, Row, Rows, Words, num
-from lessons.multi_armed_bandits.arm_rows import ArmRows
+from lessons.multi_armed_bandits.arm_rows import ArmRows, paid
 from lessons.multi_armed_bandits.arms import Arms
 
 DECIMALS = 2  # of a draw
@@ -36,7 +36,7 @@ class Hills:
         x = Axis("mean reward", 0, 1)
         if not arms.binary:
             x = Axis.around("mean reward", arms.means, [-2.5, 2.5], margin=0.1)
-        self.frame = ArmRows(arms, x, "belief and rewards", KEY)
+        self.frame = ArmRows(arms, x, "belief and rewards", KEY, truth_on_top=True)
         self.across = x.across(201)[1:-1]  # a Beta density can be infinite at its ends
         self.least_height = 2.2 if arms.binary else 0.8  # so that a hill has room to grow as it narrows
 
@@ -88,8 +88,7 @@ class Hills:
 
     def _outcome(self, step: Pull) -> str:
         arm, reward = self.arms.names[int(step.arm[0])], step.reward[0]
-        tick = (" ✓" if reward else " ✗") if self.arms.binary else ""
-        return f"Arm {arm} drew highest, was pulled, and paid {num(reward)}{tick}"
+        return f"Arm {arm} drew highest, was pulled, and {paid(reward, self.arms.binary)}"
 
     def _hill(self, arm: int, seen: Evidence, dim: bool = False) -> Hill:
         return Hill(self.across, self.belief.density(self.across, seen.N[arm], seen.total[arm]), dim=dim)

@@ -18,7 +18,6 @@ from lessons.kit import (
     Predict,
     Questions,
     Result,
-    Rival,
     Setup,
     Working,
     count,
@@ -30,8 +29,6 @@ from lessons.multi_armed_bandits.strategy import StrategyLab, rivals_of
 from lessons.multi_armed_bandits.thompson_sampling.hills import Evidence, Hills, shown_draws
 from lessons.multi_armed_bandits.thompson_sampling.presets import PRESETS
 
-# With a file the default is the other strategies' own, or a comparison would hand it on as the true means.
-THREE_MEANS = replace(MEANS, default=(0.5, 0.3, 0.8), with_file=MEANS.write(MEANS.default))
 FEW_PULLS = replace(PULLS, default=60)
 PRIOR = Numbers(
     "prior", (1, 1), "α and β of every arm's Beta prior; Gaussian arms use N(0, 1)", "2,5", 0.1, 1000, 2
@@ -57,7 +54,7 @@ def belief_for(setup: Setup, arms: Arms) -> Belief:
 
 class ThompsonSampling(StrategyLab[Pull]):
     title = "Thompson sampling"
-    params = [BANDIT, THREE_MEANS, PRIOR, FEW_PULLS, MANY_RUNS]
+    params = [BANDIT, MEANS, PRIOR, FEW_PULLS, MANY_RUNS]
     knob = Knob(PRIOR, "prior", [(1, 1), (2, 2), (5, 5), (10, 10), (20, 20), (50, 50)])
     loops = [thompson]
     presets = PRESETS
@@ -94,10 +91,6 @@ class ThompsonSampling(StrategyLab[Pull]):
             moment.gauge("regret", counts="pulls", optional=True),
             self.regret_plot(moment),
         ]
-
-    def joint_picture(self, moment: Moment[Pull], rival: Rival) -> Chart:
-        """Two sets of hills would not fit, so two priors are compared as two strategies are."""
-        return self.contest(moment, rival).picture()
 
     def opening(self) -> str:
         start = "A flat hill means that we know nothing yet. The algorithm cannot see the true means."

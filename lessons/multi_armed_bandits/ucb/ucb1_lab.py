@@ -1,12 +1,11 @@
 """The UCB1 lab."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Vector
 from algorithms.bandits.regret import lai_robbins, ucb1_bound
 from algorithms.bandits.ucb1 import Pull, choose, confidence, ucb1
 from lessons.kit import (
@@ -14,68 +13,34 @@ from lessons.kit import (
     Calc,
     Chart,
     Choice,
+    Colour,
     Curve,
     InputError,
-    Mark,
+    Knob,
     Moment,
     Number,
-    Pick,
     Plot,
-    Points,
-    Preset,
+    Predict,
     Questions,
     Result,
     Setup,
-    Versus,
-    Whiskers,
     Working,
     count,
-    num,
     tex,
 )
 from lessons.multi_armed_bandits.arms import BANDIT, MANY_RUNS, MEANS, PULLS
 from lessons.multi_armed_bandits.strategy import StrategyLab, rivals_of
+from lessons.multi_armed_bandits.ucb.bound_bars import BONUS, BoundBars, Bounds
+from lessons.multi_armed_bandits.ucb.presets import PRESETS
 
 C = Number("c", 2, "The bonus is √(c ln t / N); UCB1 has c = 2, and 0 is greedy", 0, 20)
 BOUNDS = Choice("bounds", "hidden", "Draw the UCB1 and Lai–Robbins bounds on regret", ("hidden", "shown"))
-PRESETS = [
-    Preset(
-        "Between the bounds",
-        "Over 100 runs the mean regret bends like ln t, above Lai–Robbins and well below UCB1's bound.",
-        {"means": "0.9,0.6", "runs": 100, "pulls": 5000, "bounds": "shown"},
-        lambda run: (
-            lai_robbins(np.array([0.9, 0.6]), 5000)
-            < run.result["regret"]
-            < ucb1_bound(np.array([0.9, 0.6]), 5000) / 2
-        ),
-    ),
-    Preset(
-        "No bonus",
-        "With c = 0 some runs settle on a poor arm for ever, so the mean regret grows in a straight line.",
-        {"runs": 100, "pulls": 5000},
-        lambda run: run.other.result["regret"] > 2 * run.result["regret"],
-        Versus({"c": 0}),
-    ),
-    Preset(
-        "A close call",
-        "A gap of 0.02 is too fine for 1,000 pulls: the worse arm still gets over a third of them.",
-        {"means": "0.5,0.52", "runs": 50},
-        lambda run: run.result["pulls"]["1"] > 1000 / 3,
-    ),
-    Preset(
-        "Against Thompson",
-        "Both curves bend like ln t, but Thompson sampling gives up on poor arms sooner, "
-        "and loses under half as much.",
-        {"runs": 100, "pulls": 2000},
-        lambda run: run.other.result["regret"] < run.result["regret"] / 2,
-        Versus(lab="thompson-sampling"),
-    ),
-]
 
 
 class Ucb1(StrategyLab[Pull]):
     title = "UCB1"
     params = [BANDIT, MEANS, C, PULLS, MANY_RUNS, BOUNDS]
+    knob = Knob(C, "c", [0, 0.1, 0.5, 1, 2, 4, 8])
     rules, loops = [choose], [ucb1]
     presets = PRESETS
     rivals = rivals_of("ucb1")
@@ -90,39 +55,38 @@ class Ucb1(StrategyLab[Pull]):
         self.formula = rf"U_i = \hat R_i + \sqrt{{{tex(self.c)} \ln t / N_i}}"
         self.formulas = [self.formula]
         self.spoken = {**self.spoken, "return": self.spoken_choice}
-        self.y = replace(arms.reward_axis, high=arms.reward_axis.high + 1)
-        if arms.history and not arms.bounded:  # an axis from 0 would hide the bonuses on large rewards
-            self.y = Axis.around("reward", arms.means - 1, arms.means + 3)
+        self.colours = {"mean": 0, "bonus": BONUS}
 
     def steps(self, rng: Generator) -> Iterator[Pull]:
         return ucb1(self.arms.bandit(rng), self.arms.counts, self.arms.totals, self.c)
 
-    def means_and_bonuses(self, step: Pull | None) -> tuple[Vector, Vector]:
-        """Those that this step chose by or, at step 0, that the first will."""
-        if step:
-            return step.mean[0], step.bonus[0]
-        return confidence(self.arms.counts[0], self.arms.totals[0], self.arms.played + 1, self.c)
+    def bounds_after(self, step: Pull | None) -> Bounds:
+        """The first run's bounds in the round after this step, or in the first round."""
+        (counts, totals), t = self.tallies(step), (step.t if step else self.arms.played) + 1
+        return Bounds(t, counts[0], *confidence(counts[0], totals[0], t, self.c))
 
-    def counts_before(self, moment: Moment[Pull]) -> Vector:
-        return np.asarray(self.tallies(moment.before)[0][0])
+    def bars(self, moment: Moment[Pull]) -> BoundBars:
+        return BoundBars(self.arms, self.bounds_after(moment.before), self.bounds_after(moment.now))
 
     def picture(self, moment: Moment[Pull]) -> list[Chart]:
-        if self.bounds_shown:  # three curves need the largest chart
-            return [self.bounded_regret_plot(moment), self.arms_plot(moment.now), *self.more_charts(moment)]
-        return [self.arms_plot(moment.now), self.regret_plot(moment), *self.more_charts(moment)]
+        bars, (gauge, regret, *averages) = self.bars(moment), self.progress(moment)
+        if moment.now:
+            arms = bars.pulled(self.headline(moment), int(moment.now.arm[0]))
+        else:
+            arms = bars.waiting("The arm with the longest bar will be pulled")
+        if self.bounds_shown:
+            return [self.bounded_regret_plot(moment), gauge, arms, *averages]
+        return [arms, gauge, regret, *averages]
 
-    def arms_plot(self, step: Pull | None) -> Plot:
-        mean, bonus = self.means_and_bonuses(step)
-        places, tried = np.arange(len(mean)), np.isfinite(bonus)
-        marks: list[Mark] = [
-            Whiskers(places, np.where(tried, mean, self.y.low), mean + bonus, "bonus", 0),
-            Points(places[tried], mean[tried], "estimate", 0),
-            *self.arms.true_means(),
-        ]
-        if step:
-            arm = int(step.arm[0])
-            marks.append(Points(arm, min(mean[arm] + bonus[arm], self.y.high), "pulled", "warning", "▼"))
-        return Plot("Upper confidence bounds", Axis.of("arm", self.arms.names), self.y, marks)
+    def headline(self, moment: Moment[Pull]) -> str:
+        step, seen = moment.step, self.bounds_after(moment.before)
+        if self.concludes(moment):
+            return f"In the end {self.most_pulled(step)}"
+        arm = int(step.arm[0])
+        why = "had the highest bound" if seen.N[arm] else "was untried, so it went first"
+        if seen.N[arm] and seen.mean[arm] < seen.mean.max():
+            why = "won by its large bonus"
+        return f"Arm {self.arms.names[arm]} {why}, and {self.outcome(step)}"
 
     def bounded_regret_plot(self, moment: Moment[Pull]) -> Plot:
         T = np.maximum(Axis.steps(moment.n, self.limit).across(), 1)
@@ -132,44 +96,65 @@ class Ucb1(StrategyLab[Pull]):
 
     def opening(self) -> str:
         played = self.arms.played
-        text = f"After {count(played, 'recorded pull')}." if played else "No arm has been tried."
-        return f"{text} Each round pulls the arm with the highest bound."
+        start = (
+            f"The bars include {count(played, 'recorded pull')}." if played else "An untried arm goes first."
+        )
+        return (
+            "Each round pulls the arm with the highest bound: its mean so far, plus a bonus for being "
+            f"uncertain. {start} The algorithm cannot see the true means."
+        )
 
     def narration(self, moment: Moment[Pull]) -> str:
-        step, names = moment.step, self.arms.names
-        arm, mean, paid = int(step.arm[0]), step.mean[0], f"It paid {num(step.reward[0])}."
-        if self.counts_before(moment)[arm] == 0:
-            return f"Arm {names[arm]} had never been tried, so its bound was infinite. {paid}"
-        if mean[arm] < mean.max():
-            why = f"explores: arm {names[int(mean.argmax())]} has the better estimate, but this one is less certain"
-        elif (mean == mean.max()).sum() > 1:
-            why = "breaks a tie for the best estimate: no tied arm has had fewer pulls"
+        if self.bounds_shown:
+            return "The regret stays under UCB1's bound on average. Lai–Robbins is the least regret as T → ∞."
+        if self.concludes(moment) and self.c:
+            return (
+                "The arm with most pulls has the smallest bonus. "
+                "The others keep a large bonus, so they are still tried now and then."
+            )
+        seen, arm, names = self.bounds_after(moment.before), int(moment.step.arm[0]), self.arms.names
+        if not seen.N[arm]:
+            return f"Arm {names[arm]} was untried, so its bound was infinite. One pull makes it finite."
+        if seen.mean[arm] < seen.mean.max():
+            best = names[int(seen.mean.argmax())]
+            why = f"Arm {best} had a better mean, but arm {names[arm]} had a larger bonus: this is exploring."
         else:
-            why = "exploits: it has the best estimate as well as the highest bound"
-        return f"Pulling arm {names[arm]} {why}. {paid}"
+            why = f"No arm had a better mean than arm {names[arm]}: this is exploiting."
+        tie = " Of equal bounds, the first wins." if (seen.upper == seen.upper[arm]).sum() > 1 else ""
+        return why + tie
+
+    def bound(self, moment: Moment[Pull]) -> Calc:
+        step, arm = moment.step, int(moment.step.arm[0])
+        values = {"mean": step.mean[0, arm], "c": self.c, "t": step.t, "N": step.counts[0, arm] - 1}
+        upper, label = step.mean[0, arm] + step.bonus[0, arm], f"U({self.arms.names[arm]})"
+        colours: dict[str, Colour] = {"mean": 0, "t": BONUS, "N": BONUS, "result": "now"}
+        return Calc(self.formula, "mean + sqrt(c*ln(t)/N)", upper, values, label, colours)
 
     def working(self, moment: Moment[Pull]) -> Working:
-        step, arm, N = moment.step, int(moment.step.arm[0]), self.counts_before(moment)
-        if N[arm] == 0:
-            return self.formulas
-        values = {"mean": step.mean[0, arm], "c": self.c, "t": step.t, "N": N[arm]}
-        upper, label = step.mean[0, arm] + step.bonus[0, arm], f"U({self.arms.names[arm]})"
-        return [Calc(self.formula, "mean + sqrt(c*ln(t)/N)", upper, values, label)]
+        untried = np.isinf(moment.step.bonus[0]).any()
+        return self.formulas if untried else [self.bound(moment)]
 
     def question(self, moment: Moment[Pull]) -> Questions:
-        step, N = moment.step, self.counts_before(moment)
-        arm = step.arm[0]
-        if not N.all() or (step.mean[0, arm] == step.mean[0].max() and N[arm] == N.min()):
-            return []  # an untried arm wins without any sum, as does one with the best mean and bonus
-        options = [
-            f"arm {name}: mean {num(mean, 4)} after {count(int(n), 'pull')}"
-            for name, mean, n in zip(self.arms.names, step.mean[0], N)
-        ]
-        upper = step.mean[0] + step.bonus[0]
-        # Within rounding of the means shown, a bound ties with the highest.
-        highest = np.flatnonzero(upper >= upper.max() - 2e-4).tolist()
-        return [Pick(f"Round t = {step.t}: which arm is pulled?", options, highest)]
+        bars, arm = self.bars(moment), int(moment.step.arm[0])
+        seen = bars.now
+        if not seen.N.all():
+            return []  # an untried arm wins without any sum
+        shown = seen.mean.round(2)
+        highest = [upper >= upper.max() - 1e-3 for upper in (seen.upper, shown + seen.bonus)]
+        which = bars.frame.pick(
+            "Which arm does UCB1 pull?",
+            np.flatnonzero(highest[0] | highest[1]).tolist(),
+            "The highest mean plus bonus wins, and fewer pulls give a larger bonus.",
+            bars.without_bonuses(f"Round t = {seen.t}: the bonuses are hidden"),
+        )
+        bound = Predict(
+            f"With c = @c, what is the bound of {self.spoken_arm(arm)} in this round?",
+            self.bound(moment),
+            seen={"mean": shown[arm]},
+            with_guess=partial(bars.guessed, f"The bounds in round t = {seen.t}", arm),
+        )
+        return [which, bound]
 
     def result(self, end: Moment[Pull]) -> Result:
-        names, upper = self.arms.names, np.add(*self.means_and_bonuses(end.now))
+        names, upper = self.arms.names, self.bounds_after(end.before).upper
         return {"arm": names[int(upper.argmax())], "bounds": dict(zip(names, upper)), **super().result(end)}
