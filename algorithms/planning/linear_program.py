@@ -22,23 +22,30 @@ class Corner(NamedTuple):
     entered: Mask  # the states whose action this pivot changed
 
 
+class Check(NamedTuple):
+    V: Vector  # the point at which the constraints were checked
+    basis: Indices  # of the next corner
+    entering: Mask  # the states whose action the pivot will change; none at the optimum
+
+
 def violations(Q: Matrix, V: Vector) -> Matrix:
     """By how much each constraint V(s) ≥ Q(s,a) fails; ≤ 0 if it holds."""
     return Q - V[:, None]
 
 
-def simplex(mdp: MDP, mu: Vector, gamma: float, now: Corner, block: bool) -> Iterator[Corner]:
-    """Pivots on the most violated constraint, or on one for each state."""
+def simplex(mdp: MDP, mu: Vector, gamma: float, now: Corner, block: bool) -> Iterator[Check | Corner]:
+    """Checks the constraints, then pivots on the most violated one, or on one for each state."""
     while True:
+        gaps = violations(now.Q + mdp.barred, now.V)
         better = improve(mdp, mdp.always(now.basis), now.V, gamma)
-        if not better.beaten.any():
-            return  # V is feasible, so both programs are solved
         entering = better.beaten
-        if not block and not better.idled:
-            gaps = violations(now.Q + mdp.barred, now.V).max(axis=1)
-            worst = np.where(entering, gaps, -np.inf).argmax()
+        if entering.any() and not block and not better.idled:
+            worst = np.where(entering, gaps.max(axis=1), -np.inf).argmax()
             entering = np.arange(len(mu)) == worst
         basis = np.where(entering, better.policy.argmax(axis=1), now.basis)
+        yield Check(now.V, basis, entering)
+        if not entering.any():
+            return  # V is feasible, so both programs are solved
         now = corner(mdp, mu, gamma, basis, entering)
         yield now
 

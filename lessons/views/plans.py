@@ -21,6 +21,7 @@ from lessons.views.worlds import World
 
 LOOK_AHEAD = r"Q(s,a) = R(s,a) + \gamma \sum P(s' \mid s,a)\, V(s')"
 EVALUATE = rf"V(s) \leftarrow \sum \pi(a \mid s)\, Q(s,a), \quad {LOOK_AHEAD}"
+FOLLOW = r"V(s) = R(s,\pi(s)) + \gamma \sum P(s' \mid s,\pi(s))\, V(s')"
 MDP_COLUMNS = ["state", "action", "next_state", "probability", "reward"]
 TIE = 2e-11
 

@@ -29,8 +29,12 @@ class Solver(Planner[S]):
     def joint_picture(self, moment: Moment[S], rival: Rival) -> Chart:
         """The two worlds alone, since the rest would not fit twice."""
         worlds = self.world_chart(moment), world_of(rival.lab, rival.moment)
-        wide = isinstance(worlds[0], Grid) and self.board.columns > MOST_COLUMNS
-        return Panels([replace(world, title=name) for world, name in zip(worlds, rival.names)], down=wide)
+        panels: list[Chart] = []
+        for world, name in zip(worlds, rival.names):
+            if self.board.small and isinstance(world, Grid):
+                world = replace(world, caption=self.board.pay)
+            panels.append(replace(world, title=name))
+        return Panels(panels, down=self.board.columns > MOST_COLUMNS)
 
     def difference(self, moment: Moment[S], rival: Rival) -> str:
         if not (moment.n and rival.moment.n):

@@ -16,7 +16,7 @@ from algorithms.errors import Unsolvable
 from algorithms.planning.bellman import action_values
 from algorithms.planning.chains import state_distributions
 from algorithms.planning.improvement import Improvement
-from algorithms.planning.linear_program import first_corner, simplex
+from algorithms.planning.linear_program import Corner, first_corner, simplex
 from algorithms.planning.policy_evaluation import (
     exact_values,
     in_place_sweeps,
@@ -56,6 +56,10 @@ def dense(mdp):
     return np.einsum("sak,sakt->sat", mdp.probability, np.eye(len(mdp.states))[mdp.successor])
 
 
+def pivots(mdp, mu, gamma, first, block):
+    return [step for step in simplex(mdp, mu, gamma, first, block) if isinstance(step, Corner)]
+
+
 def every_planner(mdp, gamma):
     mu = ~mdp.terminal / (~mdp.terminal).sum()
     first = first_corner(mdp, mu, gamma)
@@ -64,7 +68,7 @@ def every_planner(mdp, gamma):
         last(value_iteration(mdp, gamma, 1e-9)).V,
         last(policy_search(mdp, gamma)).best,
         *(last(policy_iteration(mdp, mdp.uniform_policy(), gamma, 1, rough=r)).V for r in (False, True)),
-        *(last([first, *simplex(mdp, mu, gamma, first, block)]).V for block in (False, True)),
+        *(last([first, *pivots(mdp, mu, gamma, first, block)]).V for block in (False, True)),
     ]
 
 
@@ -77,7 +81,7 @@ def test_every_planner_and_the_occupancies_agree_with_scipy(seed, gamma):
     for values in every_planner(mdp, gamma):
         assert values == pytest.approx([*V, 0], abs=1e-7)
     first = first_corner(mdp, mu, gamma)
-    end = last([first, *simplex(mdp, mu, gamma, first, False)])
+    end = last([first, *pivots(mdp, mu, gamma, first, False)])
     occupancy = (end.occupancy[:, None] * mdp.always(end.basis))[s, a]
     assert -rows.T @ occupancy == pytest.approx(mu[:4])
     assert occupancy.min() >= 0 and occupancy @ mdp.R[s, a] == pytest.approx(mu[:4] @ V)
@@ -123,7 +127,7 @@ def test_single_pivots_take_the_most_violated_constraint_first():
     gains = {"a": 2, "b": 5, "c": 1}
     outcomes = [(s, a, "end", 1, r) for s, gain in gains.items() for a, r in (("poor", 0), ("good", gain))]
     mdp, mu = from_outcomes(outcomes), np.array([1, 1, 1, 0]) / 3
-    corners = simplex(mdp, mu, 0.9, first_corner(mdp, mu, 0.9), block=False)
+    corners = pivots(mdp, mu, 0.9, first_corner(mdp, mu, 0.9), block=False)
     assert [mdp.states[corner.entered.argmax()] for corner in corners] == ["b", "a", "c"]
 
 
@@ -213,7 +217,7 @@ def scattered(chances, scale=1, S=1500):
 def test_scattered_links_are_solved_by_iteration_as_by_elimination(chances, gamma, scale):
     mdp = scattered(chances, scale)
     mu = ~mdp.terminal / (~mdp.terminal).sum()
-    end = last(simplex(mdp, mu, gamma, first_corner(mdp, mu, gamma), block=True))
+    end = last(pivots(mdp, mu, gamma, first_corner(mdp, mu, gamma), block=True))
     P, R = mdp.under(mdp.always(end.basis))
     A = np.eye(len(R)) - gamma * P.toarray()
     assert not SparseSystem(csr_array(A)).direct

@@ -6,81 +6,54 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.planning.bellman import (
-    look_ahead,
-)
-from algorithms.planning.linear_program import Corner, corner, first_corner, program_size, simplex, violations
+from algorithms.planning.bellman import look_ahead
+from algorithms.planning.linear_program import corner, first_corner, program_size, simplex, violations
+from lessons.dynamic_programming.linear_programming.constraints import MOST_LISTED, listed, name
 from lessons.dynamic_programming.linear_programming.feasible_plane import FeasiblePlane
+from lessons.dynamic_programming.linear_programming.predictions import about_a_check, about_a_pivot
+from lessons.dynamic_programming.linear_programming.presets import PRESETS
+from lessons.dynamic_programming.linear_programming.stages import Stage, stages
 from lessons.kit import (
     Calc,
     Chart,
     Choice,
     Moment,
+    Panels,
     Predict,
-    Preset,
     Questions,
     Result,
     Setup,
-    Tally,
     Tracked,
-    Versus,
     Working,
     count,
     num,
+    numbered,
 )
 from lessons.views.decision_problems import PROBLEM
-from lessons.views.planner import Planner
-from lessons.views.plans import (
-    busiest,
-    mean_value,
-    progress,
-    solution,
-)
+from lessons.views.plans import LOOK_AHEAD, mean_value, one_action, solution
+from lessons.views.solver import Solver
 from lessons.views.worlds import GAMMA, MAP, SLIP
 
+WORLD = replace(PROBLEM, default="two-states")
 PIVOTS = Choice(
     "pivots",
     "single",
-    "Change one state's action a step, or every state's (the default past 200 states)",
+    "Change one state's action a pivot, or every state's (the default past 200 states)",
     ("single", "block"),
 )
-PRIMAL = r"\min \sum_s \mu(s) V(s) \quad \text{with every} \quad V(s) \ge Q(s,a)"
-VIOLATION = r"\text{violation} = Q(s,a) - V(s)"
+PRIMAL = r"\min \sum \mu(s) V(s) \quad \text{with every} \quad V(s) \ge Q(s,a)"
+TIGHT = rf"\text{{tight: }} V(s) = {LOOK_AHEAD}"
 MOST_FOR_SINGLE = 200
-PRESETS = [
-    Preset(
-        "Where time is spent",
-        "The occupancies add up to 1/(1 − γ) = 10, and most of that is spent running a good machine.",
-        {"world": "three-states"},
-        lambda run: (
-            run.result["occupancy"]["good"]["run"] > 7
-            and np.isclose(run.result["primal"], run.result["dual"])
-        ),
-    ),
-    Preset(
-        "One pivot at a time",
-        "Single pivots fix one cell a step, which scales badly. Block pivots are policy iteration.",
-        {"world": "cliff"},
-        lambda run: run.end.n > 2 * run.other.end.n,
-        Versus({"pivots": "block"}),
-    ),
-]
 
 
-class LinearProgram(Planner[Corner]):
+class LinearProgram(Solver[Stage]):
     title = "The linear program"
-    params = [
-        replace(PROBLEM, default="two-states"),
-        GAMMA,
-        PIVOTS,
-        replace(SLIP, when={"world": "maze"}),
-        MAP,
-    ]
+    params = [WORLD, GAMMA, PIVOTS, replace(SLIP, when={"world": "maze"}), MAP]
     rules, loops = [violations, look_ahead], [simplex, corner]
-    formulas = [PRIMAL]
+    formulas = [PRIMAL, LOOK_AHEAD]
     presets = PRESETS
     rivals = ["policy-iteration", "value-iteration"]
-    limit = 100_000
+    limit = 200_000
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -90,56 +63,82 @@ class LinearProgram(Planner[Corner]):
         large = self.variables > MOST_FOR_SINGLE
         self.pivots = "block" if large and "pivots" not in setup.given else setup[PIVOTS]
         self.adjusted = {**self.adjusted, "pivots": self.pivots}
-        self.first = first_corner(self.mdp, self.mu, self.gamma)
-        self.plane = None
-        if self.variables == 2:
-            self.plane = FeasiblePlane(self.mdp, self.gamma, [self.first, *self._corners()])
+        first = first_corner(self.mdp, self.mu, self.gamma)
+        self.start, self.plane = Stage(first, first, 0), None
+        if self.variables == 2 and self.constraints <= MOST_LISTED:
+            path = [stage.now.V for stage in self._stages() if stage.check]
+            self.plane = FeasiblePlane(self.mdp, self.gamma, path)
 
-    def steps(self, rng: Generator) -> Iterator[Corner]:
-        return self._corners()
+    def steps(self, rng: Generator) -> Iterator[Stage]:
+        return self._stages()
 
-    def picture(self, moment: Moment[Corner]) -> list[Chart]:
-        now = moment.now or self.first
-        values = self.world.chart("Values and basis", now.V, self.mdp.always(now.basis) > 0, now.entered)
-        side: list[Chart] = [self._violations(now)] if self.constraints <= 10 else []
-        side += [self._occupancies(now), progress(moment, self.limit)]
-        return [self.plane.plot(moment.n), *side, values] if self.plane else [values, *side]
+    def picture(self, moment: Moment[Stage]) -> list[Chart]:
+        stage, world = moment.now or self.start, self.world_chart(moment)
+        panels = [self.plane.plot(stage) if self.plane else world]
+        if self.constraints <= MOST_LISTED:
+            panels.append(listed(self.mdp, stage, drawn=self.plane is not None))
+        main = Panels(panels, (2, 1)[: len(panels)], title=self._headline(stage))
+        occupancy = self.world.chart("Occupancy λ", stage.now.occupancy)
+        return [main, moment.gauge("value", "objective Σ μV", optional=True), occupancy]
+
+    def world_chart(self, moment: Moment[Stage]) -> Chart:
+        stage = moment.now or self.start
+        marked = stage.check.entering if stage.check else stage.now.entered
+        return self.board.plain(stage.now.V, self.mdp.always(stage.now.basis) > 0, marked=marked)
 
     def opening(self) -> str:
-        size = f"{count(self.variables, 'variable')}, {count(self.constraints, 'constraint')}."
-        if next(self._corners(), None) is None:
-            return f"{size} {self._optimum(self.first)}"
-        return f"{size} The first corner is one policy; its V still violates a constraint."
+        size = f"{count(self.variables, 'variable')} and {count(self.constraints, 'constraint')}"
+        return f"There are {size}. V starts at one policy's values."
 
-    def narration(self, moment: Moment[Corner]) -> str:
-        now, before, actions = moment.step, moment.before or self.first, self.mdp.actions
-        (s, _), others = self._pivot(moment), int(now.entered.sum()) - 1
-        text = f"In {self.world.place(s)}, {actions[now.basis[s]]} replaces {actions[before.basis[s]]}"
-        if others > 0:
-            text += f", and {count(others, 'more state')} pivot too"
-        if moment.stopped == "finished":
-            return f"{text}. {self._optimum(now)}"
-        return f"{text}. The objective is now {num(self.mu @ now.V)}."
+    def narration(self, moment: Moment[Stage]) -> str:
+        stage, actions = moment.step, self.mdp.actions
+        if stage.optimal:
+            return "Nothing is violated, so this is V*. Tight constraints are the best actions."
+        s, a = stage.entering
+        place = self.world.place(s)
+        if stage.check:
+            return f"In {place}, {actions[a]} has a higher Q than the state's V, so V is too low."
+        others = int(stage.now.entered.sum()) - 1
+        text = f"In {place}, {actions[a]} replaces {actions[stage.before.basis[s]]}"
+        text += f", and so on in {count(others, 'more state')}" if others else ""
+        return f"{text}. V now holds the values of this new policy."
 
-    def working(self, moment: Moment[Corner]) -> Working:
-        before, (s, gap) = moment.before or self.first, self._pivot(moment)
-        Q = self.world.look_ahead(s, int(moment.step.basis[s]), before.V, self.gamma, before.Q)
-        return [Calc(PRIMAL, f"{Q.expression} - V", gap, {**Q.values, "V": before.V[s]}, "Q − V")]
+    def working(self, moment: Moment[Stage]) -> Working:
+        stage = moment.step
+        if not stage.check:
+            s, a = stage.entering
+            tight, _ = one_action(self.world, s, a, stage.now.V, self.gamma, stage.now.V[s], TIGHT)
+            return [replace(tight, colours={"result": "now"})]
+        if not stage.optimal:
+            return [self._gap(stage)]
+        total = {"total": stage.now.V.sum()} if len(self.live) > 3 else numbered("v", stage.now.V[self.live])
+        expression = f"({' + '.join(total)})/{self.variables}"
+        return [Calc(PRIMAL, expression, self.mu @ stage.now.V, total, "Σ μV")]
 
-    def question(self, moment: Moment[Corner]) -> Questions:
-        before, (s, gap) = moment.before or self.first, self._pivot(moment)
-        a = moment.step.basis[s]
-        ask = (
-            f"In {self.world.place(s)}, V = @V, and {self.mdp.actions[a]} has Q = @Q. "
-            "By how much is V ≥ Q violated?"
-        )
-        return [Predict(ask, Calc(VIOLATION, "Q - V", gap, {"Q": before.Q[s, a], "V": before.V[s]}))]
+    def question(self, moment: Moment[Stage]) -> Questions:
+        stage, mdp = moment.step, self.mdp
+        if not stage.check:
+            return about_a_pivot(self.plane, stage) if self.plane else []
+        s, a = stage.entering
+        if stage.optimal or stage.gaps[s, a] <= 0:
+            return []
+        if self.plane:
+            chances = mdp.P[[a * len(mdp.states) + s]].toarray()[0]
+            outcomes = [
+                mdp.states[to] + (f" (chance {num(p, 6)})" if p < 1 else "")
+                for to, p in enumerate(chances)
+                if p
+            ]
+            return about_a_check(self.plane, stage, self._gap(stage), " or ".join(outcomes))
+        calc = self._gap(stage)
+        _, given = one_action(self.world, s, a, stage.now.V, self.gamma, 0, "")
+        return [Predict(f"{given} There V = @V. What is Q − V?", calc)]
 
-    def track(self, step: Corner | None) -> Tracked:
-        return {"value": mean_value(self.mdp, (step or self.first).V)}
+    def track(self, step: Stage | None) -> Tracked:
+        return {"value": round(mean_value(self.mdp, (step or self.start).now.V), 12)}
 
-    def result(self, end: Moment[Corner]) -> Result:
-        mdp, now = self.mdp, end.now or self.first
+    def result(self, end: Moment[Stage]) -> Result:
+        mdp, now = self.mdp, (end.now or self.start).now
         return {
             **solution(self.world, now.V, self.gamma),
             "occupancy": {mdp.states[s]: {mdp.actions[now.basis[s]]: now.occupancy[s]} for s in self.live},
@@ -147,31 +146,32 @@ class LinearProgram(Planner[Corner]):
             "dual": now.occupancy @ mdp.R[np.arange(len(now.V)), now.basis],
         }
 
-    def _corners(self) -> Iterator[Corner]:
-        return simplex(self.mdp, self.mu, self.gamma, self.first, self.pivots == "block")
+    def _stages(self) -> Iterator[Stage]:
+        run = simplex(self.mdp, self.mu, self.gamma, self.start.now, self.pivots == "block")
+        return stages(run, self.start)
 
-    def _pivot(self, moment: Moment[Corner]) -> tuple[int, float]:
-        """Of the states that changed action, the one whose constraint was most violated, and by how much."""
-        now, before = moment.step, moment.before or self.first
-        gaps = violations(before.Q, before.V)[np.arange(len(now.V)), now.basis]
-        s = busiest(self.mdp, np.where(now.entered, gaps, -np.inf))
-        return s, gaps[s]
+    def _headline(self, stage: Stage) -> str:
+        if stage.optimal:
+            return "Check: every constraint holds. V* is the lowest feasible point"
+        if not (stage.check or stage.pivots):
+            return "Each action demands V ≥ Q. Find the lowest V that meets every demand"
+        constraint = name(self.mdp, *stage.entering)
+        if not stage.check:
+            return f"Pivot {stage.pivots}: V moves until '{constraint}' is tight"
+        if stage.gaps[stage.entering] <= 0:
+            return f"Check: with γ = 1, '{constraint}' does better by earning 0 for ever"
+        return f"Check: V is not feasible, and '{constraint}' is violated most"
 
-    def _optimum(self, now: Corner) -> str:
-        return f"No constraint is violated, so this is V*. Both objectives are {num(self.mu @ now.V)}."
-
-    def _occupancies(self, now: Corner) -> Chart:
-        if self.variables > 8:
-            return self.world.chart("Occupancy λ", now.occupancy)
-        names = [f"{self.mdp.states[s]}: {self.mdp.actions[now.basis[s]]}" for s in self.live]
-        marked = np.flatnonzero(now.entered[self.live]).tolist()
-        return Tally("Occupancy λ", names, now.occupancy[self.live], float(now.occupancy.sum()), marked)
-
-    def _violations(self, now: Corner) -> Tally:
-        mdp = self.mdp
-        names = [f"{mdp.states[s]}: {mdp.actions[a]}" for s, a in np.argwhere(mdp.allowed).tolist()]
-        gaps = violations(now.Q, now.V)[mdp.allowed].round(9)
-        colours = ["bad" if gap > 0 else "good" for gap in gaps]
-        return Tally(
-            "Q − V: violated above 0", names, gaps, float(np.abs(gaps).max()) or 1, (), colours, True
+    def _gap(self, stage: Stage) -> Calc:
+        """By how much the constraint that will enter is violated."""
+        now, (s, a) = stage.now, stage.entering
+        Q = self.world.look_ahead(s, a, now.V, self.gamma, now.Q)
+        values = {**Q.values, "V": now.V[s]}
+        return Calc(
+            LOOK_AHEAD,
+            f"{Q.expression} - V",
+            stage.gaps[s, a],
+            values,
+            "Q − V",
+            {"V": "now", "result": "bad"},
         )

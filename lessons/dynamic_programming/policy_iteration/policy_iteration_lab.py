@@ -42,7 +42,7 @@ from lessons.kit import (
 )
 from lessons.views.decision_problems import POLICY, PROBLEM, read_policy
 from lessons.views.planner import Planner
-from lessons.views.plans import LOOK_AHEAD, mean_value, policy_backup, progress, solution
+from lessons.views.plans import FOLLOW, LOOK_AHEAD, mean_value, policy_backup, progress, solution
 from lessons.views.solver import world_of
 from lessons.views.worlds import GAMMA, MAP, SLIP
 
@@ -60,7 +60,6 @@ EVALUATION = Choice(
 FIRST_POLICY = replace(
     POLICY, help="The first policy: uniform, one action, or an action for each state", example="up"
 )
-FOLLOW = r"V(s) = R(s,\pi(s)) + \gamma \sum P(s' \mid s,\pi(s))\, V(s')"
 IMPROVE = rf"\pi'(s) = \argmax Q(s,\cdot), \quad {LOOK_AHEAD}"
 
 

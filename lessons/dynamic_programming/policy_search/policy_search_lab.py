@@ -6,72 +6,32 @@ from dataclasses import replace
 
 from numpy.random import Generator
 
-from algorithms.arrays import Mask, Vector
-from algorithms.planning.bellman import (
-    action_values,
-)
 from algorithms.planning.policy_evaluation import closed_form, exact_values
-from algorithms.planning.policy_search import Trial, count_policies, policy_search
-from lessons.kit import (
-    Calc,
-    Chart,
-    InputError,
-    Moment,
-    Points,
-    Predict,
-    Preset,
-    Questions,
-    Result,
-    Setup,
-    Tracked,
-    Versus,
-    Working,
-    num,
-)
+from algorithms.planning.policy_search import count_policies, policy_search
+from lessons.dynamic_programming.policy_search.picture import Ranking, written
+from lessons.dynamic_programming.policy_search.predictions import about_a_trial
+from lessons.dynamic_programming.policy_search.presets import PRESETS
+from lessons.dynamic_programming.policy_search.search import NOT_STARTED, Numbered, Search, searches
+from lessons.kit import Chart, InputError, Moment, Panels, Questions, Result, Setup, Tracked, Working
 from lessons.views.decision_problems import PROBLEM
-from lessons.views.planner import Planner
-from lessons.views.plans import (
-    greedy,
-    mean_value,
-    one_action,
-    progress,
-    solution,
-)
+from lessons.views.plans import FOLLOW, mean_value, one_action, solution
+from lessons.views.solver import Solver
 from lessons.views.worlds import GAMMA, MAP, SLIP
 
 SMALL_PROBLEM = replace(PROBLEM, default="three-states", options=("two-states", "three-states", "ledge"))
-BELLMAN = r"V^\pi(s) = R(s,\pi(s)) + \gamma \sum_{s'} P(s' \mid s,\pi(s))\, V^\pi(s')"
 MOST_POLICIES = 20_000
-PRESETS = [
-    Preset(
-        "Short-sighted",
-        "The same 8 policies, ranked anew: at γ = 0.3 no repair pays for itself.",
-        {"gamma": 0.3},
-        lambda run: all(best == ["run"] for best in run.result["policy"].values()),
-    ),
-    Preset(
-        "Four cells: 256",
-        "Four free cells already make 256 policies. The simplex method gets there in under 10 steps.",
-        {"world": "ledge"},
-        lambda run: (
-            run.end.n == 256 and run.other.end.n < 10 and run.result["policy"] == run.other.result["policy"]
-        ),
-        Versus(lab="linear-program"),
-    ),
-]
 
 
-class PolicySearch(Planner[Trial]):
+class PolicySearch(Solver[Search]):
     title = "Policy search"
     params = [SMALL_PROBLEM, GAMMA, replace(SLIP, when={"map": "SG"}), replace(MAP, example="S.G")]
     rules, loops = [closed_form], [policy_search, exact_values]
-    formulas = [BELLMAN]
+    formulas = [FOLLOW]
     presets = PRESETS
     rivals = ["policy-iteration", "value-iteration", "linear-program"]
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.first_live = int(self.mdp.terminal.argmin())  # the working is about this state
         self.total = self.limit = total = count_policies(self.mdp)
         if total > MOST_POLICIES:
             size = f"{total:,}" if total < 10**15 else f"about 10^{math.log10(total):.0f}"
@@ -79,78 +39,74 @@ class PolicySearch(Planner[Trial]):
                 f"This problem has {size} policies, and policy search tries at most {MOST_POLICIES:,}; "
                 "use policy-iteration."
             )
+        self.ranking = Ranking(self.board, self.gamma, total)
 
-    def steps(self, rng: Generator) -> Iterator[Trial]:
-        return policy_search(self.mdp, self.gamma)
+    def steps(self, rng: Generator) -> Iterator[Search]:
+        return searches(policy_search(self.mdp, self.gamma))
 
-    def picture(self, moment: Moment[Trial]) -> list[Chart]:
-        total, tried = self.total, moment.curve("tried")
-        plot = progress(
-            moment, total, Points(tried.x, tried.y, "tried", "muted", "●" if total <= 20 else "·")
-        )
-        if moment.now is None:
-            return [self.world.chart("No policy yet", self.V0), plot]
-        V, used = self._shown(moment)
-        title = f"Policy {moment.n:,} of {total:,}" if _winner(moment) is None else f"The best of {total:,}"
-        return [self.world.chart(title, self.V0 if V is None else V, used), plot]
+    def picture(self, moment: Moment[Search]) -> list[Chart]:
+        shown, world = _shown(moment), self.world_chart(moment)
+        rows = self.ranking.rows(moment.now or NOT_STARTED, moment.stopped == "finished")
+        table = self.ranking.table(shown.number, shown.trial.V) if shown else self.ranking.table(1, None)
+        top = world if self.world.grid else table
+        main = Panels([top, rows], (5, 11), down=True, title=self._headline(moment))
+        best = moment.gauge("value", "best mean value", "policy", optional=True)
+        return [main, best, table if self.world.grid else replace(world, title="The policy's chain")]
+
+    def world_chart(self, moment: Moment[Search]) -> Chart:
+        return self.ranking.world(_shown(moment))
 
     def opening(self) -> str:
-        return f"There are {self.total:,} deterministic policies. Each step solves for the values of the next one."
+        return "A policy gives each state one action. Each step evaluates one policy."
 
-    def narration(self, moment: Moment[Trial]) -> str:
-        mdp, now, winner = self.mdp, moment.step, _winner(moment)
-        if winner is not None:
-            mean = num(mean_value(mdp, winner))
-            return f"All are tried. The winner has mean value {mean}, and is best in every state."
-        if now.V is None or now.best is None:
-            return "With γ = 1 this policy never ends and has no values, so it is passed over."
-        verdict = "the best so far" if now.record else f"no better than {num(mean_value(mdp, now.best))}"
-        return f"This policy's mean value is {num(mean_value(mdp, now.V))}: {verdict}."
-
-    def working(self, moment: Moment[Trial]) -> Working:
-        V, used = self._shown(moment)
+    def narration(self, moment: Moment[Search]) -> str:
+        search, V = moment.step, moment.step.last.V
+        if moment.stopped == "finished" and search.best:
+            return "No other policy has a higher value in any state, so the winner is optimal."
         if V is None:
+            return "With γ = 1 this policy never ends and has no values, so it is passed over."
+        verdict = "kept as the best so far" if search.last.record else "thrown away"
+        return f"This policy's mean value is {written(mean_value(self.mdp, V))}, so it is {verdict}."
+
+    def working(self, moment: Moment[Search]) -> Working:
+        shown = _shown(moment)
+        if shown is None or (V := shown.trial.V) is None:
             return self.formulas
-        s = self.first_live
-        calc, _ = one_action(self.world, s, int(used[s].argmax()), V, self.gamma, V[s], BELLMAN)
+        s = self.ranking.focus(shown.number)
+        calc, _ = one_action(self.world, s, int(shown.trial.policy[s].argmax()), V, self.gamma, V[s], FOLLOW)
         return [calc]
 
-    def question(self, moment: Moment[Trial]) -> Questions:
-        mdp, s, V = self.mdp, self.first_live, moment.step.V
-        if V is None or _winner(moment) is not None:
+    def question(self, moment: Moment[Search]) -> Questions:
+        if moment.stopped:  # the picture then shows the winner
             return []
-        a = int(moment.step.policy[s].argmax())
-        chance, successor = mdp.probability[s, a], mdp.successor[s, a]
-        stay, others = chance @ (successor == s), (chance * V[successor]) @ (successor != s)
-        if self.gamma * stay > 1 - 1e-9:  # then the equation is V = V
-            return []
-        values = {"R": mdp.R[s, a], "gamma": self.gamma, "stay": stay, "others": others}
-        calc = Calc(BELLMAN, "(R + gamma*others)/(1 - gamma*stay)", V[s], values, f"V({mdp.states[s]})")
-        ask = (
-            f"In {self.world.place(s)}, the next policy takes {mdp.actions[a]}: R = @R, and it stays there with "
-            "chance @stay. Over the other states, Σ P·V = @others; γ = @gamma. Solve for the state's value."
-        )
-        return [Predict(ask, calc)]
+        return about_a_trial(self.ranking, self.gamma, moment.step, moment.before or NOT_STARTED)
 
-    def track(self, step: Trial | None) -> Tracked:
-        best, V = (step.best, step.V) if step else (None, None)
-        return {
-            "value": math.nan if best is None else mean_value(self.mdp, best),
-            "tried": math.nan if V is None else mean_value(self.mdp, V),
-        }
+    def track(self, step: Search | None) -> Tracked:
+        best = step.last.best if step else None
+        return {"value": math.nan if best is None else mean_value(self.mdp, best)}
 
-    def result(self, end: Moment[Trial]) -> Result:
-        V = self.V0 if end.now is None or end.now.best is None else end.now.best
-        return {**solution(self.world, V, self.gamma), "policies": self.total}
+    def result(self, end: Moment[Search]) -> Result:
+        best = end.now.last.best if end.now else None
+        return {**solution(self.world, self.V0 if best is None else best, self.gamma), "policies": self.total}
 
-    def _shown(self, moment: Moment[Trial]) -> tuple[Vector | None, Mask]:
-        """The values and actions of the policy just tried; at the end, those of the winner."""
-        winner = _winner(moment)
-        if winner is None:
-            return moment.step.V, moment.step.policy > 0
-        return winner, greedy(self.mdp, action_values(self.mdp, winner, self.gamma), self.gamma)
+    def _headline(self, moment: Moment[Search]) -> str:
+        search = moment.now
+        if search is None:
+            return f"There are {self.total:,} policies. Find the values of each, and keep the best"
+        if moment.stopped == "finished" and search.best:
+            return f"All {self.total:,} are tried: policy {search.best.number:,} is the best, in every state"
+        policy, old = f"Policy {moment.n:,} of {self.total:,}", search.old_best
+        if search.last.V is None:
+            return f"{policy} never ends"
+        if old is None:
+            return f"{policy} is solved for its values, and is the best so far"
+        if search.last.record:
+            return f"{policy} beats policy {old.number:,}, and is the new best"
+        return f"{policy} does not beat policy {old.number:,}, the best so far"
 
 
-def _winner(moment: Moment[Trial]) -> Vector | None:
-    """The best values, once every policy has been tried."""
-    return moment.step.best if moment.stopped == "finished" else None
+def _shown(moment: Moment[Search]) -> Numbered | None:
+    """The policy just tried; at the end, the winner."""
+    if moment.now is None:
+        return None
+    return moment.now.best if moment.stopped == "finished" else moment.now.page[-1]
