@@ -10,15 +10,15 @@ from lessons.kit import Axis, Curve, Label, Mark, Plot, Points, Regions, Rings, 
 
 MOST_LISTED = 10  # samples that get a line each
 MOST_DRAWN = 200  # of each class
-LINES = 16
-TOP, BOTTOM = 12, 2  # the lines between which the samples and the threshold lie
+LINES = 14  # what a small window has while a question is asked
+TOP, BOTTOM = 11, 1  # the lines between which the samples and the threshold lie
 COLUMNS = (1.5, 0.5)  # the middles of the negatives' column and of the positives'
 RIGHT, WRONG = 2, 6
 CELLS = (  # each one's name and meaning, its true class, and its line
-    ("TP", "found", 1, 14),
-    ("FP", "false alarms", 0, 14),
-    ("FN", "missed", 1, 1),
-    ("TN", "rightly passed", 0, 1),
+    ("TP", "found", 1, TOP + 1),
+    ("FP", "false alarm", 0, TOP + 1),
+    ("FN", "missed", 1, 0),
+    ("TN", "rejected", 0, 0),
 )
 
 
@@ -39,9 +39,10 @@ class Quadrants:
     def _heights(self, threshold: float) -> tuple[Vector, float]:
         """Of the samples, in order of score, and of the threshold, which has a line to itself."""
         N, above = len(self.t), self.scores >= threshold
-        lines = np.linspace(TOP - 1, BOTTOM, N)
-        level = TOP - (TOP - BOTTOM) * above.sum() / N
-        return lines + above, level
+        if self.listed:
+            return np.linspace(TOP - 1, BOTTOM, N) + above, TOP - (TOP - BOTTOM) * above.sum() / N
+        level = TOP - 1 - (TOP - BOTTOM - 2) * above.sum() / N
+        return np.linspace(TOP - 2, BOTTOM, N) + 2 * above, level
 
     def plot(self, cut: Cut, ringed: float) -> Plot:
         """The samples whose score is `ringed` are picked out."""
@@ -60,21 +61,22 @@ class Quadrants:
             Label(COLUMNS[0], LINES - 1, "truly negative ●", 0),
         ]
         for name, meaning, k, line in CELLS:
-            marks.append(Label(COLUMNS[k], line, f"{name} = {getattr(cut.matrix, name):,}"))
-            marks.append(Label(COLUMNS[k], line - 1, meaning, "muted"))
+            marks.append(Label(COLUMNS[k], line, f"{meaning}: {name} = {getattr(cut.matrix, name):,}"))
         for k, rows in enumerate(self.drawn):
             marks.append(Points(self.x[rows], y[rows], colour=k, glyph="●▲"[k]))
         if self.listed:
             for x, height, score in zip(self.x, y, self.scores):
                 marks.append(Label(x + 0.3, height, num(score), "now" if score == ringed else "text"))
-        picked = np.flatnonzero(self.scores == ringed)[:MOST_LISTED]
-        marks.append(Rings(self.x[picked], y[picked]))
+            picked = self.scores == ringed
+            marks.append(Rings(self.x[picked], y[picked]))
         return Plot("", Axis("", 0, 2), Axis("", -0.5, LINES - 0.5), marks, bare=True)
 
 
 def roc_plot(rates: Vector, recalls: Vector, area: float | None = None) -> Plot:
     """The curve through these points, with its last move lit or, once it is whole, its area."""
     marks: list[Mark] = [Curve(rates, recalls, colour="text")]
+    if area is not None and len(rates) > MOST_LISTED + 1:
+        marks.insert(0, Curve([0, 1], [0, 1], colour="muted", dotted=True))
     if len(rates) <= MOST_LISTED + 1:
         for k, moved in enumerate((np.diff(rates) > 0, np.diff(recalls) > 0)):
             marks.append(Points(rates[1:][moved], recalls[1:][moved], colour=k, glyph="●▲"[k]))
@@ -96,7 +98,9 @@ def roc_plot(rates: Vector, recalls: Vector, area: float | None = None) -> Plot:
 
 
 def roc_axes(marks: Sequence[Mark]) -> Plot:
-    return Plot("ROC curve", Axis("false positive rate", -0.08, 1.05), Axis("recall", -0.04, 1.04), marks)
+    return Plot(
+        "ROC curve", Axis("false positive rate", -0.08, 1.05), Axis("recall (TP rate)", -0.04, 1.04), marks
+    )
 
 
 def direction(upwards: bool, rightwards: bool) -> str:

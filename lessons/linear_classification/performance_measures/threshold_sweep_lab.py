@@ -213,10 +213,14 @@ class ThresholdSweep(Lab[Cut]):
             scale = Tally(
                 name, ["yours", "true"], [guess[0], getattr(cut, name)], 1, colours=["guess", "now"]
             )
-            return Panels([quadrants, scale], (6, 5), title=self.headline(moment))
+            return Panels(
+                [quadrants, Panels([roc_plot(rates, recalls), scale], (3, 1), down=True)],
+                (6, 5),
+                title=self.headline(moment),
+            )
 
         ratio = Predict(
-            f"The threshold has dropped. What is the {name} now, from 0 to 1?",
+            f"What is the {name} now, from 0 to 1?",
             _worked_ratios(cut)[name],
             seen=cut.matrix._asdict(),
             picture=Panels(
@@ -236,11 +240,11 @@ class ThresholdSweep(Lab[Cut]):
         roc = Curve(rates[:-1], recalls[:-1], colour="text"), Points(x, y, colour="now", glyph="○")
         pick = Pick(
             "The threshold drops past the ringed sample. Which way does the ROC curve move?",
-            ["up", "right"],
+            ["a step up", "a step to the right"],
             [alarms],
             [(x, y + 1 / self.P), (x + 1 / self.N, y)],
             panel=1,
-            why="A positive adds to TP and raises recall. A negative adds to FP.",
+            why="A ▲ adds to TP, and a ● adds to FP.",
             picture=Panels(
                 [quadrants, roc_axes(roc)], (6, 5), title="The ringed sample is the next to be called +"
             ),

@@ -69,4 +69,6 @@ def distance_rows(title: str, distances: Mapping[int, Vector], ratios: Vector) -
         counts, _ = np.histogram(each / each.max(), BINS, (0, 1))
         bars = Bars((np.arange(BINS) + 0.5) / BINS, counts / counts.max(), colour=colour, width=1 / BINS)
         rows.append(Row(f"M = {M}", [bars], (0, 1.2), notes=[f"{ratios[M]:.0%}"], colour=colour))
-    return Rows(title, Axis("", 0, 1, names=("0", "farthest")), rows, heading="nearest")
+    rows = rows or [Row(f"M = {M}", [], notes=["?"], colour="muted") for M in LANDMARKS]
+    axis = Axis("", 0, 1, names=("0", "100%"))
+    return Rows(title, axis, rows, heading="nearest", caption="100% is the farthest point's distance")

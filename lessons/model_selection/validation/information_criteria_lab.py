@@ -141,9 +141,12 @@ class InformationCriteria(Lab[Scored]):
     def _saving(self, d: int) -> float:
         return float(max(self.bars.errors[d - 1] - self.bars.errors[d], 0))
 
+    def _saving_in_words(self, d: int) -> str:
+        return num(self._saving(d), 2) if self._saving(d) > self.bars.charge / 30 else "almost 0"
+
     def _offer(self, d: int) -> str:
-        saving, charge = (num(value, 2) for value in (self._saving(d), self.bars.charge))
-        return f"{self.noun.capitalize()} {d} saves {saving} of training error and adds {charge} of charge"
+        saving, charge = self._saving_in_words(d), num(self.bars.charge, 2)
+        return f"{self.noun.capitalize()} {d} saves {saving} of error and adds {charge} of charge"
 
     def picture(self, moment: Moment[Scored]) -> list[Chart]:
         d, picks = moment.n, _choices(self.scores[: moment.n + 1])
@@ -178,7 +181,7 @@ class InformationCriteria(Lab[Scored]):
         if self.greedy:
             new = f"The best feature left, {self.names[d - 1][:20]},"
         text = (
-            f"{new} cuts the training error by {num(self._saving(d), 2)}. To be worth it, it must beat a charge "
+            f"{new} cuts the training error by {self._saving_in_words(d)}. To be worth it, it must beat a charge "
             f"of {num(self.bars.charge, 2)} under Cp, and {num(np.log(self.N) * model.noise / self.N, 2)} under BIC."
         )
         return (
