@@ -53,7 +53,7 @@ class Bumps:
 
     def end(self, a: Vector, *extra: Mark) -> Plot:
         title = f"The fit is a sum of bumps, one on each of {len(a)} samples"
-        names = [Label(x, height / 2, _name(n), BUMP) for n, (x, height) in enumerate(zip(self.x, a))]
+        names = [self._label(n, height, _name(n), BUMP) for n, height in enumerate(a)]
         return self._frame(title, len(a), *self._hills(a), self._fit(a, "fit"), *names, *extra)
 
     def arriving(self, old: Vector) -> Plot:
@@ -74,8 +74,14 @@ class Bumps:
         return [
             *self._hills(a[:n]),
             self._hill(n, a[n], "now"),
-            Label(self.x[n], a[n] / 2, f"{_name(n)} = {num(a[n])}", "now"),
+            self._label(n, a[n], f"{_name(n)} = {num(a[n])}", "now"),
         ]
+
+    def _label(self, n: int, height: float, text: str, colour: Colour) -> Label:
+        """Inside the visible part of a bump, or beside one too low to hold it."""
+        y = self.axes[1]
+        low = abs(height) < (y.high - y.low) / 6
+        return Label(self.x[n], float(np.clip(height, y.low, y.high)) / 2, text, colour, beside=low)
 
     def _hills(self, a: Vector) -> list[Mark]:
         return [self._hill(n, height, BUMP) for n, height in enumerate(a)]

@@ -14,7 +14,7 @@ PRESETS = [
     Preset(
         "Endless features",
         "A Gaussian kernel has infinitely many features, yet ten bumps are enough to fit ten samples.",
-        {"dataset": "sine", "sigma": 0.6},
+        {"dataset": "sine", "sigma": 0.3},
         lambda run: run.result["mse"] < 0.03 and "primal_dual_gap" not in run.result,
     ),
     Preset(

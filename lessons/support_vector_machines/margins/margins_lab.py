@@ -120,7 +120,12 @@ class Margins(Lab[Line]):
         margins = Plot("The two margins", self.step_axis, self.margin_axis, [Rule(y=0), *curves])
         line, before = moment.now or self.first, (moment.before or self.first) if moment.now else None
         plot = self.plane.plot(line, before, self._title(moment))
-        return [plot, *self.plane.notes(line, before), margins]
+        return [
+            plot,
+            *self.plane.notes(line, before),
+            moment.gauge("geometric", "γ so far", optional=True),
+            margins,
+        ]
 
     def _title(self, moment: Moment[Line]) -> str:
         line = moment.now or self.first

@@ -6,7 +6,7 @@ from lessons.kit import Preset, Versus
 
 PRESETS = [
     Preset(
-        "Free confidence?",
+        "Free confidence",
         "One run multiplies w and b by 10. Its functional margin is ten times the other's, on the same lines.",
         {"factor": 10},
         lambda run: (

@@ -31,24 +31,27 @@ class LeftOutPicture:
 
     def whole(self, title: str, *extra: Mark) -> Plot:
         """The machine trained on every point."""
-        return self._plot(self.full, title, *extra, *self.street.numbers())
+        return self._plot(
+            self.full, title, self.street.support_vectors(self.full), *extra, *self.street.numbers()
+        )
 
     def without(self, now: LeftOut, judged: bool = True) -> Plot:
         street, n = self.street, now.n
         verdict, colour = ("✓ right", "now") if now.margin > 0 else ("✗ error", "bad")
         ring = street.ring(n, f"{n + 1} {verdict}", colour) if judged else street.ring(n, "left out")
         title = f"Without {n + 1} ({'α>0' if self.support[n] else 'α=0'})"
+        # Among many rings, that of the point left out would be lost.
+        marks = [street.support_vectors(self.full), ring, *street.numbers(n)] if street.small else [ring]
         if not self.moved(now):
-            return self._plot(self.full, f"{title}: nothing moves", ring, *street.numbers(n))
+            return self._plot(self.full, f"{title}: nothing moves", *marks)
         old = ghost(Contour(self.problem.field(self.full)), "old boundary")
-        return self._plot(self._machine(now), f"{title}: boundary moves", old, ring, *street.numbers(n))
+        return self._plot(self._machine(now), f"{title}: boundary moves", old, *marks)
 
     def _plot(self, machine: Dual, title: str, *extra: Mark) -> Plot:
         """Each side is tinted up to the boundary, so that an error lies in the other class's colour."""
         field = self.problem.field(machine)
         sides = Regions(lambda plane: np.greater(field(plane), 0))
-        rings = self.street.support_vectors(self.full)
-        return self.street.view.plot(sides, Contour(field), rings, *extra, title=title)
+        return self.street.view.plot(sides, Contour(field), *extra, title=title)
 
     def summary(self, moment: Moment[LeftOut]) -> Plot:
         wrong = np.zeros(len(self.support), dtype=bool)

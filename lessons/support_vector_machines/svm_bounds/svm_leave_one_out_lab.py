@@ -49,7 +49,7 @@ PRESETS = [
     ),
     Preset(
         "Overlap",
-        "Every point in the street or on the wrong side is a support vector, and only some of them are errors.",
+        "Where the classes mix, many points are support vectors, and only some of those are errors.",
         {"dataset": "overlap"},
         lambda run: 0 < run.result["errors"] < run.result["support_vectors"],
     ),
@@ -98,7 +98,7 @@ class SvmLeaveOneOut(Lab[LeftOut]):
             plot = plane.whole(f"Trained on all {self.N} points")
         else:
             plot = plane.summary(moment) if moment.stopped else plane.without(moment.now)
-        return [plot, *plane.record(moment), plane.counts(moment)]
+        return [plot, *plane.record(moment), moment.gauge("errors", optional=True), plane.counts(moment)]
 
     def opening(self) -> str:
         return (
@@ -139,8 +139,8 @@ class SvmLeaveOneOut(Lab[LeftOut]):
             picture=plane.whole(f"Trained on all {self.N} points", ring),
         )
         judged = Pick(
-            "How does the retrained SVM classify the point left out?",
-            ["Rightly", "Wrongly"],
+            "Is the retrained SVM's class for the point left out correct?",
+            ["correct", "an error"],
             [int(now.margin <= 0)],
             why="It is an error if it lies on the other class's side of the new boundary.",
             picture=plane.without(now, judged=False),
@@ -151,6 +151,13 @@ class SvmLeaveOneOut(Lab[LeftOut]):
 
     def joint_picture(self, moment: Moment[LeftOut], rival: Rival) -> Chart | None:
         return side_by_side(self.picture(moment)[0], rival)
+
+    def difference(self, moment: Moment[LeftOut], rival: Rival) -> str:
+        results = self.result(moment), rival.lab.result(rival.moment)
+        return " ".join(
+            f"With {name}: {count(run['errors'], 'error')} so far, of at most {run['support_vectors']}."
+            for name, run in zip(rival.names, results)
+        )
 
     def track(self, step: LeftOut | None) -> Tracked:
         return {"errors": step.errors if step else 0}
