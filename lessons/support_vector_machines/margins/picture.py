@@ -68,9 +68,13 @@ class MarginsPicture:
         tail = self._place(line, 0, 0)
         marks: list[Mark] = [Contour(score(line)), Arrow(tail, tail + self.arrow_scale * line.w, "w", LENGTH)]
         if line.move in ("start", "rescale"):
+            close = bool(2 / np.linalg.norm(line.w) < (self.view.x.high - self.view.x.low) / 5)
             for level, name in (-1, "f=−1"), (1, "f=+1"):
                 x, y = self._end(line, level)
-                marks += [Contour(score(line), level, colour=FUNCTIONAL), Label(x, y, name, FUNCTIONAL)]
+                marks += [
+                    Contour(score(line), level, colour=FUNCTIONAL),
+                    Label(x, y, name, FUNCTIONAL, beside=close),
+                ]
         return marks
 
     def _place(self, line: Line, level: float, along: float) -> Vector:

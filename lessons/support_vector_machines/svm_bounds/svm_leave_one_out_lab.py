@@ -23,6 +23,7 @@ from lessons.kit import (
     Setup,
     Tracked,
     Working,
+    count,
     num,
 )
 from lessons.support_vector_machines.problem import COST, Problem
