@@ -103,9 +103,15 @@ def test_no_penalty_is_least_squares_even_on_collinear_features(tmp_path, lab):
 
 
 @pytest.mark.parametrize("lab", ["ridge", "lasso"])
-@pytest.mark.parametrize("problem", ["pair", "cars", "wave"])
-def test_the_rss_falls_with_the_penalty(lab, problem):
-    assert (np.diff(play(lab, problem=problem, **{"lambda": 0}).end.values("rss")) <= 1e-9).all()
+@pytest.mark.parametrize("problem", ["zigzag", "pair", "cars", "wave"])
+def test_the_rss_rises_with_the_penalty(lab, problem):
+    assert (np.diff(play(lab, problem=problem, **{"lambda": 10}).end.values("rss")) > 0).all()
+
+
+@pytest.mark.parametrize("problem", ["pair", "cars"])
+def test_both_labs_pass_through_the_same_penalties(problem):
+    ours, theirs = (play(lab, problem=problem).end.values("lambda") for lab in ("ridge", "lasso"))
+    assert ours.tolist() == theirs.tolist() and (np.diff(ours) > 0).all()
 
 
 @given(seeds, st.integers(1, 12), st.floats(0.1, 3), st.floats(0.1, 3))

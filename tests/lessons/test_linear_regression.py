@@ -75,9 +75,9 @@ def test_the_summary_example_and_what_the_lesson_says_of_the_cars():
     found = [*result["w"], *(result[key] for key in ("rss", "r2", "dfe", "adjusted_r2", "F"))]
     assert found == pytest.approx([1.4, 0.8, 3.6, 0.64, 3, 0.52, 5.33], abs=0.005)
     assert [result[key][1] for key in ("std_err", "t", "p")] == pytest.approx([0.346, 2.31, 0.10], abs=0.005)
-    cars = play("regression-summary").result
+    cars = play("regression-summary", samples=392).result
     assert (cars["p"][1:] < 0.05).tolist() == [False, True, True, False, False]
-    assert play("regression-summary", 1).result["p"][1] < 1e-9 and round(cars["rmse"], 1) == 3.4
+    assert play("regression-summary", 1, samples=392).result["p"][1] < 1e-9 and round(cars["rmse"], 1) == 3.4
 
 
 @seeds

@@ -17,16 +17,14 @@ from lessons.kit import (
     Calc,
     Chart,
     Choice,
-    Curve,
     Integer,
+    Knob,
     Lab,
-    Mark,
     Moment,
     Number,
     Plot,
     Points,
     Predict,
-    Preset,
     Questions,
     Result,
     Rule,
@@ -36,7 +34,10 @@ from lessons.kit import (
     count,
     num,
 )
-from lessons.linear_regression.belief import hill, noise_level, seen_so_far, weight_axes
+from lessons.linear_regression.bayesian_regression.picture import WeightSpace, stacked
+from lessons.linear_regression.bayesian_regression.predictions import Predictions
+from lessons.linear_regression.bayesian_regression.presets import PRESETS
+from lessons.linear_regression.belief import noise_level
 from lessons.linear_regression.design import (
     TRUE_LINE,
     arrivals,
@@ -51,34 +52,22 @@ from lessons.views.linear import INTERCEPT, Linear
 TAU = Number("tau", 0.7, "The standard deviation τ of the prior N(0, τ²I)", 1e-9, 1e9)
 SIGMA = Number("sigma", 0.2, "The standard deviation σ of the noise; estimated for your own data", 1e-9, 1e9)
 BASIS = Choice("basis", "line", "The model: a line, or nine Gaussian bumps", ("line", "gaussian"))
-TRUTH = Choice("truth", "line", "Where the made-up samples come from", ("line", "wave"))
+TRUTH = Choice("truth", "six-points", "Where the made-up samples come from", ("six-points", "line", "wave"))
 SAMPLES = Integer("samples", 20, "Made-up samples", 1, 1000)
 RULE = r"S^{-1} \leftarrow S^{-1} + \phi\phi^\top/\sigma^2"
 MOVE = r"y \leftarrow y + (t - y)\, v/(v + \sigma^2)"
-TOTAL = r"\sigma^2 + \phi^\top S \phi"
-PRESETS = [
-    Preset(
-        "A wave",
-        "With Gaussian bumps, the band pinches at each sample and stays wide where there is none.",
-        {"basis": "gaussian", "truth": "wave"},
-        lambda run: run.result["rmse"] < 0.25 and (np.diff(run.end.values("doubt")) < 0).all(),
-    ),
-    Preset(
-        "A stubborn prior",
-        "τ = 0.03 insists that the weights are tiny. Twenty samples do not get them half way to the truth.",
-        {"tau": 0.03},
-        lambda run: (run.result["w"] / TRUE_LINE < 0.5).all(),
-    ),
-    Preset(
-        "The wrong model",
-        "A line cannot follow a wave, yet its band still narrows: the posterior never doubts the model.",
-        {"truth": "wave", "samples": 60},
-        lambda run: run.result["rmse"] > 0.4 and run.end.values("doubt")[-1] < 0.004,
-    ),
-]
+SIX_POINTS = Table(
+    "six points",
+    np.array([[0.9], [0.3], [-0.9], [-0.8], [-0.6], [0.6]]),
+    np.array([-0.4, 0.4, 0.9, 1.2, 0.6, 0.1]),
+    ("x",),
+    "t",
+)
 
 
 def made_up(setup: Setup) -> Table:
+    if setup[TRUTH] == "six-points":
+        return SIX_POINTS
     make = line_table if setup[TRUTH] == "line" else wave_table
     return make(setup[SAMPLES], setup[SIGMA], setup.rng())
 
@@ -93,12 +82,15 @@ class BayesianRegression(Lab[Belief]):
     title = "Bayesian linear regression"
     params = [TAU, SIGMA, BASIS, TRUTH, SAMPLES, INTERCEPT, POINTS]
     rules = [update]
-    formulas = [RULE]
+    knob = Knob(TAU, "τ", (0.03, 0.1, 0.2, 0.4, 0.7, 1, 2, 5))
+    formulas = [r"p(w \mid D) \propto p(D \mid w)\, p(w)"]
+    colours = {"likelihood": "now", "◆": "now", "prior": 0, "posterior": 0, "mean": 1}
     file = "table"
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
-        own = own_table(setup)
+        own, defaults = own_table(setup), {"truth": "line"} if "samples" in setup.given else {}
+        setup = setup.with_defaults(defaults)
         data = own or made_up(setup)
         self.bumpy, self.view = setup[BASIS] == "gaussian", FitView(data)
         (require_one_feature if self.bumpy else require_few_columns)(data)
@@ -107,23 +99,19 @@ class BayesianRegression(Lab[Belief]):
         self.Phi, self.t, self.counts = self._basis(data.X), data.t, arrivals(len(data.t))
         self.limit, self.subject, self.notes = len(self.counts), data.name, data.notes
         self.tau, self.sigma = setup[TAU], setup[SIGMA]
+        if data is SIX_POINTS:
+            self.sigma = setup.with_defaults({"sigma": 0.3})[SIGMA]
+            self.view.y = Axis(data.target, -1.2, 1.6)
         if own:
             self._suit_defaults_to_data(setup)
-        self.adjusted, self.editable = {"tau": self.tau, "sigma": self.sigma}, self.view.editable
+        self.adjusted, self.editable = {**defaults, "tau": self.tau, "sigma": self.sigma}, self.view.editable
         M = self.Phi.shape[1]
         self.prior = round_prior(M, self.tau)
         self.delicate = needs_square_roots(self.Phi, self.sigma, self.tau)
         self.loops = [square_root_filter, absorb] if self.delicate else [sequential]
         self.final = absorb(self.prior, self.Phi, self.t, self.sigma)
-        self.axes = weight_axes(np.zeros(M), max(2 * self.tau, 1.2), self.model)
-        if own:
-            self.axes = weight_axes(self.final.mean, 10 * np.sqrt(np.diag(self.final.S)[:2]), self.model)
-        self.truth_is_known = own is None and setup[TRUTH] == "line"
-        self.across = self.view.x.across(50 if self.bumpy else 24)
-        self.grid = (
-            self._basis(self.across[:, None]) if self.view.simple else self.Phi[:: len(self.t) // 200 + 1]
-        )
-        self.luck = setup.rng(1).normal(size=(M, 4))  # the same at every step, so that the draws glide
+        self.space = self._weight_space(own is None, own is None and setup[TRUTH] != "wave")
+        self.predictions = Predictions(self.view, self._basis, self.sigma, setup.rng(1))
 
     def _suit_defaults_to_data(self, setup: Setup) -> None:
         if "sigma" not in setup.given:
@@ -144,28 +132,48 @@ class BayesianRegression(Lab[Belief]):
         return self.model.design(gaussian(X[:, 0], centres, centres[1] - centres[0])[:, 1:])
 
     def _mean_doubt(self, belief: Belief) -> float:
-        return float(belief.doubt(self.grid).mean())
+        return float(belief.doubt(self.predictions.grid).mean())
 
     def steps(self, rng: Generator) -> Iterator[Belief]:
         method = square_root_filter if self.delicate else sequential
         return method(self.prior, self.Phi, self.t, self.sigma, self.counts)
 
-    def picture(self, moment: Moment[Belief]) -> list[Chart]:
-        now = moment.now or self.prior
-        draws = now.mean[:, None] + now.spread @ self.luck
-        if self.bumpy:
-            return [self._predictions(now, draws), self._variances(moment)]
-        spots: list[Mark] = [Points(draws[0], draws[:2][-1], "draws", 3, "○")]
-        if self.truth_is_known:
-            spots.append(Points(TRUE_LINE[0], TRUE_LINE[1], "truth", "text", "✚"))
-        density = hill("Posterior" if now.N else "Prior", self.axes, now.mean, now.R, spots)
-        return [self._predictions(now, draws), density, self._variances(moment)]
+    def _weight_space(self, made_up: bool, on_a_line: bool) -> WeightSpace | None:
+        if self.Phi.shape[1] != 2:
+            return None
+        if made_up:
+            centre, reach = np.zeros_like(self.final.mean), np.maximum(1.5, 1.3 * np.abs(self.final.mean))
+        else:
+            centre, reach = self.final.mean, 10 * np.sqrt(np.diag(self.final.S))
+        names = ("intercept", "slope") if self.model.intercept else ("w₁", "w₂")
+        x, y = (Axis(name, at - far, at + far) for name, at, far in zip(names, centre, reach))
+        return WeightSpace(x, y, TRUE_LINE if on_a_line else None)
 
-    def _predictions(self, now: Belief, draws: Matrix) -> Plot:
-        y, reach = self.grid @ now.mean, 2 * np.sqrt(self.sigma**2 + now.doubt(self.grid))
-        curves: list[Mark] = [Curve(self.across, self.grid @ w, colour=3, dotted=True) for w in draws.T]
-        curves.append(Curve(self.across, y, "mean ± 2 sd", 0, low=y - reach, high=y + reach))
-        return seen_so_far(self.view, "Predictions", now.N, lambda X: self._basis(X) @ now.mean, curves)
+    def picture(self, moment: Moment[Belief]) -> list[Chart]:
+        predictions = self.predictions.plot(moment.now or self.prior)
+        doubt = moment.gauge("doubt", "mean variance v", "sample", log=True, optional=True)
+        return [self._with_weights(moment, predictions), doubt, predictions, self._variances(moment)]
+
+    def _with_weights(self, moment: Moment[Belief], predictions: Plot) -> Chart:
+        space, before = self.space, moment.before or self.prior
+        if space is None or moment.now is None:
+            return self._waiting(before, predictions)
+        rows = slice(before.N, moment.now.N)
+        rule = [
+            space.belief("Prior so far" if before.N else "Prior", before),
+            space.likelihood("× likelihood of ◆", self.Phi[rows], self.t[rows], self.sigma),
+            space.belief("∝ posterior", moment.now, named=True),
+        ]
+        return stacked(rule, predictions)
+
+    def _waiting(self, belief: Belief, predictions: Plot) -> Chart:
+        """The picture before the next sample is used."""
+        if self.space is None:
+            return predictions
+        empty = self.space.empty("× likelihood", "still to come"), self.space.empty("∝ posterior", "")
+        return stacked(
+            [self.space.belief("Prior so far" if belief.N else "Prior", belief), *empty], predictions
+        )
 
     def _variances(self, moment: Moment[Belief]) -> Plot:
         ends = self._mean_doubt(self.prior), self._mean_doubt(self.final), self.sigma**2
@@ -177,7 +185,10 @@ class BayesianRegression(Lab[Belief]):
         )
 
     def opening(self) -> str:
-        return f"The prior is N(0, τ²I) with τ = {num(self.tau)}. Each pink draw is a model that it finds plausible."
+        prior = f"The prior is N(0, τ²I) with τ = {num(self.tau)}, and the noise has σ = {num(self.sigma)}."
+        if self.space and self.view.simple:
+            return f"{prior} Each point of the prior is one line in the chart below it."
+        return f"{prior} Each sample will rule some models out."
 
     def _arrived(self, moment: Moment[Belief]) -> int:
         return moment.step.N - (moment.before or self.prior).N
@@ -192,28 +203,51 @@ class BayesianRegression(Lab[Belief]):
         if arrived > 1:
             return f"{count(arrived, 'row')} arrive together, {now.N:,} in all. w is now {num(now.mean)}."
         _, v = self._at_row(moment.before, now.N)
-        return (
-            f"At sample {now.N} the doubt v = φᵀSφ was {num(v)} and the noise σ² is {num(noise)}, so the mean "
-            f"prediction y there moves {v / (v + noise):.0%} of the way to t."
+        move = (
+            f"At ◆ the variance v of y was {num(v)}, so the mean moves {v / (v + noise):.0%} of the way to t."
         )
+        if not self.space:
+            return move
+        if now.N == 1:
+            return f"The likelihood is high for the models that pass near ◆. {move}"
+        return f"The last posterior is now the prior, and the likelihood narrows it. {move}"
 
     def _move(self, moment: Moment[Belief]) -> Calc:
         N = moment.step.N
         y, v = self._at_row(moment.before, N)
         values = {"y": y, "v": v, "s": self.sigma, "t": self.t[N - 1]}
-        return Calc(MOVE, "y + (t - y)*v/(v + s^2)", self._at_row(moment.step, N)[0], values, "y")
+        return Calc(
+            MOVE,
+            "y + (t - y)*v/(v + s^2)",
+            self._at_row(moment.step, N)[0],
+            values,
+            "y",
+            {"t": "now", "result": 1},
+        )
 
     def working(self, moment: Moment[Belief]) -> Working:
-        _, v = self._at_row(moment.step, moment.step.N)
-        total = Calc(TOTAL, "s^2 + v", self.sigma**2 + v, {"s": self.sigma, "v": v}, "predictive variance")
-        return [RULE if self._arrived(moment) > 1 else self._move(moment), total]
+        return [RULE if self._arrived(moment) > 1 else self._move(moment)]
 
     def question(self, moment: Moment[Belief]) -> Questions:
         if self._arrived(moment) > 1:
             return []
-        y, _ = self._at_row(moment.before, moment.step.N)
+        now, before = moment.step, moment.before or self.prior
+        y, _ = self._at_row(before, now.N)
         ask = "At the next input y = @y, v = φᵀSφ = @v and σ = @s. Then t = @t arrives. What is the new y?"
-        return [Predict(ask, self._move(moment), y)]
+        if not self.view.simple:
+            return [Predict(ask, self._move(moment), y)]
+        x, t = self.view.table.X[now.N - 1, 0], self.t[now.N - 1]
+
+        def with_guess(guess: Vector) -> Chart:
+            mark = Points(x, guess[0], "", "guess", "○", names=["you"])
+            return self._with_weights(moment, self.predictions.plot(now, mark))
+
+        coming = self.predictions.plot(before, Points(x, t, "", "now", "○", names=["next"]))
+        number = Predict(
+            ask, self._move(moment), y, picture=self._waiting(before, coming), with_guess=with_guess
+        )
+        where = self.predictions.where_doubt_is_greatest(before, lambda plot: self._waiting(before, plot))
+        return [where, number] if len(where.right) == 1 else [number]
 
     def track(self, step: Belief | None) -> Tracked:
         belief = step or self.prior

@@ -29,12 +29,15 @@ from lessons.kit import (
     Chart,
     Choice,
     Integer,
+    Knob,
     Lab,
-    Listing,
+    Mark,
     Moment,
+    Panels,
+    Pick,
     Plot,
+    Points,
     Predict,
-    Preset,
     Questions,
     Result,
     Setup,
@@ -43,6 +46,15 @@ from lessons.kit import (
     num,
 )
 from lessons.linear_regression.design import power_names, require_few_columns
+from lessons.linear_regression.regression_indices.picture import (
+    LEVEL,
+    Intervals,
+    index_table,
+    p_is,
+    split,
+    weight_table,
+)
+from lessons.linear_regression.regression_indices.presets import PRESETS
 from lessons.views.fit import FitView, own_table
 from lessons.views.linear import INTERCEPT, Linear
 
@@ -54,32 +66,8 @@ CARS = {
 COLUMNS = Choice("cars", "all", "Which features of the cars to use", tuple(CARS))
 DEGREE = Integer("degree", 1, "The highest power of each feature", 1, 15)
 JUNK = Integer("junk", 0, "Extra features of pure noise", 0, 30)
-SAMPLES = Integer("samples", 392, "How many of the cars to use, chosen at random", 3, 392)
+SAMPLES = Integer("samples", 40, "How many of the cars to use, chosen at random", 3, 392)
 RULE = r"R^2 = 1 - \text{RSS}/\text{TSS}"
-PRESETS = [
-    Preset(
-        "Junk features",
-        "Thirty cars, and twenty columns of noise. R² climbs with each; adjusted R² is not fooled for long.",
-        {"cars": "horsepower", "junk": 20, "samples": 30},
-        lambda run: (
-            run.result["r2"] > run.end.values("r2")[1] + 0.15
-            and run.result["adjusted_r2"] < run.end.values("adjusted_r2")[1] + 0.05
-        ),
-    ),
-    Preset(
-        "Two that overlap",
-        "Cylinders and displacement say nearly the same. Together, neither passes its t test, though F does.",
-        {"cars": "engine", "samples": 20},
-        lambda run: run.result["p"][1:].min() > 0.05 and run.result["F_p"] < 0.001,
-        seed=3,
-    ),
-    Preset(
-        "A curve",
-        "The square of horsepower earns its place. The cube does not.",
-        {"cars": "horsepower", "degree": 3},
-        lambda run: np.diff(run.end.values("r2"))[1] > 0.05 and run.result["p"][3] > 0.05,
-    ),
-]
 
 
 def problem(setup: Setup) -> Table:
@@ -95,18 +83,11 @@ def problem(setup: Setup) -> Table:
     return replace(data, X=np.hstack([data.X, junk]), features=data.features + names)
 
 
-def figure(value: float, digits: int = 3) -> str:
-    return num(value, digits) if np.isfinite(value) else "–"
-
-
-def p_value(p: float) -> str:
-    return "<.001" if p < 0.001 else f"{p:.3f}" if np.isfinite(p) else "–"
-
-
 class RegressionSummary(Lab[Summary]):
     title = "A regression summary"
     params = [COLUMNS, DEGREE, JUNK, SAMPLES, INTERCEPT, POINTS]
     rules, loops = [r_squared, adjusted_r_squared, f_statistic], [summaries, score, two_sided]
+    knob = Knob(SAMPLES, "cars", (10, 15, 20, 30, 40, 60, 100, 200, 392))
     formulas = [RULE]
     file = "table"
     presets = PRESETS
@@ -123,7 +104,10 @@ class RegressionSummary(Lab[Summary]):
         self.baseline = next(self._summaries())  # before any feature joins
         self.tss = self.baseline.scores.rss
         self.limit, self.subject, self.notes = len(self.names) - self.intercept, data.name, data.notes
-        self.editable = self.view.editable
+        self.editable, self.intervals = (
+            self.view.editable,
+            Intervals(data, degree, self.names, self.intercept),
+        )
         independent = independent_columns(self.Phi)
         if redundant := [name for j, name in enumerate(self.names) if j not in independent]:
             note = f"Columns that depend on earlier ones are left out, at w = 0: {', '.join(redundant)}."
@@ -137,37 +121,51 @@ class RegressionSummary(Lab[Summary]):
 
     def picture(self, moment: Moment[Summary]) -> list[Chart]:
         now = moment.now or self.baseline
-        rows = [
-            [name, figure(w), figure(error, 2), figure(statistic), p_value(p)]
-            for name, w, error, statistic, p in zip(self.names, now.w, now.std_err, now.t, now.p)
-        ]
         curves = [moment.curve("r2", "R²"), replace(moment.curve("adjusted_r2", "adjusted", 1), dotted=True)]
         v = least_squares(self.Phi[:, now.kept], self.t)
         return [
-            Listing("The weights", ["", "w", "std err", "t", "p"], rows, [len(rows) - 1] if rows else []),
+            self._panels(moment),
+            moment.gauge("adjusted_r2", "adjusted R²", "feature", optional=True),
+            weight_table(self.names, now),
+            index_table(now.scores, self.N),
             Plot("Variance explained", Axis("features", 0, self.limit, whole=True), Axis("R²", 0, 1), curves),
-            self._indices(now.scores),
             self.view.plot(lambda X: self.powers(X)[:, now.kept] @ v),
         ]
 
-    def _indices(self, scores: Scores) -> Listing:
-        indices = {
-            "RSS": figure(scores.rss, 4),
-            "RMSE": figure(np.sqrt(scores.rss / self.N)),
-            "dfe": f"{scores.dfe:,}",
-            "noise sd": figure(np.sqrt(scores.variance)),
-            "R²": figure(scores.r2, 4),
-            "adjusted R²": figure(scores.adjusted_r2, 4),
-            "F": figure(scores.F),
-            "p of F": p_value(scores.p),
-        }
-        return Listing("The whole model", [], list(indices.items()))
+    def _panels(self, moment: Moment[Summary], *extra: Mark, hidden: bool = False) -> Panels:
+        now, before = moment.now or self.baseline, moment.before or self.baseline
+        bar = split(self.tss, now.scores, before.scores, *extra, hidden=hidden)
+        title = (
+            f"{self.names[len(now.w) - 1]} joins the model"
+            if moment.now
+            else "No feature is in the model yet"
+        )
+        if moment.now and not hidden:
+            title += self._news(now, before, last=bool(moment.stopped))
+        return Panels([self.intervals.rows(now, before, hidden), bar], (3, 1), down=True, title=title)
+
+    def _lost(self, now: Summary, before: Summary) -> list[str]:
+        """The features that were significant until this step."""
+        features = range(self.intercept, len(before.w))
+        return [self.names[j] for j in features if before.p[j] < LEVEL <= now.p[j]]
+
+    def _news(self, now: Summary, before: Summary, last: bool) -> str:
+        if lost := self._lost(now, before):
+            return f", and {lost[0]} is no longer significant"
+        if last:
+            return f". Significant in the end: {np.sum(now.p[self.intercept :] < LEVEL)} of {self.limit} features"
+        if not np.isfinite(now.p[-1]):
+            return ", and cannot be tested"
+        return ": its interval does not contain 0" if now.p[-1] < LEVEL else ": its interval contains 0"
 
     def opening(self) -> str:
         tss = num(self.tss, 4)
         if not self.intercept:
             return f"With no intercept the first prediction is 0, so the TSS is Σt² = {tss}."
-        return f"The intercept alone predicts the mean, {num(self.baseline.w[0])}. Its RSS is the TSS, {tss}."
+        return (
+            f"The intercept alone predicts the mean {self.view.table.target}, {num(self.baseline.w[0])}. "
+            f"Its RSS is the total sum of squares, TSS = {tss}."
+        )
 
     def narration(self, moment: Moment[Summary]) -> str:
         now = moment.step
@@ -180,13 +178,17 @@ class RegressionSummary(Lab[Summary]):
             )
         if not scores.dfe or not scores.rss:
             return f"With {name} the fit is exact. No residual is left to estimate the noise, so nothing can be tested."
-        verdict = "significant" if now.p[j] < 0.05 else "not significant"
-        p = "< 0.001" if now.p[j] < 0.001 else f"= {now.p[j]:.3f}"
-        change = "rises, since |t| > 1" if abs(now.t[j]) > 1 else "does not rise, since |t| ≤ 1"
-        return (
-            f"Given the others, {name} is {verdict} at 5% (t = {num(now.t[j])}, p {p}). "
-            f"Adjusted R² {change}. The whole model has F = {num(scores.F)}."
+        interval = (
+            "does not contain 0: it is significant"
+            if now.p[j] < LEVEL
+            else "contains 0: it is not significant"
         )
+        words = f"The interval of {name} {interval} (t = {num(now.t[j])}). "
+        if lost := self._lost(now, moment.before or self.baseline):
+            return f"{words}With it in the model, the weight of {lost[0]} could be 0."
+        if abs(now.t[j]) < 1:
+            return f"{words}It explains too little for its cost, so adjusted R² falls."
+        return f"{words}The whole model has F = {num(scores.F)}, with {p_is(scores.p)}."
 
     def _r2(self, scores: Scores) -> Calc:
         return Calc(RULE, "1 - rss/tss", scores.r2, {"rss": scores.rss, "tss": self.tss}, "R²")
@@ -202,8 +204,27 @@ class RegressionSummary(Lab[Summary]):
         return [self._r2(scores), Calc("", formula, scores.adjusted_r2, values, "adjusted R²")]
 
     def question(self, moment: Moment[Summary]) -> Questions:
-        ask = "With the next feature RSS becomes @rss, and TSS is @tss. What is R²?"
-        return [Predict(ask, self._r2(moment.step.scores))] if self.tss else []
+        if not self.tss:
+            return []
+        now, picture = moment.step, self._panels(moment, hidden=True)
+        name = self.names[len(now.w) - 1]
+        number = Predict(
+            f"What is R², now that {name} has joined?",
+            self._r2(now.scores),
+            seen={"rss": float(f"{now.scores.rss:.4g}"), "tss": float(f"{self.tss:.4g}")},
+            picture=picture,
+            with_guess=lambda guess: self._panels(moment, Points(guess[0], 0, "", "guess", "◆")),
+        )
+        if not np.isfinite(now.p[-1]):
+            return [number]
+        decision = Pick(
+            f"Given the other features, is {name} significant at 5%?",
+            ["yes", "no"],
+            [0 if now.p[-1] < LEVEL else 1],
+            why="A weight is significant at 5% exactly when its 95% interval leaves out 0.",
+            picture=picture,
+        )
+        return [decision, number]
 
     def track(self, step: Summary | None) -> Tracked:
         scores = (step or self.baseline).scores

@@ -1,51 +1,41 @@
-"""What the ridge and lasso labs share: a problem, and the path of its weights as λ falls."""
+"""What the ridge and lasso labs share: the path of the weights from least squares, as λ rises."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
 import numpy as np
-from numpy.random import Generator
 
 from algorithms.arrays import Matrix, Vector
-from algorithms.regression.basis import polynomial
-from algorithms.regression.least_squares import compress, fit
-from lessons.data.bundled import bundled
-from lessons.data.table import Table
 from lessons.kit import (
     POINTS,
     Axis,
+    Calc,
     Chart,
-    Choice,
-    Curve,
+    Knob,
     Lab,
-    Mark,
     Moment,
-    Number,
+    Panels,
+    Pick,
     Plot,
+    Points,
+    Predict,
+    Questions,
     Result,
-    Rule,
+    Rival,
+    Rows,
     Setup,
-    Tally,
     Tracked,
+    Words,
+    Working,
+    num,
 )
-from lessons.linear_regression.design import require_few_columns, wave_table
-from lessons.linear_regression.regularisation.geometry import touching_contours
-from lessons.views.fit import FitView, own_table
-from lessons.views.linear import INTERCEPT, Linear
+from lessons.linear_regression.regularisation.geometry import Plane
+from lessons.linear_regression.regularisation.picture import Fit, weight_bars, weight_paths
+from lessons.linear_regression.regularisation.problem import LAMBDA, PROBLEM, SCALING, Problem
+from lessons.views.linear import INTERCEPT
 
-LAMBDA = Number("lambda", 2, "The penalty λ at which the path ends; the intercept is exempt", 0, 1e12)
-PROBLEM = Choice(
-    "problem", "pair", "Two features, six of cars, or nine powers", ("pair", "cars", "wave"), role="problem"
-)
-SCALING = Choice(
-    "scaling", "none", "Penalise the features as they are, or standardised", ("none", "standard")
-)
-CAR_FEATURES = ("weight", "year", "horsepower", "displacement", "cylinders", "acceleration")
-PATH_STEPS, MOST_PATHS = 24, 8
-OPENING = "An infinite λ allows no weight but the intercept."
-TERMS = "ρ is the feature times what the others leave unexplained; z is its sum of squares."
+STOPS = (0, 0.001, 0.01, 0.1, 1, 2, 4, 8, 12, 16, 24, 32, 48, 100, 200, 1000, 1e4, 1e5, 1e6)
 
 
 class OnPath(Protocol):
@@ -59,121 +49,178 @@ class OnPath(Protocol):
 Step = TypeVar("Step", bound=OnPath)
 
 
-def _made_up(setup: Setup) -> Table:
-    if setup[PROBLEM] == "cars":
-        return replace(bundled("auto_mpg", "regression", "mpg", CAR_FEATURES), name="Auto MPG")
-    if setup[PROBLEM] == "wave":
-        return wave_table(10, 0.3, setup.rng(), even=True)
-    X = np.array([[-2.0, -1], [-1, 1], [0, 0], [1, -1], [2, 1]])
-    return Table("two features", X, np.array([-1.5, 1.5, 3, 3.5, 8.5]), ("x₁", "x₂"), "t")
-
-
-def _falling(top: float, lam: float) -> Vector:
-    """Round values that fall from `top`, and then the chosen λ."""
-    top = max(top, 4 * lam) or 1
-    rungs = np.geomspace(top, max(lam, top * 1e-12) if lam else top * 1e-7, PATH_STEPS)
-    rounded = np.unique([float(f"{rung:.2g}") for rung in rungs[:-1]])[::-1]
-    return np.append(rounded[rounded > lam], lam)
-
-
 class PathLab(Lab[Step]):
-    """X and t are centred if the model has an intercept, which takes that out of the penalty's reach."""
+    """A step is the solution at one λ. Both labs take the same values of λ, so they compare step by step."""
 
     params = [LAMBDA, PROBLEM, SCALING, INTERCEPT, POINTS]
+    knob = Knob(LAMBDA, "last λ", STOPS)
     file = "table"
-    milestone = ("λ", "lambda")
     norm: int  # of the weights, in the penalty
 
     def __init__(self, setup: Setup) -> None:
-        own = own_table(setup)
-        table = own or _made_up(setup)
-        require_few_columns(table)
-        self.curved = own is None and setup[PROBLEM] == "wave"
-        self.names = [f"degree {d}" for d in range(1, 10)] if self.curved else list(table.features)
-        features = self._features(table.X)
-        self.model = Linear(setup, features, scaled=True)
-        if setup[SCALING] == "none":
-            self.model.scaling = self.model.scaling._replace(spread=np.ones(len(self.names)))
-        self.level = table.t.mean() if self.model.intercept else 0.0
-        self.X, self.t = compress(self.model.scaling.apply(features), table.t - self.level)
-        self.free, self.least = fit(self.X, self.t)
-        self.view = FitView(table)
-        self.lambdas = _falling(self.largest_lambda(), setup[LAMBDA])
-        self.axis = Axis("λ", self.lambdas[-1] or self.lambdas[-2] / 2, self.lambdas[0] * 1.1, log=True)
-        self.all_steps = list(self.path())  # the axes must hold the whole path from the start
-        self.solutions = np.array([step.w for step in self.all_steps if self.settled(step)])
-        self.limit, self.subject, self.notes = len(self.all_steps), table.name, table.notes
-        self.editable = None if self.curved else self.view.editable
+        self.problem = problem = Problem(setup)
+        self.names, self.fit = problem.names, Fit(problem)
+        self.plane = Plane(problem, self.norm) if len(self.names) == 2 else None
+        self.solved_at, self.solved = (
+            np.append(0, problem.solved_at),
+            np.vstack([problem.free, self.solutions()]),
+        )
+        # These three have an entry for each step, step 0 included.
+        self.rows = np.append(0, 1 + np.searchsorted(problem.solved_at, problem.lambdas))
+        self.lambdas, self.path = self.solved_at[self.rows], self.solved[self.rows]
+        self.axis = Axis.around("w", self.path, 0)
+        self.limit, self.subject, self.notes = len(problem.lambdas), problem.table.name, problem.table.notes
+        self.adjusted = problem.defaults
+        self.editable = self.fit.view.editable if problem.degree == 1 else None
 
     @abstractmethod
-    def largest_lambda(self) -> float:
-        """A λ that leaves the weights at or near 0."""
+    def solutions(self) -> Matrix:
+        """A row of weights for each λ that the problem is solved at."""
 
     @abstractmethod
-    def path(self) -> Iterator[Step]:
-        """The algorithm's steps through `lambdas`."""
+    def one_weight(self, n: int, j: int) -> Calc:
+        """The formula for weight j at step n, with the other weights held."""
 
-    def settled(self, step: Step) -> bool:
-        """Whether the step holds the solution at its λ. Only such steps join the curves."""
-        return True
+    @abstractmethod
+    def decision(self, n: int) -> Pick | None:
+        """What to ask about step n before its number."""
 
-    def steps(self, rng: Generator) -> Iterator[Step]:
-        return self.path()
+    @abstractmethod
+    def followed(self, n: int) -> int:
+        """The weight that step n explains."""
 
-    def _features(self, X: Matrix) -> Matrix:
-        return polynomial(2 * X[:, 0] - 1, 9)[:, 1:] if self.curved else X
+    @abstractmethod
+    def change(self, n: int) -> str:
+        """A few words on what step n did to the weights."""
 
-    def weights(self, step: Step | None) -> Vector:
-        return step.w if step else np.zeros(len(self.names))
-
-    def rss(self, w: Vector) -> float:
-        return float(((self.t - self.X @ w) ** 2).sum())
+    def shrinkage(self, n: int) -> Vector:
+        return np.asarray(np.abs(self.path[n - 1]) - np.abs(self.path[n]))
 
     def picture(self, moment: Moment[Step]) -> list[Chart]:
-        w = self.weights(moment.now)
-        charts = [*self._weight_charts(w, moment.values("lambda")), *self._curves(moment)]
-        fitted = self.view.plot(lambda X: self.level + self.model.scaling.apply(self._features(X)) @ w)
-        if len(w) == 2:
-            return [
-                touching_contours(self.X, self.free, w, self.rss(w) - self.least, self.norm),
-                *charts,
-                fitted,
-            ]
-        return [fitted, *charts] if self.view.simple else [*charts, fitted]
+        n = moment.n
+        others = [
+            self._paths(n),
+            self.fit.plot("The fit", self.path[n]),
+        ]
+        return [self.panels(n), moment.gauge("rss", "training RSS", optional=True), *others]
 
-    def _weight_charts(self, w: Vector, solved: Vector) -> list[Chart]:
-        M, sizes = len(w), np.abs(self.solutions).max(axis=0)
-        largest = sorted(np.argsort(-sizes)[:MOST_PATHS])
-        paths: list[Mark] = [Rule(y=0, colour="faint")]
-        for colour, j in enumerate(largest):
-            paths.append(
-                Curve(solved, self.solutions[: len(solved), j], self.names[j] if M <= 3 else "", colour)
+    def panels(self, n: int, guess: float | None = None) -> Panels:
+        """The weights, and to their left the cause, if the problem is small enough to draw it."""
+        if self.plane:
+            paths = self._paths(n)
+            if guess is not None:
+                mark = Points(self.lambdas[n], guess, "", "guess", "◆", names=["you"])
+                paths = replace(paths, marks=[*paths.marks, mark])
+            plane = self.plane.plot(self.path[n], self.path[n - 1] if n else None)
+            return Panels([plane, paths], (6, 5), title=self._title(n))
+        bars = self.bars(n)
+        if guess is not None:
+            rows, j = list(bars.rows), self.followed(n)
+            rows[j] = replace(rows[j], marks=[*rows[j].marks, Points(guess, 0, "", "guess", "◆")])
+            bars = replace(bars, rows=rows)
+        return Panels([self._curve(n), bars] if self.fit.view.simple else [bars], title=self._title(n))
+
+    def which_weight(self, n: int, prompt: str, among: list[int], right: list[int], why: str) -> Pick:
+        """Asks for one of these weights, on its bar if it has one."""
+        return Pick(
+            f"λ rises to {num(self.lambdas[n])}. {prompt}",
+            [self.names[j] for j in among],
+            [among.index(j) for j in right],
+            [] if self.plane else [(j,) for j in among],
+            panel=int(self.fit.view.simple),
+            why=why,
+        )
+
+    def _title(self, n: int) -> str:
+        if not self.lambdas[n]:
+            return "No penalty, λ = 0: the weights of least squares"
+        return f"The penalty λ rises to {num(self.lambdas[n])}: {self.change(n)}"
+
+    def _paths(self, n: int) -> Plot:
+        return weight_paths("The weights against λ", self.names, self.solved_at, self.solved, self.rows[n])
+
+    def _earlier(self, n: int) -> int:
+        """The step to draw as a ghost. The last step is set against least squares."""
+        return 0 if n == self.limit else max(n - 1, 0)
+
+    def bars(self, n: int) -> Rows:
+        earlier, marked = self._earlier(n), self.followed(n) if 0 < n < self.limit else None
+        bars = weight_bars("The weights", self.names, self.axis, self.path[n], self.path[earlier], marked)
+        now: Words = [
+            (f"█ at {self.at(n)}", 1),
+            (f"   ░ at λ = {num(self.lambdas[earlier])}" if n else "", "ghost"),
+        ]
+        return replace(bars, caption=now)
+
+    def _curve(self, n: int) -> Plot:
+        w, earlier = self.path[n], self._earlier(n)
+        titles = ("The fit chases the noise", "The fit swings less", "Small weights, a calm fit")
+        if self.problem.degree == 1:
+            titles = ("The least-squares line", "The line flattens", "The line flattens")
+        stage = 0 if not self.lambdas[n] else 2 if n == self.limit and self.lambdas[n] >= 0.1 else 1
+        return self.fit.step(
+            titles[stage], w, self.path[earlier] if n else None, f"λ = {num(self.lambdas[earlier])}"
+        )
+
+    def joint_picture(self, moment: Moment[Step], rival: Rival) -> Chart | None:
+        if not isinstance(rival.lab, PathLab):
+            return None
+        runs = (self, moment.n, rival.names[0]), (rival.lab, rival.moment.n, rival.names[1])
+        if (
+            self.problem.degree > 1
+            and rival.lab.norm == self.norm
+            and rival.lab.problem.kind == self.problem.kind
+        ):
+            theirs = rival.lab.fit.curve(
+                rival.lab.path[rival.moment.n], rival.lab.at(rival.moment.n), "rival"
             )
-        colours = [largest.index(j) if j in largest else "muted" for j in range(M)]
-        return [
-            Plot("Weights as λ falls", self.axis, Axis.around("w", self.solutions), paths),
-            Tally("Weights now", self.names, w, sizes.max(), colours=list(colours), signed=True),
-        ]
+            return self.fit.plot("Two fits", self.path[moment.n], theirs, label=self.at(moment.n))
+        charts = [lab.plane.plot(lab.path[n]) if lab.plane else lab.bars(n) for lab, n, _ in runs]
+        titles = [f"{lab.id}, {lab.at(n)}: {lab.zeros(n)}" for lab, n, _ in runs]
+        return Panels([replace(chart, title=title) for chart, title in zip(charts, titles)])
 
-    def _curves(self, moment: Moment[Step]) -> list[Chart]:
-        counts = Axis("count", -0.2, len(self.names) + 0.2, whole=True)
-        errors = Axis.around("RSS", 0, self.rss(self.weights(None)))
-        return [
-            Plot("Weights in use", self.axis, counts, [moment.curve("nonzero", against="lambda")]),
-            Plot("Training RSS", self.axis, errors, [moment.curve("rss", against="lambda")]),
-        ]
+    def at(self, n: int) -> str:
+        return f"λ = {num(self.lambdas[n])}"
+
+    def zeros(self, n: int) -> str:
+        zero = np.flatnonzero(self.path[n] == 0)
+        if len(zero) == 1:
+            return f"{self.names[zero[0]]} is 0"
+        return f"{len(zero)} weights are 0" if len(zero) else "no weight is 0"
+
+    def difference(self, moment: Moment[Step], rival: Rival) -> str:
+        if not isinstance(rival.lab, PathLab):
+            return ""
+        runs = (self, moment.n, rival.names[0]), (rival.lab, rival.moment.n, rival.names[1])
+        return " ".join(
+            f"With {name}, at {lab.at(n)}, {lab.zeros(n)} and RSS = {num(lab.problem.rss(lab.path[n]))}."
+            for lab, n, name in runs
+        )
+
+    def working(self, moment: Moment[Step]) -> Working:
+        return [self.one_weight(moment.n, self.followed(moment.n))]
+
+    def question(self, moment: Moment[Step]) -> Questions:
+        n, j = moment.n, self.followed(moment.n)
+        calc, decision = self.one_weight(n, j), self.decision(n)
+        number = Predict(
+            f"At λ = @lam, {calc.label} has ρ = @rho and z = @z. What is {calc.label}?",
+            calc,
+            self.path[n - 1, j],
+            picture=self.panels(n - 1),
+            with_guess=lambda guess: self.panels(n, float(guess[0])),
+        )
+        return [decision, number] if decision else [number]
 
     def track(self, step: Step | None) -> Tracked:
-        if step is None or not self.settled(step):
-            return {}
-        lam = max(step.lam, self.axis.low)  # a log axis has no 0
-        return {"lambda": lam, "rss": self.rss(step.w), "nonzero": int(np.count_nonzero(step.w))}
+        w = step.w if step else self.problem.free
+        return {"lambda": step.lam if step else 0, "rss": self.problem.rss(w), "nonzero": np.count_nonzero(w)}
 
     def result(self, end: Moment[Step]) -> Result:
-        w = self.weights(end.now)
+        w = end.now.w if end.now else self.problem.free
         return {
-            "w": self.model.raw(np.append(self.level, w) if self.model.intercept else w),
-            "lambda": end.now.lam if end.now else np.inf,
-            "rss": self.rss(w),
+            "w": self.problem.raw(w),
+            "lambda": self.lambdas[end.n],
+            "rss": self.problem.rss(w),
             "nonzero": int(np.count_nonzero(w)),
         }
