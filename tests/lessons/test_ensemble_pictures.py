@@ -34,7 +34,7 @@ def test_the_vote_has_a_cross_for_each_of_its_own_mistakes(flip):
 def test_a_drawn_resample_holds_as_many_points_as_the_data():
     tree = panels("bagging", 3)[0]
     drawn = sum(np.size(mark.x) for mark in tree.marks if isinstance(mark, Points) and not mark.glyph)
-    repeats = sum(int(text.removeprefix("×")) - 1 for text in labels(tree))
+    repeats = sum(int(text.removeprefix("×")) - 1 for text in labels(tree) if text != "✗")
     assert drawn + repeats == 15
 
 

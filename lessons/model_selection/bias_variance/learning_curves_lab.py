@@ -117,12 +117,17 @@ class LearningCurves(Lab[Errors]):
 
     def opening(self) -> str:
         return (
-            "The training error is measured on the points that were fitted, and the test error on new ones. "
-            "Watch the gap between them."
+            "The training error is measured on the fitted points, and the test error on new ones. "
+            f"No model can have a test error below the noise floor, σ² = {num(self.noise**2)}."
         )
 
     def narration(self, moment: Moment[Errors]) -> str:
         test = moment.step.test
+        if test.variance > 0.1 * test.error and moment.n > 1:
+            return (
+                "One curve cannot pass close to so many noisy points, so the training error rises. "
+                "It follows the noise less, so the test error falls."
+            )
         if test.variance > 0.1 * test.error:
             return (
                 "The fit follows the noise of its own points, so it does better on them than on new ones. "

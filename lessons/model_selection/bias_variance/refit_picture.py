@@ -56,8 +56,15 @@ class Model(NamedTuple):
             marks.append(Shade(partial(_between, wave(GRID), mean), BIAS, label="bias"))
             marks.append(Label(0.65, 1.45, "bias: the fits all miss", BIAS))
         if terms.variance > WORTH_NAMING:
-            marks.append(Label(0.4, -1.6, "variance: the fits differ", VARIANCE))
-        if n <= MOST_CURVES:
+            marks.append(
+                Label(
+                    0.4,
+                    -1.6,
+                    "variance: the fits differ" if n <= MOST_CURVES else "variance: the fits fill this band",
+                    VARIANCE,
+                )
+            )
+        if n <= MOST_CURVES:  # the mean would be lost among the fits
             return wave_plot(self.name, *marks, TRUTH)
         if terms.bias2 < UNSEEN:
             return wave_plot(self.name, *marks, replace(TRUTH, label="mean fit ≈ truth"))
@@ -83,6 +90,6 @@ class Model(NamedTuple):
             parts.append(("variance: the fits' spread", terms.variance, VARIANCE))
         return Shares(f"error = {total or num(terms.error)}", parts, reach)
 
-    def panel(self, n: int, reach: float, total: str = "") -> Panels:
-        shares = [3, 2] if total else [2, 1]  # a question leaves fewer lines, and needs all three parts
+    def panel(self, n: int, reach: float, total: str = "", asking: bool = False) -> Panels:
+        shares = [3, 2] if asking else [2, 1]  # a question leaves fewer lines, and needs all three parts
         return Panels([self.plot(n), self.parts(n, reach, total)], shares, down=True)

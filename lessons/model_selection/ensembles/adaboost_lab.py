@@ -24,15 +24,14 @@ from lessons.kit import (
     Result,
     Rival,
     Setup,
-    Tracked,
     Working,
     count,
     num,
 )
 from lessons.model_selection.ensembles.boosting_picture import BoostingPicture
 from lessons.model_selection.ensembles.boosting_sums import (
-    ERROR_RULE,
     SAY_RULE,
+    UPDATE_RULE,
     error_sum,
     questions,
     say_sum,
@@ -68,7 +67,7 @@ class AdaBoost(Lab[Round]):
     params = [replace(DATASET, default=SMALL_SET), SAMPLES, ROUNDS, FLIP, LABELLED_POINTS]
     rules, loops = [reweight, say, weighted_vote], [adaboost, best_stump]
     knob = Knob(FLIP, values=[0, 0.1, 0.2, 0.3])
-    formulas = [ERROR_RULE, SAY_RULE]
+    formulas = [SAY_RULE, UPDATE_RULE]
     colours = {"ε": "now", "flipped": "bad"}
     file = "table"
     presets = PRESETS
@@ -107,7 +106,7 @@ class AdaBoost(Lab[Round]):
 
     def opening(self) -> str:
         return (
-            "A stump makes one cut, so it is weak. Watch its mistakes gain weight, "
+            "A stump makes one cut, so it is weak. Watch its mistakes gain weight D, "
             "so that the next stump attends to them."
         )
 
@@ -165,9 +164,6 @@ class AdaBoost(Lab[Round]):
             f"The vote gets {count(mine, 'point')} wrong with {rival.names[0]}, "
             f"and {theirs:,} with {rival.names[1]}."
         )
-
-    def track(self, step: Round | None) -> Tracked:
-        return {"training": self._mistakes(step) / self.N} if step else {}
 
     def result(self, end: Moment[Round]) -> Result:
         stumps = [

@@ -28,7 +28,6 @@ from lessons.kit import (
     Result,
     Rival,
     Setup,
-    Tracked,
     Working,
     count,
     num,
@@ -93,13 +92,9 @@ class Bagging(Lab[Tallied]):
         return self.tree_picture.tallied(bagging(self.table.X, self.table.t, self.depth, rng))
 
     def picture(self, moment: Moment[Tallied]) -> list[Chart]:
-        gauges = [
-            moment.gauge("alone", "one tree errs", "trees", optional=True),
-            moment.gauge("together", "the vote errs", "trees", optional=True),
-        ]
         if moment.now is None:
-            return [self.tree_picture.opening(), *gauges]
-        return [self.tree_picture.grown(moment.now, last=bool(moment.stopped)), *gauges]
+            return [self.tree_picture.opening()]
+        return [self.tree_picture.grown(moment.now, last=bool(moment.stopped))]
 
     def opening(self) -> str:
         return (
@@ -116,12 +111,13 @@ class Bagging(Lab[Tallied]):
                     "The vote gains little or nothing: it cannot cancel a mistake that most trees share."
                 )
             return f"{verdict} Its shading is dark where the trees disagree."
-        text = (
-            f"Tree {moment.n} never saw {count(len(bag.left_out), 'point')}, and saw others more than once."
-        )
         if not len(bag.left_out):
-            text = f"Tree {moment.n} happened to draw every point once."
-        return f"{text} The vote's shading is strong where the trees agree, and dark where they disagree."
+            return f"Tree {moment.n} happened to draw every point once, so no point is left to test it."
+        unseen, wrong = count(len(bag.left_out), "point"), len(self.tree_picture.missed(bag))
+        return (
+            f"Tree {moment.n} never saw {unseen}. Tested on what it never saw, it gets {wrong:,} wrong. "
+            "The vote is dark where the trees disagree."
+        )
 
     def working(self, moment: Moment[Tallied]) -> Working:
         expected = self.N * out_of_bag_chance(self.N)
@@ -144,9 +140,6 @@ class Bagging(Lab[Tallied]):
             return ""
         mine, theirs = (num(each.step.bag.together, 2) for each in (moment, rival.moment))
         return f"The vote's out-of-bag error is {mine} with {rival.names[0]}, and {theirs} with {rival.names[1]}."
-
-    def track(self, step: Tallied | None) -> Tracked:
-        return {"alone": step.bag.alone, "together": step.bag.together} if step else {}
 
     def result(self, end: Moment[Tallied]) -> Result:
         alone, together = (end.now.bag.alone, end.now.bag.together) if end.now else (np.nan, np.nan)

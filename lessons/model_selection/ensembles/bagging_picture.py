@@ -22,6 +22,7 @@ from lessons.model_selection.ensembles.members import (
 from lessons.views.boundary import BoundaryView
 
 CELLS = 72  # along each side of the raster on which the votes are counted
+NEAR = np.array([0.04, 0.07])  # of the data's width and height: a point's own cells in a small window
 MOST_HOLLOW = 100  # points; in a larger crowd those left out are not drawn
 HOLLOW = "○△□◇▽+o*"  # a class's glyph, for a point that was left out
 
@@ -50,6 +51,11 @@ class BaggingPicture:
     def answers(self, tree: Tree, places: Matrix) -> Indices:
         return np.asarray(self.view.field(partial(predict, tree))(places))
 
+    def missed(self, bag: Bag) -> Indices:
+        """The rows that the newest tree never saw, and gets wrong."""
+        rows = bag.left_out
+        return np.asarray(rows[predict(bag.trees[-1], self.view.table.X[rows]) != self.t[rows]])
+
     def opening(self) -> Panels:
         title = f"One data set of {self.N:,} points. Each tree will see a different resample of it"
         data = plane(self.view, "The data", *self.view.points)
@@ -64,17 +70,19 @@ class BaggingPicture:
                 f"and the vote of {n} errs {bag.together:.0%}"
             )
         members = [
-            member(self.view, f"tree {number}", self._regions(tree))
+            member(self.view, f"tree {number}", Regions(partial(self.answers, tree)))
             for number, tree in list(enumerate(bag.trees, 1))[-MOST_MEMBERS:]
         ]
-        key = "×2 drawn twice, ○△ left out" if self.N <= MOST_NAMED else "on its resample"
-        newest = self.resample(bag, f"Tree {n}: {key}")
+        key = f"Tree {n}: ×2 drawn twice, ○△ unseen, ✗ wrong"
+        wrong = self.view.plane[self.missed(bag)] if self.N <= MOST_NAMED else np.zeros((0, 2))
+        crosses = [Label(x, y, "✗", "bad", beside=True) for x, y in wrong]
+        newest = self.resample(bag, key if self.N <= MOST_NAMED else f"Tree {n} on its resample", *crosses)
         return over_members(title, newest, self.vote(step, f"Vote of {n}: dark = trees differ"), members)
 
-    def resample(self, bag: Bag, title: str) -> Plot:
+    def resample(self, bag: Bag, title: str, *extra: Mark) -> Plot:
         """The newest tree, with each point drawn by how often its sample holds it."""
         times = np.bincount(bag.rows, minlength=self.N)
-        marks: list[Mark] = [self._regions(bag.trees[-1])]
+        marks: list[Mark] = [Regions(lambda places: self.answers(bag.trees[-1], self._snapped(places)))]
         for number, rows in enumerate(self.view.drawn):
             if self.N <= MOST_HOLLOW:
                 x, y = self.view.plane[rows[times[rows] == 0]].T
@@ -84,7 +92,7 @@ class BaggingPicture:
         if self.N <= MOST_NAMED:
             places = zip(self.view.plane, times)
             marks += [Label(x, y, f"×{drawn}", "now", beside=True) for (x, y), drawn in places if drawn > 1]
-        return plane(self.view, title, *marks)
+        return plane(self.view, title, *marks, *extra)
 
     def vote(self, step: Tallied, title: str) -> Plot:
         shares = step.votes / len(step.bag.trees)
@@ -100,8 +108,13 @@ class BaggingPicture:
             shades = [Shade(partial(lead, number), number) for number in range(self.classes)]
         return plane(self.view, title, *shades, *self.points)
 
-    def _regions(self, tree: Tree) -> Regions:
-        return Regions(partial(self.answers, tree))
+    def _snapped(self, places: Matrix) -> Matrix:
+        """A cut may pass through a point, whose cell must still show the tree's answer for it."""
+        if self.N > MOST_NAMED:
+            return places
+        points = self.view.plane
+        near = np.all(np.abs(places[:, None] - points) <= NEAR * np.ptp(points, axis=0), axis=2)
+        return np.where(near.any(axis=1, keepdims=True), points[near.argmax(axis=1)], places)
 
     def _cells(self, places: Matrix) -> Indices:
         # A tree's answer never changes beyond the data, so the edge cells serve for all that lies outside.

@@ -1,6 +1,7 @@
 """The picture of a round of AdaBoost: the stump, the weights that it changes, and the vote."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -64,7 +65,7 @@ class BoostingPicture:
         rings = self._rings(self.missed(step)) if ringed else []
         marks = [*self._stump(step.committee[-1][1]), *self._sized(before), *rings, *self._numbers(before)]
         title = f"Stump {len(step.committee)} says ● on blue and ▲ on orange. The numbers are weights"
-        return plane(self.view, title, *marks)
+        return replace(plane(self.view, title, *marks), bare=False)
 
     def vote(self, step: Round, name: str, sized: bool = False) -> Plot:
         wrong = self.wrong(step)

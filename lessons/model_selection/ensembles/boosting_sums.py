@@ -11,6 +11,7 @@ from lessons.model_selection.ensembles.boosting_picture import BoostingPicture
 
 ERROR_RULE = r"\epsilon = \text{weight of the mistakes}"
 SAY_RULE = r"\alpha = \tfrac{1}{2} \ln \tfrac{1 - \epsilon}{\epsilon}"
+UPDATE_RULE = r"D_n \leftarrow D_n \cdot \exp(-\alpha \cdot t_n \cdot h(x_n)) / Z"
 MOST_TERMS = 4
 
 
