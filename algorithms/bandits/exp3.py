@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algorithms.arrays import Array, Indices, Matrix, Vector
-from algorithms.bandits.runs import draw, in_each_run, rounds, shifted
+from algorithms.bandits.runs import SAFE_EXPONENT, draw, in_each_run, rounds, shifted
 from algorithms.problems.bandit import Bandit, tally
 
 
@@ -28,7 +28,7 @@ def chances(w: Vector, beta: float) -> Vector:
     return pi
 
 
-def update(w: float, r: Array, pi: Array, eta: float) -> Array:
+def update(w: Array | float, r: Array, pi: Array, eta: float) -> Array:
     """The new weight of the arm that was drawn with chance π and paid r."""
     return w * np.exp(eta * r / pi)
 
@@ -56,7 +56,8 @@ def chances_from_logs(log_w: Matrix, beta: float) -> Matrix:
 
 
 def update_logs(log_w: Matrix, pi: Matrix, arm: Indices, reward: Vector, eta: float) -> Matrix:
-    """The pulled arm's weight grows by the same factor as a weight of 1 would."""
+    """The pulled arm's weight grows. One that might overflow grows by the factor of a smaller one."""
     pulled, log_w = (np.arange(len(arm)), arm), log_w.copy()
-    log_w[pulled] += np.log(update(1, reward, pi[pulled], eta))
+    w = np.exp(np.minimum(log_w[pulled], SAFE_EXPONENT))
+    log_w[pulled] += np.log(update(w, reward, pi[pulled], eta) / w)
     return log_w

@@ -93,7 +93,7 @@ def boltzmann(
     """Draws each arm with its softmax chance."""
     for t in rounds(counts):
         Q = estimates(counts, totals, Q0)
-        pi = in_each_run(softmax, shifted(Q), tau(t))
+        pi = in_each_run(softmax, shifted(Q, tau(t)), tau(t))
         arm = draw(pi, rng)
         reward = bandit(arm)
         counts, totals = tally(counts, totals, arm, reward)

@@ -8,6 +8,8 @@ from numpy.random import Generator
 
 from algorithms.arrays import Indices, Matrix, Vector
 
+SAFE_EXPONENT = 30
+
 
 def rounds(counts: Matrix) -> Iterator[int]:
     """The numbers t of the rounds that follow these pulls."""
@@ -26,9 +28,10 @@ def in_each_run(rule: Callable[[Vector, float], Vector], values: Matrix, setting
     return rule(values.T, setting).T
 
 
-def shifted(exponents: Matrix) -> Matrix:
-    """Less the greatest in each run, so that exp cannot overflow. No share of the total changes."""
-    return np.asarray(exponents - exponents.max(axis=1, keepdims=True))
+def shifted(values: Matrix, tau: float = 1) -> Matrix:
+    """Less the greatest in each run where exp(value / τ) might overflow. No share of the total changes."""
+    greatest = values.max(axis=1, keepdims=True)
+    return np.asarray(values - np.where(np.abs(greatest) > SAFE_EXPONENT * tau, greatest, 0))
 
 
 def draw(pi: Matrix, rng: Generator) -> Indices:

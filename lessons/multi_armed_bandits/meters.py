@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from algorithms.arrays import Vector
 from lessons.kit import Axis, Colour, Mark, Points, Row, Rows, Span
 from lessons.multi_armed_bandits.arm_rows import lit
@@ -21,7 +23,7 @@ def meter(
 ) -> Row:
     """What was lost is a hatched ghost, and what was gained is lit."""
     marks: list[Mark] = [Span(0, now, colour=colour)]
-    if write(before) == write(now):
+    if write(before) == write(now) or len(write(before) + write(now)) > NOTE_WIDTH + 1:
         return Row(name, marks, notes=[write(now).ljust(NOTE_WIDTH)])
     if 0 <= before < now:
         marks.append(Span(before, now, colour="now"))
@@ -47,7 +49,17 @@ def chance_rows(names: Sequence[str], before: Vector, now: Vector | None, arm: i
 
 
 def with_guess(chart: Rows, guess: Vector) -> Rows:
-    """The learner's answer, under the bar of the arm that was pulled."""
-    yours = [Points(guess[0], 0, f"yours {decimal(guess[0])}", "guess", "▲")]
-    rows = [replace(row, under=yours) if arm == chart.marked else row for arm, row in enumerate(chart.rows)]
+    """The learner's answer, over the bar of the arm that was pulled."""
+    yours = Points(
+        np.clip(guess[0], chart.x.low, chart.x.high),
+        0.6,
+        "",
+        "guess",
+        "▼",
+        names=[f"yours {decimal(guess[0])}"],
+    )
+    rows = [
+        replace(row, marks=[*row.marks, yours]) if arm == chart.marked else row
+        for arm, row in enumerate(chart.rows)
+    ]
     return replace(chart, rows=rows)

@@ -7,7 +7,7 @@ from lessons.kit import Cell, Colour, Moment, Tape, Words
 from lessons.multi_armed_bandits.arms import Arms
 
 ROUNDS = 36  # as many as fit a small window
-MOST_ARMS = 4  # with more, the arms' bars need all the room
+MOST_ARMS = 3  # with more, the arms' bars need all the room
 
 
 def raster(

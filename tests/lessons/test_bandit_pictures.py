@@ -65,3 +65,9 @@ def test_the_costs_of_the_arms_add_up_to_the_regret_of_the_game():
     chart, result = picture("play-the-bandit", 40, moves="1234" * 10)
     costs = re.findall(r"10 pulls × [\d.]+ = ([\d.]+)", screen(chart))
     assert sum(map(float, costs)) == pytest.approx(result["regret"]["you"])
+
+
+def test_a_round_number_that_would_be_cut_short_is_left_out():
+    chart, _ = picture("exp3", 1000, pulls=1000)
+    header = next(line for line in screen(chart).splitlines() if line.startswith("round"))
+    assert header.split()[-1] == "995"

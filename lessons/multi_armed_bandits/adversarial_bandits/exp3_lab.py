@@ -153,7 +153,7 @@ class Exp3(StrategyLab[Pull]):
         if self.concludes(moment) and hindsight is not None:
             return (
                 f"EXP3 won {step.totals[0].sum():,.0f}, and the best single arm paid {hindsight[step.t]:,.0f}. "
-                "On this table UCB1 wins nothing."
+                "UCB1 would win 0."
             )
         if not step.reward[0]:
             return "A reward of 0 multiplies the weight by 1, so the chances stay as they were."
@@ -180,7 +180,7 @@ class Exp3(StrategyLab[Pull]):
             "Which weight grows?",
             [*self.arms.labels, "none"],
             [arm if step.reward[0] else self.N],
-            why="Only the pulled arm's weight can grow, and a reward of 0 leaves it as it is.",
+            why="Only a pulled arm that pays gains weight.",
             picture=self.board(title, moment, updated=False),
         )
         if not step.reward[0] or old < 1:  # a scaled weight is shown with too few digits

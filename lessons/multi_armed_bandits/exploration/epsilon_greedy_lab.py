@@ -27,6 +27,7 @@ from lessons.kit import (
     Setup,
     Tracked,
     Working,
+    count,
     num,
 )
 from lessons.multi_armed_bandits.arm_rows import ArmRows
@@ -122,8 +123,8 @@ class EpsilonGreedy(RandomExploration):
             return "Each round a coin, a random number from 0 to 1, decides how to choose"
         step, arm = moment.now, self.spoken_arm(moment.now.arm)
         if self.concludes(moment):
-            random = moment.values("random").sum()
-            return f"In the end {self.most_pulled(step)}, and the coin chose to explore in {random:,.0f}"
+            random = count(int(moment.values("random").sum()), "random pull")
+            return f"In the end {self.most_pulled(step)}; the coin called for {random}"
         if self.at_random(step):
             return f"The coin said explore: {arm} was picked at random, and {self.outcome(step)}"
         return f"The coin said exploit: {arm} had the best estimate, and {self.outcome(step)}"
@@ -140,7 +141,7 @@ class EpsilonGreedy(RandomExploration):
         step, Q = moment.step, moment.step.Q[0]
         if self.concludes(moment):
             if not self.epsilon(step.t):
-                return "With ε = 0 no pull is random, so an estimate that is too low is never corrected."
+                return "With ε = 0 an estimate that is too low is never corrected."
             return "Random pulls correct the estimates, but go on after the best arm is found."
         if not self.at_random(step):
             why = "A tie was broken at random." if (Q.max() == Q).sum() > 1 else "The greedy arm was pulled."
@@ -182,12 +183,12 @@ class EpsilonGreedy(RandomExploration):
             "What does ε-greedy pull?",
             [*self.arms.labels, "a random arm"],
             [len(Q)] if self.at_random(step) else greedy,
-            why="A coin below ε calls for a random arm. Otherwise the best estimate wins.",
+            why="Only a coin below ε calls for a random arm.",
             picture=Panels([self.toss("The coin is tossed", step), estimates], (4, 13), down=True),
         )
         if len(greedy) == 1 and self.at_random(step):
-            among = "the other arms" if self.others else "all the arms"
-            prompt = f"Before the toss, with ε = @eps among {among}, what was the chance of arm {name}?"
+            among = "the others" if self.others else "all arms"
+            prompt = f"With ε = @eps shared among {among}, what chance had arm {name} before the toss?"
             return [which, Predict(prompt, self.chance(step, arm), picture=estimates)]
         new_mean = Predict(
             f"Arm {name} is pulled, and pays @r on its pull number @n. What is its new estimate?",

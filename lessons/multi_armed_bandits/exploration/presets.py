@@ -8,9 +8,8 @@ EPSILON_PRESETS = [
     Preset(
         "Greedy gets stuck",
         "With ε = 0 the first arm that pays keeps the lead for ever, and the best arm is never found.",
-        {"means": FOUR_MEANS, "epsilon": 0},
-        lambda run: run.result["pulls"]["3"] < 5,
-        seed=1,
+        {"means": "0.5,0.3,0.8", "epsilon": 0},
+        lambda run: run.result["pulls"]["3"] == 0,
     ),
     Preset(
         "The testbed",

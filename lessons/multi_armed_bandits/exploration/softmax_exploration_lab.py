@@ -86,13 +86,16 @@ class SoftmaxExploration(RandomExploration):
         if moment.now is None:
             return "An arm is drawn at random: the higher its estimate, the higher its chance"
         if self.concludes(moment):
-            return f"In the end {self.most_pulled(moment.now)}; a higher estimate has a higher chance"
-        effect = (
-            "its estimate stays the same",
-            "its estimate and chance rise",
-            "its estimate and chance fall",
-        )
-        return f"{self.drawn(moment.now)}: {effect[self.effect(moment.now)]}"
+            return f"In the end {self.most_pulled(moment.now)}: chances follow estimates"
+        effect = self.effect(moment.now)
+        if self.chance_follows(moment.now):
+            return f"{self.drawn(moment.now)}: its estimate and chance {'rise' if effect > 0 else 'fall'}"
+        return f"{self.drawn(moment.now)}: its estimate {('stays the same', 'rises', 'falls')[effect]}"
+
+    def chance_follows(self, step: Pull) -> bool:
+        """Whether the pulled arm's chance moved visibly with its estimate. Near 0 or 1 it may not."""
+        moved = (self.next_chances(step) - self.drawn_with(step))[step.arm[0]]
+        return bool(moved * self.effect(step) >= 0.005)
 
     def drawn(self, step: Pull) -> str:
         return f"Arm {self.arms.names[step.arm[0]]} was drawn and {self.outcome(step)}"
@@ -109,6 +112,7 @@ class SoftmaxExploration(RandomExploration):
         if self.concludes(moment):
             return "The gaps between the estimates, divided by τ, set the chances."
         others = ("", " The other chances shrink.", " The other chances grow.")[self.effect(step)]
+        others = others if self.chance_follows(step) else ""
         arm = step.arm[0]
         return (
             f"Arm {self.arms.names[arm]} was drawn with chance {num(self.drawn_with(step)[arm], 2)}.{others}"
@@ -147,7 +151,7 @@ class SoftmaxExploration(RandomExploration):
     def question(self, moment: Moment[Pull]) -> Questions:
         step, arm, Q = moment.step, int(moment.step.arm[0]), self.estimates_after(moment.step)
         before, after = self.drawn_with(step), self.next_chances(step)
-        if not self.effect(step) or abs(after[arm] - before[arm]) < 0.005:
+        if not self.chance_follows(step):
             return []
         hidden, title = self.chance_chart(moment, known=False), self.drawn(step)
         which = Pick(
@@ -156,7 +160,7 @@ class SoftmaxExploration(RandomExploration):
             np.flatnonzero(after > before).tolist(),
             [(index,) for index in range(len(Q))],
             panel=1,
-            why="A chance follows its estimate, and all the chances add up to 1.",
+            why="A chance follows its estimate, and they add up to 1.",
             picture=self.pair(title, moment, moment.before, hidden),
         )
         if len(Q) > MOST_SUMMED or not self.is_readable(Q, step.t + 1):

@@ -144,7 +144,7 @@ class Ucb1(StrategyLab[Pull]):
         which = bars.frame.pick(
             "Which arm does UCB1 pull?",
             np.flatnonzero(highest[0] | highest[1]).tolist(),
-            "The highest mean plus bonus wins, and fewer pulls give a larger bonus.",
+            "The highest mean plus bonus wins.",
             bars.without_bonuses(f"Round t = {seen.t}: the bonuses are hidden"),
         )
         bound = Predict(

@@ -44,7 +44,7 @@ def paint_tape(tape: Tape, canvas: Canvas, lit: bool = False) -> Frames:
     every = next(n for n in (1, 2, 5, 10, 20, 50) if n * width > len(str(tape.first + length)) or n == 50)
     for position, column in enumerate(range(first, min(first + room // width, length))):
         start, number = left + position * width, tape.first + column
-        if number % every == 0:
+        if number % every == 0 and start + len(str(number)) <= canvas.width:
             ink = palette.now | BOLD if column == tape.now else palette.muted
             canvas.write(start, top, str(number).center(width - (width > 1)), ink)
         for index, row in enumerate(tape.cells):
