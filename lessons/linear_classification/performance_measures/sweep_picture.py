@@ -56,7 +56,7 @@ class Quadrants:
         marks: list[Mark] = [
             Regions(outcome),
             Rule(y=level, colour="text"),
-            Label(1, level, f" ↑ called +  threshold{value}  ↓ called − "),
+            Label(1, level, f" threshold{value}: above is called + "),
             Label(COLUMNS[1], LINES - 1, "truly positive ▲", 1),
             Label(COLUMNS[0], LINES - 1, "truly negative ●", 0),
         ]

@@ -159,7 +159,7 @@ class ThresholdSweep(Lab[Cut]):
         if moment.now is None:
             return f"{len(self.t):,} samples in order of score. The threshold starts above them all"
         if moment.stopped == "finished":
-            return f"Each threshold gave one point. The ROC curve's area is {num(moment.now.area)} (1 is perfect)"
+            return f"Each threshold gave one point. The curve's area is {num(moment.now.area)} (1 is perfect)"
         hits, alarms = self.crossed(moment)
         passed = " and ".join(f"{n:,} {glyph}" for n, glyph in ((hits, "▲"), (alarms, "●")) if n)
         grows = "TP and FP grow" if hits and alarms else "TP grows" if hits else "FP grows"

@@ -1,6 +1,7 @@
 """The lab on the curse of dimensionality."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -105,7 +106,8 @@ class CurseOfDimensionality(Lab[Dimension]):
         distances = self._distances(moment, "Distances to the points")
         if moment.stopped == "finished":
             title = f"Nothing is near: in {M} dimensions, {self.percent} of the data span {span}"
-        return [Panels([side_rows(self._sides(M)), distances], title=title)]
+        sides = replace(side_rows(self._sides(M)), caption="1 is the whole axis")
+        return [Panels([sides, distances], title=title)]
 
     def _sides(self, M: int) -> list[Row]:
         return [side_row(f"M = {m}", edge(self.share, m), "now" if m == M else 0) for m in kept_rows(M)]

@@ -44,13 +44,12 @@ from lessons.kit import (
 )
 from lessons.model_selection.feature_selection.limits import file_limit, require_searchable
 from lessons.model_selection.feature_selection.problems import DATASET, PRESETS, USEFUL, built_in_table
-from lessons.model_selection.feature_selection.search_picture import Path, SearchPicture
+from lessons.model_selection.feature_selection.search_picture import MOST_OPTIONS, Path, SearchPicture
 from lessons.views.fit import own_table
 
 METHOD = Choice("method", "forward", "The search", ("forward", "backward", "exhaustive", "filter"))
 RULE = r"\text{change} = \text{new error} - \text{old error}"
 SHARES = (7, 3)  # of the width, for the trials and for the curve
-MOST_OPTIONS = 6
 SEARCHES = {"forward": forward, "backward": backward, "exhaustive": exhaustive}
 Functions = list[Callable[..., object]]
 SOURCE: dict[str, tuple[Functions, Functions]] = {  # each method's rules, and its loop
@@ -203,7 +202,7 @@ class FeatureSelection(Lab[Path]):
         if self.method == "exhaustive" or len(new.tried) == 1:
             return [change]
         errors, rows = view.trials(old.kept, new), view.in_view(path)
-        features = sorted(sorted(errors, key=errors.__getitem__)[:MOST_OPTIONS])
+        features = sorted(sorted(errors.keys() & rows, key=errors.__getitem__)[:MOST_OPTIONS])
         pick = Pick(
             f"Which feature does the search {'drop' if self.method == 'backward' else 'add'}?",
             [self.names[j] for j in features],

@@ -9,6 +9,7 @@ from lessons.kit import Axis, Cell, Colour, Curve, Label, Mark, Plot, Points, Ri
 
 Path = tuple[Move, ...]  # the subset at the start, and then every move so far
 MOST_ROWS = 11  # features in view at once
+MOST_OPTIONS = 6  # the best trials, which are always in view
 MEANINGS = {
     "forward": "the error if that feature is added",
     "backward": "the error if that feature is dropped",
@@ -36,9 +37,11 @@ class SearchPicture:
         return errors
 
     def in_view(self, path: Path) -> list[int]:
-        """Of many features, those with the best trials in the last round."""
+        """Of many features, those with the best trials in the last round, and then those in use."""
         errors = self.trials(path[-2].kept, path[-1]) if len(path) > 1 else {}
-        return sorted(sorted(range(len(self.names)), key=lambda j: errors.get(j, np.inf))[:MOST_ROWS])
+        ranked = sorted(range(len(self.names)), key=lambda j: errors.get(j, np.inf))
+        wanted = dict.fromkeys([*ranked[: min(len(errors), MOST_OPTIONS)], *path[-1].kept, *ranked])
+        return sorted(list(wanted)[:MOST_ROWS])
 
     def _column(self, old: Subset, move: Move, latest: bool, decided: bool) -> list[Cell]:
         errors = self.trials(old, move)
@@ -57,8 +60,9 @@ class SearchPicture:
 
     def table(self, path: Path, decided: bool = True, lit: Move | None = None) -> Tape:
         """Unless it is `decided`, the last round shows its trials without its choice. `lit` is the last by default."""
-        M, last, shown = len(self.names), len(path) - 1, self.in_view(path)
+        M, last = len(self.names), len(path) - 1
         now = path.index(lit) if lit else last
+        shown = self.in_view(path[: now + 1])
         columns = [[Cell("in", 0, 0, 0.15) if path[0].kept else Cell()] * M]
         for n in range(1, last + 1):
             columns.append(self._column(path[n - 1].kept, path[n], n == now, decided or n < last))

@@ -137,7 +137,7 @@ class PrincipalComponents(Lab[Step]):
             return "With every component kept, nothing is lost: the axes have only been turned."
         if self.turning:
             return (
-                "PCA needs no turning to find w₁: it is the eigenvector of the covariance S with the largest "
+                "PCA finds w₁ without a search: it is the eigenvector of the covariance S with the largest "
                 f"eigenvalue, and that eigenvalue, {num(step.variances[0])}, is its variance."
             )
         where = "" if k == 1 else " at right angles to those before"

@@ -26,7 +26,7 @@ class CriteriaBars:
         return f"{value:.3f}" if 0.1 <= self.cp.max() < 10 else num(value)
 
     def _row(self, d: int, reached: int) -> Row:
-        name = f"{self.noun} {d}"
+        name = f"degree {d}" if self.noun == "degree" else f"d = {d}"
         if d > reached:
             return Row(name, [], colour="faint")
         marks: list[Mark] = [Span(0, self.cp[d], colour=CHARGE), Span(0, self.errors[d], colour=ERROR)]
@@ -47,7 +47,8 @@ class CriteriaBars:
             ("  ✓ lowest", "good"),
         ]
         heading = f"{'Cp'.center(self.width)}  {'BIC'.center(self.width)}"
-        return Rows("Cp = error + charge", self.axis, rows, reached, heading, caption=caption)
+        in_view = int(self.cp.argmin()) if reached == len(rows) - 1 else reached
+        return Rows("Cp = error + charge", self.axis, rows, in_view, heading, caption=caption)
 
     def asking(self, d: int) -> Rows:
         """Model d has its training error, and no charge yet."""
