@@ -1,7 +1,7 @@
 """The problems on which a fixed policy is evaluated."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -29,7 +29,16 @@ PROBLEM = Choice(
     ("walk", "long-walk", "grid", "blackjack", "two-states"),
     role="problem",
 )
-INITIAL = Number("initial", 0, "The value at which every state starts", -100, 100)
+PREDICTION_PROBLEM = replace(
+    PROBLEM,
+    default="short-walk",
+    help="5 states from rough guesses, a walk of 5 or 19, a grid, sticking on 20, or 8 set episodes",
+    options=("short-walk", *PROBLEM.options),
+)
+INITIAL = Number("initial", 0, "Every state's first value; if unset, short-walk has rough guesses", -100, 100)
+ROUGH_GUESSES = (0.5, 0.8, 0.2, 0.9, 0.3, 0.0)  # unequal, so that the very first move changes a value
+SHORT_WALK = {"episodes": 23}
+LARGE_STEPS = {"alpha": 0.5}
 TWO_STATES = Recorded(
     "two-states",
     ["A", "B"],
@@ -63,8 +72,8 @@ def simulated(name: str) -> Simulated:
     if name == "grid":
         mdp = WORLDS["corners"].mdp()
         return Simulated(mdp, np.asarray(~mdp.terminal, dtype=float), mdp.uniform_policy())
-    size = 5 if name == "walk" else 19
-    mdp = random_walk(size, 0 if name == "walk" else -1)
+    size, left_exit = (19, -1) if name == "long-walk" else (5, 0)
+    mdp = random_walk(size, left_exit)
     return Simulated(mdp, np.eye(size + 1)[size // 2], mdp.uniform_policy())
 
 
@@ -83,8 +92,14 @@ class Evaluation:
             self.live = ~source.mdp.terminal
             self.truth = exact_values(source.mdp, source.policy, setup[GAMMA])
         self.V: Row = tuple((self.live * float(setup.values.get("initial", 0))).tolist())
+        if self.truth is not None and name == "short-walk" and "initial" not in setup.given:
+            self.V = ROUGH_GUESSES
         self._truth = [] if self.truth is None else self.truth.tolist()
         self._root = math.sqrt(self.live.sum())
+
+    @property
+    def is_walk(self) -> bool:
+        return self.truth is not None and self.name.endswith("walk")
 
     def experience(self, rng: Generator) -> tuple[Environment, Policy]:
         if isinstance(self.source, Recorded):
@@ -109,6 +124,11 @@ class Evaluation:
 
     def result(self, V: Row | Vector) -> dict[str, Any]:
         return {"v": {self.states[s]: V[s] for s in np.flatnonzero(self.live).tolist()}}
+
+
+def short_walk_defaults(setup: Setup, own: Mapping[str, float]) -> dict[str, float]:
+    """The defaults that the short walk replaces, with a lab's own. Other problems replace none."""
+    return {**SHORT_WALK, **own} if not setup.data and setup[PROBLEM] == "short-walk" else {}
 
 
 def evaluation(setup: Setup, needs: Needs = "transitions") -> Evaluation:

@@ -1,14 +1,32 @@
 """What the labs that evaluate a policy have in common."""
 
-from typing import Protocol, TypeVar
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, Protocol, TypeVar
 
 from algorithms.arrays import Vector
 from algorithms.problems.experience import Ending
 from algorithms.reinforcement.tables import Row
-from lessons.kit import Lab, Moment, Result, Tracked
-from lessons.model_free.prediction import Evaluation
+from lessons.kit import (
+    RUNS,
+    Chart,
+    Lab,
+    LabWithModes,
+    Moment,
+    Plot,
+    Result,
+    Rival,
+    Setup,
+    Tracked,
+    count,
+    num,
+)
+from lessons.model_free.prediction import LARGE_STEPS, Evaluation, short_walk_defaults
+from lessons.model_free.prediction_charts import error_charts
 from lessons.model_free.recorded import REPLAYED
 from lessons.model_free.settings import LIMIT
+from lessons.model_free.walk_picture import WalkPicture
 
 
 class PredictionStep(Protocol):
@@ -42,9 +60,74 @@ class PredictionLab(EvaluationLab[P]):
 
     milestone = ("episode", "length")
 
-    def __init__(self, task: Evaluation) -> None:
+    def __init__(self, task: Evaluation, setup: Setup) -> None:
         super().__init__(task)
         self.spoken = {"s": task.place, "s_next": task.place}
+        self.walk = WalkPicture(task) if task.is_walk else None
+        self.many_runs = self.walk is not None and setup[RUNS] > 1
+
+    @abstractmethod
+    def on_the_walk(self, walk: WalkPicture, moment: Moment[P]) -> Chart:
+        """The picture of a step on a random walk."""
+
+    @abstractmethod
+    def elsewhere(self, moment: Moment[P]) -> list[Chart]:
+        """The charts of any step on another problem."""
+
+    def picture(self, moment: Moment[P]) -> list[Chart]:
+        walk, V = self.walk, self.estimates(moment)
+        if walk is None:
+            return self.elsewhere(moment)
+        if moment.now is None:
+            values: Chart = walk.start(V)
+        elif self.concluded(moment):
+            values = walk.against_truth(self.verdict(moment), V)
+        else:
+            values = self.on_the_walk(walk, moment)
+        gauge = moment.gauge("error", "RMS error", "episode", optional=True)
+        return [values, *error_charts(self.task, moment, V), gauge]
+
+    def concluded(self, moment: Moment[P]) -> bool:
+        """Whether the picture is the end of a run on a walk, with the true values."""
+        return self.walk is not None and moment.stopped == "finished" and self.task.length > 1
+
+    def verdict(self, moment: Moment[P]) -> str:
+        first, last = self.task.error(self.task.V), self.task.error(self.estimates(moment))
+        place = "near" if last < 0.15 else "still far from"
+        episodes = count(self.task.length, "episode")
+        return f"After {episodes} the values are {place} the truth: RMS error {first:.2f} → {last:.2f}"
+
+    def other_learner(self, rival: Rival) -> "PredictionLab[Any] | None":
+        other = rival.lab.mode if isinstance(rival.lab, LabWithModes) else rival.lab
+        return other if isinstance(other, PredictionLab) and other.task.name == self.task.name else None
+
+    def joint_picture(self, moment: Moment[P], rival: Rival) -> Chart | None:
+        """Both sets of values or, where steps differ in kind or runs are averaged, both errors."""
+        other = self.other_learner(rival)
+        if self.walk is None or other is None:
+            return None
+        if type(other) is type(self) and not self.many_runs:
+            return self.walk.both(self.estimates(moment), other.estimates(rival.moment), rival.names)
+        mine = error_charts(self.task, moment, self.task.V)[0]
+        theirs = error_charts(other.task, rival.moment, other.task.V)[0]
+        assert isinstance(mine, Plot) and isinstance(theirs, Plot)
+        curves = [
+            moment.curve("error", rival.names[0]),
+            replace(rival.moment.curve("error", rival.names[1], "rival"), dotted=True),
+        ]
+        x = max(mine.x, theirs.x, key=lambda axis: axis.high)
+        y = max(mine.y, theirs.y, key=lambda axis: axis.high)
+        return Plot("Distance from the true values", x, y, curves)
+
+    def difference(self, moment: Moment[P], rival: Rival) -> str:
+        other = self.other_learner(rival)
+        if self.walk is None or other is None or moment.n == 0:
+            return ""
+        return " ".join(
+            f"With {name}, the RMS error is {num(each.values('error')[-1], 2)} "
+            f"after {count(len(each.values('error')) - 1, 'episode')}."
+            for name, each in zip(rival.names, (moment, rival.moment))
+        )
 
     def estimates(self, moment: Moment[P]) -> Row | Vector:
         return moment.now.V if moment.now else self.task.V
@@ -58,3 +141,14 @@ class PredictionLab(EvaluationLab[P]):
     def result(self, end: Moment[P]) -> Result:
         errors = {} if self.task.truth is None else {"error": end.values("error")[-1]}
         return {**self.task.result(self.estimates(end)), "episodes": len(end.values("length")), **errors}
+
+
+class PredictionModes(LabWithModes):
+    """A prediction lab with modes, whose defaults on the short walk are its own."""
+
+    on_short_walk: ClassVar[Mapping[str, float]] = LARGE_STEPS
+
+    def __init__(self, setup: Setup) -> None:
+        defaults = short_walk_defaults(setup, self.on_short_walk)
+        super().__init__(setup.with_defaults(defaults))
+        self.adjusted = {**defaults, **self.adjusted}

@@ -8,16 +8,16 @@ import numpy as np
 from algorithms.arrays import Vector
 from algorithms.problems.grid_world import WORLDS
 from algorithms.reinforcement.tables import Row
-from lessons.kit import Axis, Chart, Curve, Listing, Mark, Moment, Plot, Points, Tally, num
+from lessons.kit import Axis, Chart, Listing, Moment, Plot, Tally, num
 from lessons.model_free.charts import card_table, episode_axis, nearby, widened
 from lessons.model_free.prediction import Evaluation, Simulated
+from lessons.model_free.walk_picture import WalkPicture
 from lessons.views.worlds import World
 
 FEW_STATES = 10
 
 
-def value_chart(task: Evaluation, values: Row | Vector, updated: Collection[int] = (), *extra: Mark) -> Chart:
-    """The estimates. `extra` is drawn on the walks only."""
+def value_chart(task: Evaluation, values: Row | Vector, updated: Collection[int] = ()) -> Chart:
     V, marked = np.asarray(values), np.zeros(len(values), dtype=bool)
     marked[list(updated)] = True
     if task.truth is None:
@@ -28,16 +28,7 @@ def value_chart(task: Evaluation, values: Row | Vector, updated: Collection[int]
         assert isinstance(task.source, Simulated)
         world = World(task.name, task.source.mdp, WORLDS["corners"])
         return world.chart("Estimated values", V, marked=marked, span=(task.truth.min(), 0))
-    x = np.flatnonzero(task.live)
-    y = widened(Axis.around("value", task.V, [0 if task.name == "walk" else -1, 1]), V.min(), V.max())
-    marks = [
-        *extra,
-        Curve(x, task.truth[x], "true", 2, dotted=True),
-        Curve(x, V[x], "estimate", 0),
-        *([Points(x, V[x], "", 0)] if len(x) <= FEW_STATES else []),
-        Points(np.flatnonzero(marked), V[marked], "updated", "warning", "◆"),
-    ]
-    return Plot("Value of each state", Axis.of("state", task.states[: len(x)]), y, marks)
+    return WalkPicture(task).against_truth("Estimated values", V, updated)
 
 
 def by_state(task: Evaluation, title: str, heading: str, values: Vector, marked: Collection[int]) -> Chart:

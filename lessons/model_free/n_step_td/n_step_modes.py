@@ -1,6 +1,7 @@
 """The modes of the n-step TD lab: one learner, or a family of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from numpy.random import Generator
@@ -16,7 +17,7 @@ from lessons.kit import (
     Chart,
     Integer,
     Moment,
-    Points,
+    Pick,
     Predict,
     Questions,
     Setup,
@@ -25,43 +26,52 @@ from lessons.kit import (
     numbered,
 )
 from lessons.model_free.error_study import AgainstAlpha
+from lessons.model_free.n_step_td.window import Window, after_update, before_update, tape, windows, with_tape
 from lessons.model_free.prediction import Evaluation
 from lessons.model_free.prediction_base import PredictionLab
 from lessons.model_free.prediction_charts import error_charts, value_chart
 from lessons.model_free.settings import ALPHA, GAMMA
+from lessons.model_free.walk_picture import WalkPicture, shown
+from lessons.model_free.walk_questions import guessed
 from lessons.model_free.working import written_step
 
 N = Integer("n", 3, "Rewards in the target before it falls back on an estimate", 1, 200)
 RETURN = r"v_t^{(n)} = r_{t+1} + \dots + \gamma^{n-1} r_{t+n} + \gamma^n V(s_{t+n})"
 WRITTEN_OUT = 4  # rewards
+VISITS = 6  # the latest ones, among which the learner picks
 
 
-class OneLearner(PredictionLab[Backup]):
+class OneLearner(PredictionLab[Window]):
     rules, loops = [discounted_return, update], [n_step_td]
     formulas = [RETURN]
+    colours = {"target": "target"}
 
     def __init__(self, task: Evaluation, setup: Setup) -> None:
-        super().__init__(task)
+        super().__init__(task, setup)
         self.n, self.alpha, self.gamma = setup[N], setup[ALPHA], setup[GAMMA]
 
-    def steps(self, rng: Generator) -> Iterator[Backup]:
-        return n_step_td(self.task.transitions(rng), self.task.V, self.n, self.alpha or None, self.gamma)
+    def steps(self, rng: Generator) -> Iterator[Window]:
+        return windows(self.task.episodes(rng), self.task.V, self.n, self.alpha or None, self.gamma)
 
-    def picture(self, moment: Moment[Backup]) -> list[Chart]:
-        task, now = self.task, moment.now
-        if now is None:
-            return [value_chart(task, task.V), *error_charts(task, moment, task.V)]
-        last = now.moves[-1].s_next
-        source = [] if last == TERMINAL else [Points(last, now.ahead, "looked at", 3, "○")]
-        return [value_chart(task, now.V, [now.moves[0].s], *source), *error_charts(task, moment, now.V)]
+    def on_the_walk(self, walk: WalkPicture, moment: Moment[Window]) -> Chart:
+        return with_tape(*after_update(walk, moment.step))
+
+    def elsewhere(self, moment: Moment[Window]) -> list[Chart]:
+        V, updated = self.estimates(moment), [moment.now.s] if moment.now else []
+        return [value_chart(self.task, V, updated), *error_charts(self.task, moment, V)]
 
     def opening(self) -> str:
         return (
             f"Each step updates one state, once {count(self.n, 'more reward')} or the episode's end has come."
         )
 
-    def narration(self, moment: Moment[Backup]) -> str:
-        moves = moment.step.moves
+    def narration(self, moment: Moment[Window]) -> str:
+        if self.concluded(moment):
+            return (
+                f"Each reward reached up to {count(self.n, 'step')} back along the path. "
+                "A larger n spreads the rewards sooner, but its targets are noisier."
+            )
+        moves = moment.step.backup.moves
         route = [self.task.place(move.s) for move in moves[:WRITTEN_OUT]]
         if len(moves) > WRITTEN_OUT:
             route.append("…")
@@ -69,17 +79,23 @@ class OneLearner(PredictionLab[Backup]):
         ending = "and no estimate" if moves[-1].s_next == TERMINAL else f"and then the estimate of {there}"
         return f"{' → '.join(route)} → {there}. The target is {count(len(moves), 'reward')}, {ending}."
 
-    def working(self, moment: Moment[Backup]) -> Working:
-        now = moment.step
-        s, step = now.moves[0].s, written_step(self.alpha, now.step)
-        values = {"V": now.old, **step.values, "G": now.target}
-        moved = Calc("", f"V + {step.factor}*(G - V)", now.V[s], values, f"V({self.task.place(s)})")
-        return [self.target(now), moved]
+    def working(self, moment: Moment[Window]) -> Working:
+        if self.concluded(moment):
+            return self.formulas
+        return [self.target(moment.step.backup), self.update(moment.step.backup)]
 
-    def question(self, moment: Moment[Backup]) -> Questions:
-        if moment.before and moment.before.target == moment.step.target:
+    def changes(self, step: Window) -> bool:
+        return step.backup.target != step.backup.old
+
+    def question(self, moment: Moment[Window]) -> Questions:
+        now = moment.step.backup
+        if now.target == now.old:
             return []
-        moves = moment.step.moves
+        if self.walk and self.walk.small:
+            return self.asked_on(self.walk, moment.step)
+        if moment.before and moment.before.backup.target == now.target:
+            return []
+        moves = now.moves
         here, there = self.task.place(moves[0].s), self.task.place(moves[-1].s_next)
         if len(moves) > WRITTEN_OUT:
             paid = "a discounted @rewards"
@@ -89,7 +105,44 @@ class OneLearner(PredictionLab[Backup]):
             f"From {here}, the next {count(len(moves), 'move')} paid {paid} and reached {there} (V = @ahead). "
             "With γ = @gamma, what is the target?"
         )
-        return [Predict(ask, self.target(moment.step))]
+        return [Predict(ask, self.target(now))]
+
+    def asked_on(self, walk: WalkPicture, now: Window) -> Questions:
+        backup, before = now.backup, before_update(walk, now)
+        after, moves = after_update(walk, now)
+        which = Pick(
+            f"With n = {self.n}, which visit on the path is updated now?",
+            [f"{walk.name(move.s)} at time {t}" for t, move in enumerate(now.episode[: now.reached])][
+                -VISITS:
+            ],
+            [now.t - max(now.reached - VISITS, 0)],
+            [(0, t) for t in range(now.reached)][-VISITS:],
+            panel=1,
+            why=f"A state waits for {count(self.n, 'reward')}, so the update is that far behind the agent.",
+            picture=with_tape(before, tape(walk, now)),
+        )
+        step = written_step(self.alpha, backup.step)
+        target = self.target(backup)
+        values = {**target.values, **step.values, "V": backup.old}
+        sums = f"V + {step.factor}*({target.expression} - V)"
+        calc = replace(self.update(backup), expression=sums, values=values, colours={})
+        value = Predict(
+            f"With {step.words} and γ = @gamma, what does {calc.label} become?",
+            calc,
+            backup.old,
+            {"V": shown(backup.old), "ahead": shown(backup.ahead)},
+            with_tape(before, tape(walk, now, count(len(backup.moves), "step"))),
+            lambda guess: with_tape(guessed(after, now.s, guess[0]), moves),
+        )
+        # At the end of an episode several updates are due at once.
+        plain = len(backup.moves) == self.n <= VISITS and now.reached > 1 and not backup.moves[-1].end
+        return [which, value] if plain else [value]
+
+    def update(self, now: Backup) -> Calc:
+        s, step = now.moves[0].s, written_step(self.alpha, now.step)
+        values = {"V": now.old, **step.values, "G": now.target}
+        colours = {"V": "now", "G": "target", "result": "now"}
+        return Calc("", f"V + {step.factor}*(G - V)", now.V[s], values, f"V({self.task.place(s)})", colours)
 
     def target(self, now: Backup) -> Calc:
         rewards = [move.r for move in now.moves]
@@ -105,6 +158,7 @@ class OneLearner(PredictionLab[Backup]):
             now.target,
             {**values, "gamma": self.gamma, "ahead": now.ahead},
             "target",
+            {"result": "target"},
         )
 
 

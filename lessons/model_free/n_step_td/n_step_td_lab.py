@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from lessons.kit import RUNS, Lab, LabWithModes, Preset, Setup, Versus
+from lessons.kit import RUNS, Knob, Lab, Preset, Setup, Versus
 from lessons.model_free.error_study import CURVES
 from lessons.model_free.n_step_td.long_walk import LONG_WALK
 from lessons.model_free.n_step_td.n_step_modes import Family, N, OneLearner
-from lessons.model_free.prediction import INITIAL, PROBLEM, evaluation
+from lessons.model_free.prediction import INITIAL, PREDICTION_PROBLEM, evaluation
+from lessons.model_free.prediction_base import PredictionModes
 from lessons.model_free.settings import ALPHA, EPISODES, GAMMA
 
 PRESETS = [
@@ -33,9 +34,10 @@ PRESETS = [
 ]
 
 
-class NStepTd(LabWithModes):
+class NStepTd(PredictionModes):
     title = "n-step TD"
-    params = [PROBLEM, N, ALPHA, GAMMA, EPISODES, INITIAL, RUNS, CURVES]
+    params = [PREDICTION_PROBLEM, N, ALPHA, GAMMA, EPISODES, INITIAL, RUNS, CURVES]
+    knob = Knob(N, "n", (1, 2, 3, 4, 6, 8, 16, 100))
     file = "episodes"
     presets = PRESETS
     rivals = ["td-prediction", "mc-prediction", "td-lambda"]

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from lessons.kit import RUNS, Lab, LabWithModes, Preset, Setup, Versus
+from lessons.kit import RUNS, Knob, Lab, Preset, Setup, Versus
 from lessons.model_free.error_study import CURVES
 from lessons.model_free.n_step_td.long_walk import LONG_WALK
 from lessons.model_free.n_step_td.td_lambda_modes import UPDATES, Family, OneLearner
-from lessons.model_free.prediction import INITIAL, PROBLEM, evaluation
+from lessons.model_free.prediction import INITIAL, LARGE_STEPS, PREDICTION_PROBLEM, evaluation
+from lessons.model_free.prediction_base import PredictionModes
 from lessons.model_free.settings import ALPHA, EPISODES, GAMMA, LAMBDA, TRACES
 
 PRESETS = [
@@ -45,9 +46,11 @@ PRESETS = [
 ]
 
 
-class TdLambda(LabWithModes):
+class TdLambda(PredictionModes):
     title = "TD(λ)"
-    params = [PROBLEM, LAMBDA, ALPHA, GAMMA, TRACES, UPDATES, EPISODES, INITIAL, RUNS, CURVES]
+    params = [PREDICTION_PROBLEM, LAMBDA, ALPHA, GAMMA, TRACES, UPDATES, EPISODES, INITIAL, RUNS, CURVES]
+    knob = Knob(LAMBDA, "λ", (0, 0.2, 0.5, 0.8, 0.9, 1))
+    on_short_walk = {**LARGE_STEPS, "lambda": 0.5}
     file = "episodes"
     presets = PRESETS
     rivals = ["td-prediction", "mc-prediction", "n-step-td"]
