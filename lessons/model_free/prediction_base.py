@@ -112,7 +112,7 @@ class PredictionLab(EvaluationLab[P]):
         theirs = error_charts(other.task, rival.moment, other.task.V)[0]
         assert isinstance(mine, Plot) and isinstance(theirs, Plot)
         curves = [
-            moment.curve("error", rival.names[0]),
+            moment.curve("error", rival.names[0], 1),
             replace(rival.moment.curve("error", rival.names[1], "rival"), dotted=True),
         ]
         x = max(mine.x, theirs.x, key=lambda axis: axis.high)
@@ -124,7 +124,9 @@ class PredictionLab(EvaluationLab[P]):
         if self.walk is None or other is None or moment.n == 0:
             return ""
         return " ".join(
-            f"With {name}, the RMS error is {num(each.values('error')[-1], 2)} "
+            f"With {name}, the values have diverged."
+            if each.stopped == "diverged"
+            else f"With {name}, the RMS error is {num(each.values('error')[-1], 2)} "
             f"after {count(len(each.values('error')) - 1, 'episode')}."
             for name, each in zip(rival.names, (moment, rival.moment))
         )

@@ -17,8 +17,8 @@ ASIDE = 0.33  # from the middle of a bar to the arrow beside it
 
 
 def shown(value: float) -> float:
-    """A value as the picture writes it."""
-    return round(float(value), 2) + 0.0
+    """A value as the picture writes it, with a half rounded away from zero."""
+    return round(float(value) * (1 + 1e-12), 2) + 0.0
 
 
 def written(value: float) -> str:
@@ -141,13 +141,13 @@ class WalkPicture:
     def both(self, V: Values, other: Values, names: tuple[str, str]) -> Rows:
         """Two learners' values, side by side."""
         x, width = np.arange(self.size), 0.3
-        marks = [
-            Bars(x - 0.17, V[: self.size], names[0], 0, width),
+        marks: list[Mark] = [
+            Bars(x - 0.17, V[: self.size], names[0], 1, width),
             Bars(x + 0.17, other[: self.size], names[1], "rival", width),
             *([Points(x + 0.44, self.truth, "true", "target", "◀")] if self.small else []),
         ]
         rows = [
-            *self.numbers("first", {s: (written(V[s]), 0) for s in range(self.size)}),
+            *self.numbers("first", {s: (written(V[s]), 1) for s in range(self.size)}),
             *self.numbers("second", {s: (written(other[s]), "rival") for s in range(self.size)}),
             self.state_row(),
         ]

@@ -3,22 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from lessons.kit import Calc, Label, Pick, Points, Predict, Row, Rows, num
+from lessons.kit import Calc, Pick, Points, Predict, Rows, num
 from lessons.model_free.walk_picture import ASIDE, WalkPicture
 
 
 def which_way(walk: WalkPicture, picture: Rows, s: int, rises: bool, why: str) -> Pick:
-    places = [s - 0.25, s + 0.25]
-    arrows = [Label(places[0], 0, "▲"), Label(places[1], 0, "▼")]
-    choices = Row("", [Label(s - 0.6, 0, "up"), *arrows, Label(s + 0.75, 0, "down")])
-    return Pick(
-        f"Which way does the value of {walk.name(s)} move?",
-        ["up", "down"],
-        [0 if rises else 1],
-        [(len(picture.rows), x) for x in places],
-        why=why,
-        picture=replace(picture, rows=[*picture.rows, choices]),
-    )
+    prompt = f"Which way does the value of {walk.name(s)} move?"
+    return Pick(prompt, ["up", "down"], [0 if rises else 1], why=why, picture=picture)
 
 
 def which_state(walk: WalkPicture, picture: Rows, prompt: str, right: list[int], why: str) -> Pick:

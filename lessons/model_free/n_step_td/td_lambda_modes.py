@@ -68,8 +68,7 @@ class OneLearner(PredictionLab[Credit]):
         self.rules = [share_error, td_error, self.trace]
         self.both_rules = rf"{TRACE_RULES[self.kind]}, \quad {SPREAD}"
         self.formulas = [ERROR, self.both_rules]
-        visit = "visit +1" if self.kind == "accumulating" else "visit: 1"
-        self.causes = f"fade ×{num(self.gamma * self.lam, 2)}", visit
+        self.visit = "visit +1" if self.kind == "accumulating" else "visit: 1"
         self.ceiling = 1e9 * max(task.record.largest_reward if task.record else 1, 1)
 
     def steps(self, rng: Generator) -> Iterator[Credit]:
@@ -77,7 +76,7 @@ class OneLearner(PredictionLab[Credit]):
         return td_lambda(moves, V, self.lam, self.alpha or None, self.gamma, self.trace, self.online)
 
     def on_the_walk(self, walk: WalkPicture, moment: Moment[Credit]) -> Chart:
-        return after_update(walk, moment.step, self.old_values(moment), self.gamma, self.causes)
+        return after_update(walk, moment.step, self.old_values(moment), self.gamma, self.visit)
 
     def elsewhere(self, moment: Moment[Credit]) -> list[Chart]:
         task, now, V = self.task, moment.now, self.estimates(moment)
@@ -132,7 +131,7 @@ class OneLearner(PredictionLab[Credit]):
         now, earlier = moment.step, moment.before
         e = earlier.e if earlier and not earlier.end else np.zeros(len(now.e))
         V, fading = self.old_values(moment), self.gamma * self.lam
-        before, after = before_update(walk, now, V, e), after_update(walk, now, V, self.gamma, self.causes)
+        before, after = before_update(walk, now, V, e), after_update(walk, now, V, self.gamma, self.visit)
         visit = "adds 1" if self.kind == "accumulating" else "sets the trace to 1"
         which = which_state(
             walk,

@@ -8,7 +8,6 @@ from algorithms.reinforcement.td_lambda import Credit
 from lessons.kit import Bars, Colour, Row, Rows, Words, num
 from lessons.model_free.walk_picture import WIDTH, WalkPicture, shown, written
 
-Causes = tuple[str, str]  # the words under a trace that has faded, and under that of the state just left
 TRACE: Colour = 3
 LINES = 2  # that the bars of the traces take
 
@@ -27,31 +26,33 @@ def error_in_numbers(walk: WalkPicture, now: Credit, gamma: float) -> Words:
     move, discount = now.move, "" if gamma == 1 else f"{num(gamma)} × "
     ahead = "0" if move.s_next == TERMINAL else f"V({walk.name(move.s_next)})"
     symbols = f"reward + {discount}{ahead} − V({walk.name(move.s)})"
-    here = written(now.here) if shown(now.here) >= 0 else f"({written(now.here)})"
-    numbers = f"{num(move.r)} + {discount}{written(now.ahead)} − {here}"
-    return [(f"error δ = {symbols} = {numbers} = ", "text"), (written(now.delta), "target")]
+    here = num(now.here) if now.here >= 0 else f"({num(now.here)})"
+    numbers = f"{num(move.r)} + {discount}{num(now.ahead)} − {here}"
+    return [(f"error δ = {symbols} = {numbers} = ", "text"), (num(now.delta), "target")]
 
 
-def after_update(walk: WalkPicture, now: Credit, before: Vector, gamma: float, causes: Causes) -> Rows:
+def after_update(walk: WalkPicture, now: Credit, before: Vector, gamma: float, visit: str) -> Rows:
+    """`visit` is written under the trace of the state just left."""
     move = now.move
     old = {s: before[s] for s in range(walk.size) if shown(before[s]) != shown(now.V[s])}
     title = f"{walk.moved(move)}: the traces fade, and no value moves visibly"
     if old:
         way = "raises" if now.delta > 0 else "lowers"
-        title = (
-            f"{walk.moved(move)}: the error {written(now.delta)} {way} each value in proportion to its trace"
-        )
+        title = f"{walk.moved(move)}: the error {num(now.delta)} {way} each value in proportion to its trace"
     marks = [*walk.bars(now.V, old), *(mark for s in old for mark in walk.pull(s, old[s], now.V[s]))]
     states = walk.state_row(walk.arrival(move), move.s, old)
-    fading, visit = causes
     why: dict[int, tuple[str, Colour]] = {
-        s: (visit if s == move.s else fading, "muted") for s in range(walk.size) if shown(now.e[s])
+        s: (visit if s == move.s else "faded", "muted") for s in range(walk.size) if shown(now.e[s])
     }
     rows = [*walk.changed_values(now.V, old), states, *trace_rows(walk, now.e), *walk.numbers("", why)]
     return walk.chart(title, now.V, marks, rows, error_in_numbers(walk, now, gamma))
 
 
 def before_update(walk: WalkPicture, now: Credit, V: Vector, e: Vector) -> Rows:
-    rows = [*walk.value_row(V), walk.state_row(walk.arrival(now.move), now.move.s), *trace_rows(walk, e)]
+    rows = [
+        *walk.changed_values(V, {}),
+        walk.state_row(walk.arrival(now.move), now.move.s),
+        *trace_rows(walk, e),
+    ]
     title = f"{walk.moved(now.move)}: the values and traces are not yet updated"
     return walk.chart(title, V, walk.bars(V), rows)
