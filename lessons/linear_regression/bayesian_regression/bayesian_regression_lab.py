@@ -150,9 +150,13 @@ class BayesianRegression(Lab[Belief]):
         return WeightSpace(x, y, TRUE_LINE if on_a_line else None)
 
     def picture(self, moment: Moment[Belief]) -> list[Chart]:
-        predictions = self.predictions.plot(moment.now or self.prior)
-        doubt = moment.gauge("doubt", "mean variance v", "sample", log=True, optional=True)
-        return [self._with_weights(moment, predictions), doubt, predictions, self._variances(moment)]
+        now = moment.now or self.prior
+        return [
+            self._with_weights(moment, self.predictions.plot(now)),
+            moment.gauge("doubt", "mean variance v", "sample", log=True, optional=True),
+            self.predictions.predictive(now),
+            self._variances(moment),
+        ]
 
     def _with_weights(self, moment: Moment[Belief], predictions: Plot) -> Chart:
         space, before = self.space, moment.before or self.prior

@@ -29,6 +29,29 @@ class Predictions:
         self.straight = view.simple and self.grid.shape[1] <= 2
 
     def plot(self, belief: Belief, *extra: Mark) -> Plot:
+        """The models that the belief finds plausible."""
+        if not self.straight:
+            return self.predictive(belief, *extra)
+        title = f"The band of plausible lines narrows after sample {belief.N:,}"
+        if belief.N == 0:
+            title = "The prior finds many lines plausible"
+        elif len(self.view.table.t) == belief.N:
+            title = f"The band of lines that are still plausible after {count(belief.N, 'sample')}"
+        return self._over_samples(title, belief, *self._lines(belief), *extra)
+
+    def predictive(self, belief: Belief, *extra: Mark) -> Plot:
+        """Where a new target may fall. This band includes the noise."""
+        samples = count(belief.N, "sample")
+        if not self.view.simple:
+            perfect = Curve(self.across, self.across, "perfect", "muted", dotted=True)
+            return self._over_samples(f"Targets against predictions after {samples}", belief, perfect)
+        y, reach = self.grid @ belief.mean, 2 * np.sqrt(self.sigma**2 + belief.doubt(self.grid))
+        draws = belief.mean[:, None] + belief.spread @ self.luck
+        curves = [Curve(self.across, self.grid @ w, colour=0, dotted=True) for w in draws.T]
+        band = Curve(self.across, y, "mean ± 2 sd", 1, low=y - reach, high=y + reach)
+        return self._over_samples(f"Predictions after {samples}", belief, *curves, band, *extra)
+
+    def _over_samples(self, title: str, belief: Belief, *marks: Mark) -> Plot:
         view, N = self.view, belief.N
         rows = np.unique(np.linspace(0, N - 1, min(N, MOST_SAMPLES)).astype(int))
         X, t = view.table.X[rows], view.table.t[rows]
@@ -37,40 +60,17 @@ class Predictions:
             Points(x[:-1], t[:-1], "", "text", "●" if N <= 40 else "·"),
             Points(x[-1:], t[-1:], "", "now", "◆", names=[f"sample {N:,}"] if N else []),
         ]
-        return Plot(self._title(N), view.x, view.y, [*self._models(belief), *samples, *extra])
+        return Plot(title, view.x, view.y, [*samples, *marks])
 
-    def _title(self, N: int) -> str:
-        samples = count(N, "sample")
-        if not self.straight:
-            return f"{'Predictions' if self.view.simple else 'Targets against predictions'} after {samples}"
-        if len(self.view.table.t) == N:
-            return f"The band of lines that are still plausible after all {samples}"
-        return (
-            f"The band of plausible lines narrows after sample {N:,}"
-            if N
-            else "The prior finds many lines plausible"
-        )
-
-    def _models(self, belief: Belief) -> list[Mark]:
-        if not self.view.simple:
-            return [Curve(self.across, self.across, "perfect", "muted", dotted=True)]
+    def _lines(self, belief: Belief) -> list[Mark]:
         y, doubt = self.grid @ belief.mean, belief.doubt(self.grid)
-        if self.straight:
-            thinnest = (self.view.y.high - self.view.y.low) / 40  # a thinner band would break into patches
+        thinnest = (self.view.y.high - self.view.y.low) / 40  # a thinner band would break into patches
 
-            def height(points: Matrix) -> Vector:
-                mean, variance = (np.interp(points[:, 0], self.across, values) for values in (y, doubt))
-                return np.asarray(
-                    np.exp(-((points[:, 1] - mean) ** 2) / (4 * np.maximum(variance, thinnest**2)))
-                )
+        def height(points: Matrix) -> Vector:
+            mean, variance = (np.interp(points[:, 0], self.across, values) for values in (y, doubt))
+            return np.asarray(np.exp(-((points[:, 1] - mean) ** 2) / (4 * np.maximum(variance, thinnest**2))))
 
-            return [Shade(height, bands=6, label="plausible"), Curve(self.across, y, "mean", 1)]
-        draws = belief.mean[:, None] + belief.spread @ self.luck
-        reach = 2 * np.sqrt(self.sigma**2 + doubt)
-        return [
-            *(Curve(self.across, self.grid @ w, colour=0, dotted=True) for w in draws.T),
-            Curve(self.across, y, "mean ± 2 sd", 1, low=y - reach, high=y + reach),
-        ]
+        return [Shade(height, bands=6, label="plausible"), Curve(self.across, y, "mean", 1)]
 
     def where_doubt_is_greatest(self, belief: Belief, framed: Callable[[Plot], Chart]) -> Pick:
         """`framed` makes a plot the last panel of the whole picture."""
