@@ -13,7 +13,6 @@ from lessons.kit import (
     Calc,
     Moment,
     Plot,
-    Points,
     Tally,
     numbered,
 )
@@ -42,11 +41,10 @@ def mean_value(mdp: MDP, V: Vector) -> float:
     return float(V.sum() / max(len(V) - np.count_nonzero(mdp.terminal), 1))
 
 
-def progress(moment: Moment[Any], limit: int, *others: Points) -> Plot:
-    """The tracked mean value, which every planner draws so that any two can be overlaid."""
-    curve = moment.curve("value", "best" if others else "")
-    y = Axis.around("mean of V", 0, curve.y, *(other.y for other in others))
-    return Plot("Progress", Axis.steps(moment.n, limit), y, [*others, curve])
+def progress(moment: Moment[Any], limit: int) -> Plot:
+    """The tracked mean value."""
+    curve = moment.curve("value")
+    return Plot("Progress", Axis.steps(moment.n, limit), Axis.around("mean of V", 0, curve.y), [curve])
 
 
 def busiest(mdp: MDP, moved: Vector) -> int:

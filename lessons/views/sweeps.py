@@ -54,11 +54,16 @@ class SweepView:
             lit={board.cell(s): colour for s, colour in lit.items()},
         )
 
+    def place(self, s: int) -> str:
+        """The state in focus, in a sentence. A small grid has no numbers on its rows and columns."""
+        board = self.board
+        return f"◉ ({board.world.place(s)})" if board.world.grid and not board.small else board.name(s)
+
     def sources(self, s: int, actions: Mask) -> dict[int, Colour]:
-        """Colours for the states to which these actions of state s can lead."""
+        """Colours for the live states to which these actions of state s can lead."""
         mdp = self.board.mdp
         reached = mdp.successor[s, actions][mdp.probability[s, actions] > 0]
-        return {s: "text", **{int(state): "target" for state in reached}}
+        return {s: "text", **{int(state): "target" for state in reached if not mdp.terminal[state]}}
 
     def sums(self, s: int, read: Vector, used: Mask, total: str, value: float, colour: Colour) -> Tally:
         """A bar for each action of a state, and one for the new value that the `used` ones give."""
@@ -72,10 +77,12 @@ class SweepView:
             for a in shown
         ]
         colours: list[Colour] = [colour if used[a] else "muted" for a in shown]
-        values = [*Q[shown], round(value, 9)]
+        values = np.round([*Q[shown], value], DECIMALS if self.readable else 9)
         which = "each action" if len(shown) == len(ranked) else f"{len(shown)} of the {len(ranked)} actions"
         following = "next V" if (mdp.probability[s, shown, 0] == 1).all() else "expected next V"
         title = f"For {which} in {board.name(s)}: Q = reward + γ × {following}"
+        if any(mdp.terminal[mdp.successor[s, a, 0]] for a in shown):
+            title += " (0 at an end)"
         return Tally(
             title, [*names, total], values, np.abs(values).max(), [len(shown)], [*colours, "now"], signed=True
         )
@@ -115,12 +122,13 @@ class SweepView:
         return Predict(prompt, calc, old[s], seen, grid, with_guess)
 
     def _action(self, s: int, a: int) -> str:
-        """An action's name. Where moves are certain, it says which of them meet a wall."""
-        board = self.board
-        if not board.world.grid:
-            return f"{board.mdp.actions[a]}:"
-        blocked = board.walkable and board.mdp.successor[s, a, 0] == s
-        return f"{'←↑↓→'[a]} {'wall' if blocked else '    '} "
+        """An action's name. On a grid it also says if the move is sure to meet a wall, or to end the episode."""
+        mdp = self.board.mdp
+        if not self.board.world.grid:
+            return f"{mdp.actions[a]}:"
+        reached = mdp.successor[s, a][mdp.probability[s, a] > 0]
+        fate = "wall" if (reached == s).all() else "ends" if mdp.terminal[reached].all() else ""
+        return f"{'←↑↓→'[a]} {fate:4} "
 
     def _factor(self, value: float) -> str:
         text = f"{value + 0:.{DECIMALS}f}".replace("-", "−") if self.readable else num(value)

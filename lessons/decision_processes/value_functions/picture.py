@@ -69,6 +69,6 @@ class SweepPicture:
         title = f"Sweep {self.n:,}: each value becomes the mean over the {policy_name} policy's actions"
         if exact:
             title = f"The limit of the sweeps: each value is the {policy_name} policy's expected return"
-        key = [("the values that ◉ reads", "target"), ("  its own" if exact else "  its new one", "now")]
+        key = [("green: read by ◉", "target"), ("   yellow: the result", "now")]
         after = self.after(sources | {s: "now"} if exact else {})
         return view.laid_out(title, self.before(sources), after, sums, key)

@@ -103,10 +103,10 @@ class PolicyEvaluation(Solver[Sweep]):
         change, s = num(moment.step.change), self._sweep(moment).focus
         if moment.step.exact:
             return f"Solving (I − γP)V = R gives the limit. The sweeps had come within {change}."
-        place = f"◉ ({self.world.place(s)})" if self.world.grid else self.world.place(s)
+        place = self.view.place(s)
         if self.in_place:
-            return f"{place} changed most, by {change}. It read the newest values."
-        return f"All states are updated like this. {place} changed most, by {change}."
+            return f"The largest change was {change}, in {place}. It read the newest values."
+        return f"All states are updated like this. The largest change was {change}, in {place}."
 
     def working(self, moment: Moment[Sweep]) -> Working:
         calc, _ = self._backup(self._sweep(moment))

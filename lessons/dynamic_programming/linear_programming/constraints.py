@@ -38,4 +38,4 @@ def listed(mdp: MDP, stage: Stage, drawn: bool) -> Notes:
             sides += " most"
         occupancy = f"   λ = {num(stage.now.occupancy[s])}" if not drawn and word == "tight" else ""
         lines += [[(name(mdp, s, a) + occupancy, colour)], [(f" {sides}", colour)]]
-    return Notes("Is V ≥ Q for each action?", [*lines, *KEY] if drawn else lines)
+    return Notes("Is V ≥ Q everywhere?", [*lines, *KEY] if drawn else lines)

@@ -75,12 +75,12 @@ class FeasiblePlane:
         return found
 
     def _feasible(self, points: Matrix) -> Vector:
-        return TINT * np.asarray((points @ self.normals.T >= self.rewards).all(axis=1), dtype=float)
+        return np.where((points @ self.normals.T >= self.rewards).all(axis=1), TINT, 0.0)
 
     def _line(self, row: int) -> Matrix:
         """Points on a constraint's line. With γ = 1, an action that stays put has none, and gives NaN."""
         (a, b), r = self.normals[row], self.rewards[row]
-        x, y = self.x.across(), self.y.across()
+        x, y = self.x.across(30), self.y.across(30)
         if abs(b) > abs(a):
             return np.column_stack([x, (r - a * x) / b])
         return np.column_stack([(r - b * y) / (a or np.nan), y])

@@ -21,7 +21,7 @@ def about_a_check(plane: FeasiblePlane, stage: Stage, calc: Calc, outcomes: str)
         "In the green region every constraint holds. Pick one that V violates.",
         [name(mdp, *constraint) for constraint in plane.constraints],
         [row for row, constraint in enumerate(plane.constraints) if stage.gaps[constraint] > 0],
-        why="Its line runs between V and the feasible region.",
+        why="Its line cuts V off from the green.",
         picture=unchecked,
     )
 
@@ -30,10 +30,9 @@ def about_a_check(plane: FeasiblePlane, stage: Stage, calc: Calc, outcomes: str)
             plane.plot(stage), title=f"You said Q − V = {num(guess[0])}, and it is {num(calc.result)}"
         )
 
-    prompt = (
-        f"In {mdp.states[s]}, {mdp.actions[a]} pays @R and leads to {outcomes}; γ = @gamma. What is Q − V?"
-    )
-    seen = {key: float(f"{value:.3g}") for key, value in calc.values.items() if key[0] in "vVa"}
+    state, action = mdp.states[s], mdp.actions[a]
+    prompt = f"In {state}, {action} pays @R and leads to {outcomes}; γ = @gamma. What is Q − V({state})?"
+    seen = {key: float(f"{np.asarray(value):.3g}") for key, value in calc.values.items() if key[0] in "vVa"}
     return [which, Predict(prompt, calc, seen=seen, picture=unchecked, with_guess=with_guess)]
 
 

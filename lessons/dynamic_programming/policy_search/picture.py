@@ -13,7 +13,7 @@ from lessons.views.board import Board, signed
 from lessons.views.plans import mean_value
 
 MOST_NAMED = 4  # states whose actions fit in a policy's name
-NOTES_WIDTH = 22
+MOST_COLUMNS, NOTES_WIDTH = 3, 22  # of the values beside each bar
 DECIMALS = 2
 
 
@@ -73,8 +73,9 @@ class Ranking:
         x = Axis.around("mean V", self.extremes, means)
         x = replace(x, high=x.high + 0.45 * (x.high - x.low))  # room for the numbers
         heading = self._columns(self.mdp.states[s] for s in self.live)
+        title = "Each policy's mean V" + (", from its V in each state:" if heading else "")
         return Rows(
-            "Each policy's mean V, from its V in each state:",
+            title,
             x,
             rows,
             len(tried) - 1 if tried else None,
@@ -102,4 +103,4 @@ class Ranking:
     def _columns(self, texts: Iterable[str]) -> str:
         """A column for each live state, if there is room."""
         width = NOTES_WIDTH // len(self.live)
-        return "".join(f" {text}".rjust(width) for text in texts) if len(self.live) <= MOST_NAMED else ""
+        return "".join(f" {text}".rjust(width) for text in texts) if len(self.live) <= MOST_COLUMNS else ""

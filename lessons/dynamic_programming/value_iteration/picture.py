@@ -77,9 +77,10 @@ class SweepPicture:
         now, sweep = self.now, f"Sweep {self.n:,}"
         if now.exact:
             return "The optimal values V*, solved for exactly"
+        if converged and now.change:
+            return f"{sweep} changes so little that every value is within ε of V*"
         if converged:
-            change = "almost nothing" if now.change else "nothing"
-            return f"{sweep} changes {change}: these are the optimal values V*"
+            return f"{sweep} changes nothing: these are the optimal values V*"
         if self.news.any():
             return f"{sweep}: the goal's reward reaches the cells that are {count(self.n, 'move')} away"
         return f"{sweep}: each state takes its best action; the largest change is {num(now.change)}"

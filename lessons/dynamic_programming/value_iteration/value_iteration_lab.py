@@ -91,7 +91,7 @@ class ValueIteration(Solver[Backup]):
             return "Every value equals its largest Q, so following the best moves is optimal."
         if sweep.news.any() and self.view.readable:
             move = self.world.action_names(sweep.best[sweep.focus])[0]
-            return f"All cells are updated like this. In ◉ ({self.world.place(sweep.focus)}), moving {move} is best."
+            return f"All cells are updated like this. In ◉, moving {move} is best."
         text = f"The largest change was {num(now.change)}."
         if gamma < 1:
             text += f" So every value is within {num(now.change * gamma / (1 - gamma))} of V*."
