@@ -12,7 +12,7 @@ from lessons.dynamic_programming.policy_search.picture import Ranking, written
 from lessons.dynamic_programming.policy_search.predictions import about_a_trial
 from lessons.dynamic_programming.policy_search.presets import PRESETS
 from lessons.dynamic_programming.policy_search.search import NOT_STARTED, Numbered, Search, searches
-from lessons.kit import Chart, InputError, Moment, Panels, Questions, Result, Setup, Tracked, Working
+from lessons.kit import Chart, Gauge, InputError, Moment, Panels, Questions, Result, Setup, Tracked, Working
 from lessons.views.decision_problems import PROBLEM
 from lessons.views.plans import FOLLOW, mean_value, one_action, solution
 from lessons.views.solver import Solver
@@ -50,7 +50,8 @@ class PolicySearch(Solver[Search]):
         table = self.ranking.table(shown.number, shown.trial.V) if shown else self.ranking.table(1, None)
         top = world if self.world.grid else table
         main = Panels([top, rows], (5, 11), down=True, title=self._headline(moment))
-        best = moment.gauge("value", "best mean value", "policy", optional=True)
+        kept = moment.now.best if moment.now else None
+        best = Gauge("best so far", f"policy {kept.number:,}" if kept else "none yet", optional=True)
         return [main, best, table if self.world.grid else replace(world, title="The policy's chain")]
 
     def world_chart(self, moment: Moment[Search]) -> Chart:
@@ -65,8 +66,9 @@ class PolicySearch(Solver[Search]):
             return "No other policy has a higher value in any state, so the winner is optimal."
         if V is None:
             return "With γ = 1 this policy never ends and has no values, so it is passed over."
-        verdict = "kept as the best so far" if search.last.record else "thrown away"
-        return f"This policy's mean value is {written(mean_value(self.mdp, V))}, so it is {verdict}."
+        verdict = "keep" if search.last.record else "discard"
+        mean = written(mean_value(self.mdp, V))
+        return f"All states are solved together. Their mean V is {mean}, so {verdict} this policy."
 
     def working(self, moment: Moment[Search]) -> Working:
         shown = _shown(moment)
