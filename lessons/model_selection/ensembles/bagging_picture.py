@@ -67,7 +67,7 @@ class BaggingPicture:
         if last and np.isfinite(bag.alone):
             title = (
                 f"On points left out, one tree errs {bag.alone:.0%} of the time, "
-                f"and the vote of {n} errs {bag.together:.0%}"
+                f"and the vote {bag.together:.0%}"
             )
         members = [
             member(self.view, f"tree {number}", Regions(partial(self.answers, tree)))
