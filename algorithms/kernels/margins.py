@@ -34,7 +34,7 @@ def widen(X: Matrix, t: Vector, w: Vector, b: float, factor: float) -> Iterator[
     b, goal = centred, best_angle(X, t)
     while True:
         angle = np.degrees(np.arctan2(w[1], w[0]))
-        turn = np.clip((goal - angle + 180) % 360 - 180, -10, 10)
+        turn = np.clip((goal - angle + 180) % 360 - 180, -20, 20)
         if abs(turn) < 1e-9:
             break
         w = np.linalg.norm(w) * direction(angle + turn)

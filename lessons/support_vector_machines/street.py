@@ -74,8 +74,8 @@ class Street:
 
     def numbers(self, *but: int) -> list[Mark]:
         """Each point's number, where there are few enough to read."""
-        points = enumerate(self.view.plane) if self.small else ()
-        return [Label(x, y, str(n + 1), "muted", beside=True) for n, (x, y) in points if n not in but]
+        rows = range(len(self.problem.t)) if self.small else ()
+        return [self.name(n, str(n + 1), "muted") for n in rows if n not in but]
 
     def slacks(self, dual: Dual, xi: Vector) -> list[Mark]:
         """A whisker from each point with slack to its own class's edge, or else a hollow point."""
@@ -88,12 +88,22 @@ class Street:
         points, ends = self.view.plane[short], self._whisker_ends(dual, xi)[short]
         return [Stems(points[:, 0], points[:, 1], ends[:, 0], ends[:, 1], colour=SLACK)]
 
-    def ways_to_edge(self, dual: Dual, rows: list[int], margins: Vector) -> list[Mark]:
-        """A line from each of these points to its own class's edge, whichever side of it the point is on."""
-        if not self._has_whiskers(dual):
+    def ways_to_old_edge(self, dual: Dual, rows: list[int], margins: Vector) -> list[Mark]:
+        """A line from each of these points to a short piece of its own class's edge in an earlier street."""
+        if not (rows and self.small and self._has_whiskers(dual)):
             return []
         points, ends = self.view.plane[rows], self._whisker_ends(dual, 1 - margins)[rows]
-        return [Stems(points[:, 0], points[:, 1], ends[:, 0], ends[:, 1], colour="now")]
+        w1, w2 = self.problem.weights(dual)[1:]
+        along = np.array([-w2, w1]) / np.hypot(w1, w2) * (self.view.y.high - self.view.y.low) / 7
+        low, high = ends - along, ends + along
+        return [
+            Stems(low[:, 0], low[:, 1], high[:, 0], high[:, 1], "old edge", "muted"),
+            Stems(points[:, 0], points[:, 1], ends[:, 0], ends[:, 1], colour="now"),
+        ]
+
+    def name(self, row: int, text: str, colour: Colour = "now") -> Label:
+        x, y = self.view.plane[row]
+        return Label(x, y, text, colour, beside=True)
 
     def guessed_slack(self, dual: Dual, row: int, xi: float) -> list[Mark]:
         """Where the whisker of this point would end, if its slack were ξ."""

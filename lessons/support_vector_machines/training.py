@@ -79,7 +79,10 @@ class SvmTraining(Lab[Dual]):
         return step_plot(street, now, moment.before or self.origin, *extra)
 
     def opening(self) -> str:
-        return "Every α is 0, so there is no street yet. Each step improves the dual by moving two of them."
+        return (
+            "The street will be the empty band between the classes. Every α starts at 0. "
+            "Each step moves the α of two points, until their residuals r = t − wᵀφ agree."
+        )
 
     def narration(self, moment: Moment[Dual]) -> str:
         now = moment.step
@@ -112,13 +115,18 @@ class SvmTraining(Lab[Dual]):
         street = self.street
         # With a curved or hidden edge, the picture alone may not show which side of it the point is on.
         score = f" t·f(x) = {num(standing(before, self.t, self.C).margins[n])}"
-        ring = street.ring(n, f"{n + 1}{'' if street.flat and street.small else score}")
+        name = street.name(n, f"{n + 1}{' next' if street.flat and street.small else score}")
+        marks = [
+            street.support_vectors(before),
+            name if street.small else street.ring(n, name.text),
+            *street.numbers(n),
+        ]
         return Pick(
             f"Point {n + 1} is in the next pair. What happens to its α?",
             ["It rises", "It falls"],
             [0 if now.alpha[n] > before.alpha[n] else 1],
             why="A point that breaks the margin needs more α, and one beyond its edge needs less.",
-            picture=street.plot(before, ring, *street.numbers(n), title=f"{alpha_name(n)} moves next"),
+            picture=street.plot(before, *marks, title=f"{alpha_name(n)} moves next"),
         )
 
     def _ask_for_size(self, moment: Moment[Dual], pair: Pair, before: Dual) -> Predict:
@@ -171,7 +179,8 @@ class SvmTraining(Lab[Dual]):
         n, alpha = worse(pair, before), now.alpha
         other = pair.i + pair.j - n
         if not before.beta.any():
-            text = f"SMO starts with points {n + 1} and {other + 1}. Their α rise together, to keep Σαt = 0."
+            text = f"SMO starts with points {n + 1} and {other + 1}. Their α rise together, to keep Σαt = 0. "
+            text += "The curvature η is their squared distance in feature space."
         else:
             rose = alpha[n] > before.alpha[n]
             cause = "broke the margin, so its α rises" if rose else "lay beyond its edge, so its α falls"

@@ -33,19 +33,27 @@ def _title(now: Dual, before: Dual, margins: Vector) -> str:
     change = np.sign(now.alpha - before.alpha)
     n = worse(now.pair, before)
     causes = [m for m in sorted(now.pair[:2]) if m == n or change[m] == change[n] == np.sign(1 - margins[m])]
-    names = ", ".join(str(m + 1) for m in causes)
-    return f"{names} broke the margin: α rises" if change[n] > 0 else f"{names} had room to spare: α falls"
+    names, ending = ", ".join(alpha_name(m) for m in causes), "s" if len(causes) == 1 else ""
+    if change[n] < 0:
+        return f"Outside old street: {names} fall{ending}"
+    return f"{'Inside old street' if margins[n] > -1 else 'On the wrong side'}: {names} rise{ending}"
 
 
 def step_plot(street: Street, now: Dual, before: Dual, *extra: Mark) -> Plot:
     pair, margins = [now.pair.i, now.pair.j] if now.pair else [], _margins(street, before)
     marks: list[Mark] = [street.support_vectors(now)]
     if before.beta.any():
-        marks += [*street.old_edges(before), *street.ways_to_edge(before, pair, margins)]
+        marks += street.ways_to_old_edge(before, pair, margins)
     for n in pair:
         move = "↑" if now.alpha[n] > before.alpha[n] else "↓" if now.alpha[n] else "→0"
-        marks.append(street.ring(n, alpha_name(n) + move))
-    return street.plot(now, *marks, *street.numbers(*pair), *extra, title=_title(now, before, margins))
+        marks.append(street.name(n, alpha_name(n) + move))
+    breaking = [
+        n for n in np.flatnonzero(_margins(street, now) < 1).tolist() if street.small and n not in pair
+    ]
+    marks += [street.name(n, str(n + 1), "bad") for n in breaking]
+    return street.plot(
+        now, *marks, *street.numbers(*pair, *breaking), *extra, title=_title(now, before, margins)
+    )
 
 
 def end_plot(street: Street, now: Dual, *extra: Mark) -> Plot:
@@ -68,15 +76,10 @@ def alpha_notes(street: Street, now: Dual, before: Dual) -> list[Notes]:
     notes = [Notes("multipliers", lines)] if lines else []
     if not now.beta.any():
         return notes or [Notes("multipliers", ["every α is 0"])]
-    breaking = np.flatnonzero(_margins(street, now) < 1).tolist()
-    named = street.small and len(breaking) <= 3
-    who = "now: " + ", ".join(str(n + 1) for n in breaking) if named else count(len(breaking), "point")
     support: list[Words] = [
         [("( ) support vector", SUPPORT)],
         [(f"{np.count_nonzero(now.beta):,} with α > 0", SUPPORT)],
     ]
-    return [
-        *notes,
-        Notes("", support),
-        Notes("break the margin", [[(who, "bad") if breaking else ("none", "good")]]),
-    ]
+    if street.small:
+        support.append([("red: breaks margin", "bad")])
+    return [*notes, Notes("", support)]

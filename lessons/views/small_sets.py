@@ -19,7 +19,7 @@ SMALL = {
     "one-stray": "-5.5,1,0; -2.5,-3,0; -2.5,-1,0; -0.5,3,0; -3.5,2,0; -3,-2,0; "
     "-1,0,1; 3,-3,1; 3.5,-2,1; 2,2,1; 5.5,-1,1; 3.5,3,1",
     # SMO takes four steps. The first pair gives up its α to the second, which ends as the support vectors.
-    "four-a-side": "3,3,1; -3,2,0; 1.5,-2,1; -1.5,-2,0; 6,1,1; -5,-3,0; 6,-3,1; -6,0,0",
+    "four-a-side": "3,3,1; -3,2,0; 1.5,-2,1; -1.5,-2,0; 6,2,1; -6,-3,0; 6,0,1; -6,0,0",
     # The widest street is upright, and 6 wide.
     "wide-gap": "-3,2,0; -5,-2,0; -6,1,0; 3,-3,1; 3,3,1; 6,0,1",
     # There are three support vectors. Only the one that is far from its class is an error when left out.

@@ -32,7 +32,7 @@ def test_the_first_pair_gives_way_to_the_support_vectors():
 def test_a_rescaling_changes_only_the_functional_margin():
     lab, moments = run("margins")
     answers = [answer(lab.question(moment)[0]) for moment in moments]
-    assert answers == ["Only functional", "Both", "Both", "Both", "Only functional"]
+    assert answers == ["Only functional", "Both", "Both", "Only functional"]
     assert moments[-1].values("geometric")[[0, 1, -1]] == pytest.approx([1, 1, 3])
 
 

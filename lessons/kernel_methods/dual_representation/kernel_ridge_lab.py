@@ -63,7 +63,7 @@ LAMBDA = Number("lambda", 0.1, "The ridge penalty λ, on every weight", 1e-6, 1e
 RULE = r"a = (K + \lambda I)^{-1} t, \quad y(x) = k(x)^\top a"
 MOST_FEATURES = 100
 DATASET = Choice("dataset", "six-points", "The samples to fit", ("six-points", "sine"), role="problem")
-SIX_POINTS = "3,2; 9,-1.5; 5,2; 0.5,-1; 12,1.5; 7,-1.5"  # each lies well off the fit to those before it
+SIX_POINTS = "3,2; 9,-1.5; 5,2; 2,0.3; 12,1.5; 7,-1.5"  # each lies well off the fit to those before it
 
 
 def _needs_scaling(setup: Setup, table: Table) -> bool:
@@ -171,9 +171,9 @@ class KernelRidge(Lab[DualFit]):
             return "The dual has one unknown for each sample: the height of its bump. The fit is the sum of the bumps."
         if self.bumps:
             return f"Sample {n} brings a bump of its own, which pulls the fit towards it. " + (
-                "All the heights are solved again, so nearby bumps change too."
+                "All the heights are solved again, so any bumps near it change too."
                 if n > 1
-                else "The penalty λ keeps the bump short of it."
+                else "The penalty λ keeps the bump a little smaller than the target."
             )
         grown = f"Sample {n} adds a row and a column to K." if n <= SINGLY else f"K now holds {n:,} samples."
         if self.name == "gaussian":

@@ -50,16 +50,16 @@ FACTOR = Number("factor", 2, "The first step multiplies w and b by this", 0.01, 
 WIDE_GAP_LINE = Line(np.array([0.24, 0.07]), -0.26)  # it separates the default points, with a margin of 1
 TITLES = {
     "start": "How good is this line?",
-    "rescale": "w, b × {by}: t·f changes, γ does not",
+    "rescale": "Scale × {by}: t·f changes, γ does not",
     "shift": "Line slides: {effect}",
     "turn": "Line turns {size}°: {effect}",
 }
 STORIES = {
-    "rescale": "Every score f was multiplied by {by}, so the lines f = ±1 moved and the functional margin "
+    "rescale": "w and b were multiplied by {by}, so the lines f = ±1 moved and the functional margin "
     "changed. The boundary and the geometric margin did not.",
     "shift": "b changed by {by}, which slides the line to midway between the two classes. "
     "‖w‖ is the same, so both margins change in proportion.",
-    "turn": "w turned by {size}° towards the best direction, and b kept the line midway. "
+    "turn": "The line turned by {size}° towards the best direction, and b kept it midway. "
     "‖w‖ is the same, so both margins change in proportion.",
 }
 
@@ -103,7 +103,7 @@ class Margins(Lab[Line]):
         self.X, self.t, self.view = table.X, 2 * table.t - 1, BoundaryView(table)
         self.first, self.factor = _first_line(setup, self.X, self.t), setup[FACTOR]
         lines = [self.first, *self._lines()]
-        self.plane = MarginsPicture(self.view, self.t, lines)
+        self.plane = MarginsPicture(self.view, self.t)
         self.step_axis = Axis("step", 0, len(lines) - 1, whole=True)
         self.margin_axis = Axis.around("margin", 0, [self.plane.margins(line) for line in lines], margin=0.1)
         self.formulas = [self._functional(self.first), self._geometric(self.first)]
@@ -219,7 +219,7 @@ class Margins(Lab[Line]):
         (w1, w2), (x1, x2) = line.w, self.X[n]
         values = {"t": self.t[n], "w1": w1, "w2": w2, "x1": x1, "x2": x2, "b": line.b}
         return Calc(
-            r"\hat\gamma = t(w^\top x + b)",
+            r"\hat\gamma = t \cdot f = t(w^\top x + b)",
             "t*(w1*x1 + w2*x2 + b)",
             gamma_hat,
             values,

@@ -5,7 +5,6 @@ import numpy as np
 from algorithms.arrays import Matrix, Vector
 from algorithms.kernels.margins import Line, functional, geometric
 from lessons.kit import (
-    Arrow,
     Colour,
     Contour,
     Field,
@@ -31,10 +30,8 @@ def score(line: Line) -> Field:
 
 
 class MarginsPicture:
-    def __init__(self, view: BoundaryView, t: Vector, lines: list[Line]) -> None:
+    def __init__(self, view: BoundaryView, t: Vector) -> None:
         self.view, self.X, self.t = view, view.plane, t
-        # The arrow w has one scale for the whole run, so that a rescaling shows in its length.
-        self.arrow_scale = (view.x.high - view.x.low) / 9 / max(np.linalg.norm(line.w) for line in lines)
 
     def worst(self, line: Line) -> int:
         return int(functional(line.w, line.b, self.X, self.t).round(9).argmin())
@@ -64,25 +61,19 @@ class MarginsPicture:
         return Rings(x, y, label, FUNCTIONAL)
 
     def lines(self, line: Line) -> list[Mark]:
-        """The boundary with w standing on it and, where the scale is at issue, the lines f = ±1."""
-        tail = self._place(line, 0, 0)
-        marks: list[Mark] = [Contour(score(line)), Arrow(tail, tail + self.arrow_scale * line.w, "w", LENGTH)]
-        if line.move in ("start", "rescale"):
-            close = bool(2 / np.linalg.norm(line.w) < (self.view.x.high - self.view.x.low) / 5)
-            for level, name in (-1, "f=−1"), (1, "f=+1"):
-                x, y = self._end(line, level)
-                marks += [
-                    Contour(score(line), level, colour=FUNCTIONAL),
-                    Label(x, y, name, FUNCTIONAL, beside=close),
-                ]
+        """The boundary and the lines f = ±1, which stand out when their place is what has changed."""
+        marks: list[Mark] = [Contour(score(line))]
+        close = bool(2 / np.linalg.norm(line.w) < (self.view.x.high - self.view.x.low) / 5)
+        for level, name in (-1, "f=−1"), (1, "f=+1"):
+            edge = Contour(score(line), level, colour=FUNCTIONAL, dotted=line.move in ("shift", "turn"))
+            marks += [edge, Label(*self._end(line, level), name, FUNCTIONAL, beside=close)]
         return marks
 
-    def _place(self, line: Line, level: float, along: float) -> Vector:
-        """The point with this score that is nearest the middle of the picture, moved along the line."""
+    def _place(self, line: Line, level: float) -> Vector:
+        """The point with this score that is nearest the middle of the picture."""
         x, y, w = self.view.x, self.view.y, line.w
         centre = np.array([x.low + x.high, y.low + y.high]) / 2
-        sideways = np.array([-w[1], w[0]]) / np.linalg.norm(w) * min(x.high - x.low, y.high - y.low)
-        return np.asarray(centre + (level - centre @ w - line.b) * w / (w @ w) + along * sideways)
+        return np.asarray(centre + (level - centre @ w - line.b) * w / (w @ w))
 
     def _end(self, line: Line, level: float) -> tuple[float, float]:
         """Where the line with this score leaves the picture: at the top if it is steep, or else on the right."""
@@ -121,6 +112,9 @@ class MarginsPicture:
             return [ghost(Contour(score(before)), "old line")]
         marks: list[Mark] = []
         for level in (-1, 1) if line.by != 1 else ():
-            old, new = self._place(before, level, -0.2), self._place(line, level, -0.2)
-            marks += [ghost(Contour(score(before), level), ""), Arrow(old, new)]
+            old, new = self._place(before, level), self._place(line, level)
+            (x, y), (dx, dy) = old, new - old
+            arrow = ("→" if dx > 0 else "←") if abs(dx) > abs(dy) else "↑" if dy > 0 else "↓"
+            text = "← old" if arrow == "←" else f"old {arrow}"
+            marks += [ghost(Contour(score(before), level), ""), Label(x, y, text, "now")]
         return marks

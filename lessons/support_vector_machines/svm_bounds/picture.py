@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.arrays import Vector
 from algorithms.kernels.dual_problem import Dual
 from algorithms.kernels.svm import LeftOut, scores
-from lessons.kit import Axis, Contour, Curve, Mark, Moment, Notes, Plot, Regions, Rule, count, ghost
+from lessons.kit import Axis, Contour, Curve, Mark, Moment, Notes, Plot, Points, Regions, Rule, count, ghost
 from lessons.kit.charts import Words
 from lessons.support_vector_machines.street import SUPPORT, Street
 
@@ -38,10 +38,14 @@ class LeftOutPicture:
     def without(self, now: LeftOut, judged: bool = True) -> Plot:
         street, n = self.street, now.n
         verdict, colour = ("✓ right", "now") if now.margin > 0 else ("✗ error", "bad")
-        ring = street.ring(n, f"{n + 1} {verdict}", colour) if judged else street.ring(n, "left out")
+        (x, y), hollow = street.view.plane[n], "△" if self.problem.t[n] > 0 else "○"
+        out = (
+            Points(x, y, colour=int(self.problem.t[n] > 0), glyph=hollow),
+            (street.name(n, f"{n + 1} {verdict}", colour) if judged else street.name(n, "left out")),
+        )
         title = f"Without {n + 1} ({'α>0' if self.support[n] else 'α=0'})"
-        # Among many rings, that of the point left out would be lost.
-        marks = [street.support_vectors(self.full), ring, *street.numbers(n)] if street.small else [ring]
+        # Among many rings, the point left out would be lost.
+        marks = [street.support_vectors(self.full), *out, *street.numbers(n)] if street.small else [*out]
         if not self.moved(now):
             return self._plot(self.full, f"{title}: nothing moves", *marks)
         old = ghost(Contour(self.problem.field(self.full)), "old boundary")
@@ -77,8 +81,9 @@ class LeftOutPicture:
             [("( ) support vector", SUPPORT)],
             [(f"{self.total} have α > 0", SUPPORT)],
             [(count(int(wrong.sum()), "error"), "bad")],
+            "○ △ left out",
         ]
-        return [Notes("point     left out", lines), Notes("", totals)]
+        return [Notes("point  if left out", lines), Notes("", totals)]
 
     def counts(self, moment: Moment[LeftOut]) -> Plot:
         tried = np.append(0, np.cumsum(self.support[: moment.n]))

@@ -33,7 +33,7 @@ from lessons.views.boundary import DATASET, SAMPLES
 from lessons.views.kernels import DEGREE, KERNEL, SCALING, SIGMA
 
 ROWS = RowLimit(600, "it trains one SVM for each")
-BOUND = r"\text{bound} = \text{support vectors}/N"
+BOUND = r"\text{bound on the error rate} = \text{support vectors}/N"
 RATE = r"\text{error rate} = \text{errors}/N"
 PRESETS = [
     Preset(
@@ -130,14 +130,15 @@ class SvmLeaveOneOut(Lab[LeftOut]):
     def question(self, moment: Moment[LeftOut]) -> Questions:
         now, plane = moment.step, self.plane
         moved, n = plane.moved(now), now.n
-        ring = plane.street.ring(n, "next")
+        name = plane.street.name(n, "next")
+        alpha = "" if plane.street.small else f", with α = {num(self.full.alpha[n])},"
         moves = Pick(
-            f"Point {n + 1} is left out next. Does the boundary move?",
+            f"Point {n + 1}{alpha} is left out next. Does the boundary move?",
             ["It moves", "It stays"],
             # In a tie a support vector may not be missed, and with every α at a bound b is not unique.
             [int(not moved)] if moved == self.support[n] else [0, 1],
             why="Only the support vectors are in w = Σαtx, so only they can be missed.",
-            picture=plane.whole(f"Trained on all {self.N} points", ring),
+            picture=plane.whole(f"Trained on all {self.N} points", name),
         )
         judged = Pick(
             "Is the retrained SVM's class for the point left out correct?",
