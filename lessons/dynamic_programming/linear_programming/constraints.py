@@ -7,8 +7,11 @@ from lessons.dynamic_programming.linear_programming.stages import Stage
 from lessons.kit import Colour, Notes, num
 from lessons.kit.charts import Words
 
-MOST_LISTED = 6  # constraints, at two lines each
-KEY: list[Words] = ["", "tight: V is on the line", "violated: the line cuts", " V off from the green"]
+MOST_LISTED = 6  # constraints
+KEY: dict[str, Words] = {
+    "tight": [("= tight: V is on the line", 0)],
+    "violated": [("< violated: V must rise", "bad")],
+}
 
 
 def name(mdp: MDP, s: int, a: int) -> str:
@@ -27,15 +30,18 @@ def status(stage: Stage, s: int, a: int) -> tuple[str, Colour]:
 
 
 def listed(mdp: MDP, stage: Stage, drawn: bool) -> Notes:
-    """Each constraint's name, over its two sides. If they are not `drawn` as lines, it adds the occupancies."""
-    lines = list[Words]()
+    """Each constraint with its two sides, once known. If they are not `drawn` as lines, it adds the occupancies."""
+    lines, words = list[Words](), set[str]()
     V, Q = stage.now.V.round(9), stage.now.Q.round(9)
-    for s, a in np.argwhere(mdp.allowed).tolist():
+    constraints = np.argwhere(mdp.allowed).tolist()
+    width = max(len(name(mdp, s, a)) for s, a in constraints)
+    for s, a in constraints:
         word, colour = status(stage, s, a)
         sign = {"tight": "=", "violated": "<", "holds": "≥"}.get(word)
-        sides = f"{num(V[s])} {sign} {num(Q[s, a])}, {word}" if sign else "not checked yet"
-        if word == "violated" and stage.entering == (s, a):
-            sides += " most"
-        occupancy = f"   λ = {num(stage.now.occupancy[s])}" if not drawn and word == "tight" else ""
-        lines += [[(name(mdp, s, a) + occupancy, colour)], [(f" {sides}", colour)]]
-    return Notes("Is V ≥ Q everywhere?", [*lines, *KEY] if drawn else lines)
+        sides = f"{num(V[s])} {sign} {num(Q[s, a])}" if sign else ""
+        lines.append([(f"{name(mdp, s, a):{width}} {sides}", colour)])
+        if word == "tight" and not drawn:
+            lines.append([(f"  λ = {num(stage.now.occupancy[s])}", colour)])
+        words.add(word)
+    key = [line for word, line in KEY.items() if drawn and word in words]
+    return Notes("state: action  Is V ≥ Q?", [*lines, "", *key])

@@ -38,7 +38,7 @@ class FeasiblePlane:
     def plot(self, stage: Stage) -> Plot:
         """A check shows the lines that keep V from the feasible region, and a pivot shows the move."""
         path, n = self.path, stage.pivots
-        (x, y), (green_x, green_y) = path[n], self.high - [0.2, 0.2] * (self.high - path[-1])
+        (x, y), (green_x, green_y) = path[n], self.high - 0.3 * (self.high - path[-1])
         marks: list[Mark] = [self.shade, Label(green_x, green_y, "feasible", "good")]
         worst = stage.entering if stage.check and not stage.optimal else None
         for constraint, line, place in zip(self.constraints, self.lines, self.name_places):
@@ -47,10 +47,7 @@ class FeasiblePlane:
                 Curve(line[:, 0], line[:, 1], "", colour, dotted=word != "tight" and constraint != worst)
             )
             marks.append(Label(place[0], place[1], name(self.mdp, *constraint), colour))
-        if stage.optimal:  # the weights μ are equal, so the objective falls towards the lower left
-            tail, tip = (path[n] + share * (self.high - path[n]) for share in (0.6, 0.2))
-            marks.append(Arrow(tail, tip, "minimise", "text"))
-        elif n and not stage.check:
+        if n and not stage.check:
             old_x, old_y = path[n - 1]
             marks += [
                 Arrow(path[n - 1], path[n]),
@@ -93,5 +90,8 @@ class FeasiblePlane:
             gaps = np.abs(line[:, None] - others) / (size * NAME_SIZE)
             room = np.nan_to_num(gaps.max(axis=2), nan=np.inf).min(axis=1)
             inside = (np.minimum(line - self.low, self.high - line) >= size * NAME_SIZE / 2).all(axis=1)
-            places.append(line[np.where(inside, room, -1).argmax()])
+            place = line[np.where(inside, room, -1).argmax()]
+            if (self.normals @ place >= self.rewards - 1e-9).all():  # so the name would cover the region
+                place = place - size * NAME_SIZE * ([0, 1.2] if self.owner[row] else [0.65, 0])
+            places.append(place)
         return places

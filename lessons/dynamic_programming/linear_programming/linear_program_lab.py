@@ -87,8 +87,8 @@ class LinearProgram(Solver[Stage]):
         return self.board.plain(stage.now.V, self.mdp.always(stage.now.basis) > 0, marked=marked)
 
     def opening(self) -> str:
-        size = f"{count(self.variables, 'variable')} and {count(self.constraints, 'constraint')}"
-        return f"There are {size}. V starts at one policy's values."
+        size = f"{count(self.variables, 'state')} and {count(self.constraints, 'constraint')}"
+        return f"There are {size}. μ gives each state the same weight."
 
     def narration(self, moment: Moment[Stage]) -> str:
         stage, actions = moment.step, self.mdp.actions
@@ -97,11 +97,11 @@ class LinearProgram(Solver[Stage]):
         s, a = stage.entering
         place = self.world.place(s)
         if stage.check:
-            return f"In {place}, {actions[a]} has a higher Q than the state's V, so V is too low."
+            return f"The action {actions[a]} has a Q above V({self.mdp.states[s]}), so V must rise to be feasible."
         others = int(stage.now.entered.sum()) - 1
-        text = f"In {place}, {actions[a]} replaces {actions[stage.before.basis[s]]}"
+        text = f"In state '{place}', {actions[a]} replaces {actions[stage.before.basis[s]]}"
         text += f", and so on in {count(others, 'more state')}" if others else ""
-        return f"{text}. V now holds the values of this new policy."
+        return f"{text}. V now holds this new policy's values."
 
     def working(self, moment: Moment[Stage]) -> Working:
         stage = moment.step
@@ -152,7 +152,7 @@ class LinearProgram(Solver[Stage]):
 
     def _headline(self, stage: Stage) -> str:
         if stage.optimal:
-            return "Check: every constraint holds. V* is the lowest feasible point"
+            return "Check: every constraint holds. V* is the lowest corner of the feasible region"
         if not (stage.check or stage.pivots):
             return "Each action demands V ≥ Q. Find the lowest V that meets every demand"
         constraint = name(self.mdp, *stage.entering)
