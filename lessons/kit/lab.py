@@ -72,6 +72,7 @@ class Lab(ABC, Generic[S]):
     adjusted: Mapping[str, Any] = {}  # defaults that this problem replaced
     unused: Mapping[str, str] = {}  # settings that cannot matter here, each with the reason
     milestone: tuple[str, str] | None = None  # a noun ('episode'), and a value tracked only when one ends
+    idle: str = "that changed nothing"  # said of the steps that → passes over
     editable: Editable | None = None
     batched: bool = False  # the steps already hold every run, and tracked values have a run axis
 

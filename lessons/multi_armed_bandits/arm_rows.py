@@ -18,14 +18,6 @@ def paid(reward: float, binary: bool = True) -> str:
     return f"paid {num(reward)}{tick}"
 
 
-def ticks(pulls: float, total: float) -> list[tuple[str, Colour]]:
-    """✓ for each reward of 1 and ✗ for each 0, or how many there are of each."""
-    successes, failures = int(total), int(pulls - total)
-    if pulls <= MOST_TICKS:
-        return [("✓" * successes, "good"), ("✗" * failures, "bad")]
-    return [(f"{successes} ✓  ", "good"), (f"{failures} ✗", "bad")]
-
-
 @dataclass(frozen=True, eq=False)
 class ArmRows:
     """A lab gives each arm's marks and notes. This adds the true means, and lights the arm that was pulled."""
@@ -54,7 +46,10 @@ class ArmRows:
             return [("not pulled yet", "muted")]
         if not self.arms.binary:
             return f"{num(total)} in {count(int(pulls), 'pull')}"
-        return ticks(pulls, total)
+        successes, failures = int(total), int(pulls - total)
+        if pulls <= MOST_TICKS:
+            return [("✓" * successes, "good"), ("✗" * failures, "bad")]
+        return [(f"{successes} ✓  ", "good"), (f"{failures} ✗", "bad")]
 
     def pick(self, prompt: str, right: Collection[int], why: str, picture: Rows) -> Pick:
         """Asks for an arm, which the learner chooses by its row."""

@@ -33,12 +33,12 @@ def meter(
 
 
 def chance_rows(names: Sequence[str], before: Vector, now: Vector | None, arm: int | None) -> Rows:
-    """The chance of each arm. While `now` is being asked for, only the ghost of `before` is drawn."""
+    """The chance of each arm. While `now` is being asked for, only `before` is drawn."""
     if now is None:
         rows = [
             Row(
                 name,
-                [Span(0, old, colour="ghost", light=True)],
+                [Span(0, old, colour=CHANCE)],
                 notes=[f"{decimal(old)}→?".ljust(NOTE_WIDTH)],
             )
             for name, old in zip(names, before)

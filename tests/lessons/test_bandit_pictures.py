@@ -31,9 +31,9 @@ def pulls_of(chart):
     return [[cell for cell in row if cell.fill is not None] for row in tape.cells]
 
 
-@pytest.mark.parametrize("lab", ["epsilon-greedy", "softmax-exploration", "exp3"])
+@pytest.mark.parametrize("lab", ["epsilon-greedy", "softmax-exploration", "exp3", "ucb1"])
 def test_the_raster_holds_every_pull_and_reward(lab):
-    chart, result = picture(lab, 36)
+    chart, result = picture(lab, 36, pulls=36)
     rows = pulls_of(chart)
     assert [len(row) for row in rows] == list(result["pulls"].values())
     assert sum(int(cell.text) for row in rows for cell in row) == result["reward"]
@@ -49,9 +49,9 @@ def test_ucb1_pulls_the_highest_of_the_bounds_that_it_writes():
     chart, _ = picture("ucb1", 20)
     text = screen(chart)
     mean, bonus, bound = np.array(re.findall(r"([\d.]+) \+ ([\d.]+) = ([\d.]+)", text), dtype=float).T
-    N = np.array(re.findall(r"from (\d+) pull", text), dtype=float)
+    N = np.array(re.findall(r"pulls: (\d+)", text), dtype=float)
     assert bonus == pytest.approx(np.sqrt(2 * np.log(20) / N), abs=0.005)
-    assert bound == pytest.approx(mean + bonus, abs=0.011) and bound[chart.marked] == bound.max()
+    assert bound == pytest.approx(mean + bonus, abs=0.011) and bound[chart.charts[0].marked] == bound.max()
 
 
 def test_softmax_shows_the_chances_of_the_estimates_beside_them():

@@ -70,3 +70,9 @@ async def test_a_knob_that_the_run_does_not_use_is_not_shown(lab):
         user.page.perform(lambda: session.restart(session.recipe.set({"dataset": "noise"})))
         await user.press("up")
         assert "●" not in user.screen.split("\n")[0] and "no effect" not in user.screen
+
+
+async def test_a_lab_says_what_the_steps_that_were_passed_over_did(lab):
+    async with lab("ucb1") as user:
+        await user.press("right")
+        assert "Passed over 2 steps in which an untried arm went first" in user.screen

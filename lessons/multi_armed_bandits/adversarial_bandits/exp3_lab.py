@@ -78,6 +78,7 @@ class Exp3(StrategyLab[Pull]):
     knob = Knob(BETA, "β", [0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1])
     rules, loops = [chances, update], [exp3]
     formulas = [MIX, GROW]
+    idle = "in which the pull paid 0, so no weight changed"
     presets = PRESETS
     rivals = rivals_of("exp3")
 
@@ -109,7 +110,7 @@ class Exp3(StrategyLab[Pull]):
     def weights(self, moment: Moment[Pull]) -> Weights:
         arm = int(moment.now.arm[0]) if moment.now else None
         return Weights(
-            self.arms.labels, self.logs_after(moment.before)[0], self.logs_after(moment.now)[0], arm
+            self.arms.labels, self.eta, self.logs_after(moment.before)[0], self.logs_after(moment.now)[0], arm
         )
 
     def board(
@@ -157,8 +158,8 @@ class Exp3(StrategyLab[Pull]):
             )
         if not step.reward[0]:
             return "A reward of 0 multiplies the weight by 1, so the chances stay as they were."
-        counted = num(step.reward[0] / step.pi[0, step.arm[0]])
-        return f"The reward counts as r/π = {counted}, to make up for rounds when it is unseen."
+        pi = step.pi[0, step.arm[0]]
+        return f"This arm had a chance of {pi:.0%}, so its reward counts as r/π = {num(step.reward[0] / pi)}."
 
     def growth(self, moment: Moment[Pull]) -> Calc:
         step, arm, weights = moment.step, int(moment.step.arm[0]), self.weights(moment)
@@ -173,16 +174,27 @@ class Exp3(StrategyLab[Pull]):
         chance = Calc(MIX, "(1 - beta)*w/total + beta/N", pi, mixed, colours={"w": 0, "result": CHANCE})
         return [chance, self.growth(moment)]
 
+    def which_factor(self, moment: Moment[Pull]) -> Pick:
+        """Asks for the favourite if that is drawn next, and otherwise for the least likely arm."""
+        pi, logs = moment.step.pi[0], self.logs_after(moment.before)[0]
+        shown, weights = pi.round(2), Weights(self.arms.labels, self.eta, logs, logs, None)
+        size, wanted = (
+            ("smallest", shown.max()) if pi[moment.step.arm[0]] == pi.max() else ("largest", shown.min())
+        )
+        charts = [weights.chart(), weights.chances(pi, pi, self.beta / self.N)]
+        return Pick(
+            f"For which arm would a reward of 1 multiply the weight by the {size} factor?",
+            self.arms.labels,
+            np.flatnonzero(shown == wanted).tolist(),
+            [(arm,) for arm in range(self.N)],
+            why="In exp(ηr/π), a smaller chance gives a larger factor.",
+            picture=Panels(charts, title="Before the next arm is drawn"),
+        )
+
     def question(self, moment: Moment[Pull]) -> Questions:
         step, arm, calc = moment.step, int(moment.step.arm[0]), self.growth(moment)
         title, old = self.drawn(step), self.weights(moment).old[arm]
-        which = Pick(
-            "Which weight grows?",
-            [*self.arms.labels, "none"],
-            [arm if step.reward[0] else self.N],
-            why="Only a pulled arm that pays gains weight.",
-            picture=self.board(title, moment, updated=False),
-        )
+        which = self.which_factor(moment)
         if not step.reward[0] or old < 1:  # a scaled weight is shown with too few digits
             return [which]
         new_weight = Predict(
@@ -190,6 +202,7 @@ class Exp3(StrategyLab[Pull]):
             calc,
             before=old,
             seen={"w": float(written(old)), "p": max(step.pi[0, arm].round(2), 0.01)},
+            picture=self.board(title, moment, updated=False),
             with_guess=partial(self.board, title, moment, True),
         )
         return [which, new_weight]

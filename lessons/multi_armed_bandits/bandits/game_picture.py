@@ -1,37 +1,42 @@
 """The game's picture: what each arm has paid and, at the end, what each arm has cost."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from algorithms.arrays import Vector
 from algorithms.bandits.regret import gaps_of
-from algorithms.bandits.runs import estimates
 from algorithms.problems.bandit import Round
-from lessons.kit import Axis, Label, Panels, Points, Row, Rows, Span, Words, count, num
-from lessons.multi_armed_bandits.arm_rows import lit, paid, ticks
+from lessons.kit import Axis, Colour, Label, Panels, Points, Row, Rows, Span, Words, count, num
+from lessons.multi_armed_bandits.arm_rows import MOST_TICKS, lit, paid
 from lessons.multi_armed_bandits.meters import meter
 
 GAP = "bad"  # its colour
 
 
-def payouts(before: tuple[Vector, Vector], now: tuple[Vector, Vector], step: Round | None) -> Rows:
-    """`before` and `now` hold the pulls and the wins of each arm."""
-    rows = []
-    for arm, (old, new, N, wins) in enumerate(zip(estimates(*before), estimates(*now), *now)):
+def payouts(rewards: Sequence[Sequence[bool]], step: Round | None) -> Rows:
+    """`rewards` holds what each arm has paid, in order."""
+    rows, pulled = [], int(step.arm[0]) if step else None
+    for arm, wins in enumerate(rewards):
         name = f"arm {arm + 1}"
-        if N:
-            row = meter(name, old if before[0][arm] else new, new)
-            share: Words = [(f"{wins:.0f} of {N:.0f}".ljust(9), "text"), *ticks(N, wins)]
+        if wins:
+            earlier = wins[:-1] if arm == pulled and len(wins) > 1 else wins
+            row = meter(name, sum(earlier) / len(earlier), sum(wins) / len(wins))
+            share: Words = [(f"{sum(wins)} of {len(wins)}".ljust(9), "text"), *_latest(wins)]
             rows.append(replace(row, notes=[share]))
         else:
             unknown = Label(0.5, 0, f"? not tried: press {arm + 1}", "muted")
             rows.append(Row(name, [unknown], notes=[]))
-    pulled = int(step.arm[0]) if step else None
     title = (
         f"You pulled arm {step.arm[0] + 1}, and it {paid(step.reward[0])}"
         if step
         else "Each arm pays 1 or 0, with a hidden chance"
     )
     return Rows(title, Axis("mean so far", 0, 1), lit(rows, pulled), pulled, "pulls that paid".ljust(23))
+
+
+def _latest(wins: Sequence[bool]) -> list[tuple[str, Colour]]:
+    ticks: list[tuple[str, Colour]] = [("✓", "good") if won else ("✗", "bad") for won in wins]
+    return ticks if len(ticks) <= MOST_TICKS else [("…", "muted"), *ticks[1 - MOST_TICKS :]]
 
 
 def gaps(means: Vector) -> Rows:
@@ -53,5 +58,5 @@ def reckoning(title: str, means: Vector, counts: Vector, summed: bool = True) ->
         note = f"{pulls} × {num(gap)} = {num(cost)}"
         words = Points(cost + x.high / 25, 0, colour=GAP, glyph="◀", names=[note])
         rows.append(Row("", [Span(0, cost, colour=GAP), words] if summed else [Label(x.high / 5, 0, pulls)]))
-    heading = "Your regret: pulls × gap" if summed else "Your pulls"
+    heading = "Your pseudo-regret: pulls × gap" if summed else "Your pulls"
     return Panels([gaps(means), Rows(heading, x, rows)], title=title)

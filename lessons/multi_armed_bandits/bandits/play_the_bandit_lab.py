@@ -117,13 +117,15 @@ class PlayTheBandit(Lab[Round]):
         won, regret = self.scores(moment.now)
         arms: Chart
         if moment.n < self.limit:
-            arms = payouts(self.tallies(moment.before), self.tallies(moment.now), moment.now)
+            pulls = np.array(self.chosen[: moment.n])
+            rewards = [self.wins[np.flatnonzero(pulls == arm), arm].tolist() for arm in range(self.N)]
+            arms = payouts(rewards, moment.now)
             title, scores = f"Won after {moment.n} of {self.limit} pulls, on the same arms", won
             reach = max(10, *won)
         else:
             ending = f"Arm {self.means.argmax() + 1} was the best: each pull of another arm cost you its gap"
             arms = reckoning(ending, self.means, moment.step.counts[0])
-            title, scores, reach = "Total regret: less is better", regret, max(1, *regret)
+            title, scores, reach = "Total pseudo-regret: less is better", regret, max(1, *regret)
         table = Tally(title, PLAYERS, np.round(scores, 1), reach, [0], ["now", "muted", "muted", "muted"])
         return [Panels([arms, table], (12, 5), down=True)]
 
@@ -140,9 +142,10 @@ class PlayTheBandit(Lab[Round]):
                 f"Arm {step.arm[0] + 1} paid {num(step.reward[0])}, and you have {count(left, 'pull')} left. "
                 "Will you pull the arm that looks best, or learn more about another?"
             )
-        _, regret = self.scores(step)
+        won, regret = self.scores(step)
         return (
-            f"The game is over. Arm {self.means.argmax() + 1} was the best, with mean {num(self.means.max())}. "
+            f"The game is over, and you won {won[0]:.0f}. "
+            f"Arm {self.means.argmax() + 1} was the best, with mean {num(self.means.max())}. "
             f"Your pseudo-regret is {num(regret[0])}."
         )
 

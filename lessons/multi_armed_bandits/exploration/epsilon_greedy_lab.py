@@ -53,6 +53,7 @@ class EpsilonGreedy(RandomExploration):
     params = [BANDIT, opening_means(0.9, 0.3, 0.6), EPSILON, EXPLORE, DECAY, Q0, PULLS, MANY_RUNS]
     knob = Knob(EPSILON, "ε", [0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1])
     rules, loops = [choose], [epsilon_greedy]
+    idle = "in which a greedy pull moved no estimate"
     presets = EPSILON_PRESETS
     rivals = rivals_of("epsilon-greedy")
 

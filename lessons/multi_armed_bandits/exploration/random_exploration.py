@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.arrays import Vector
 from algorithms.bandits.exploration import Pull, Schedule
 from algorithms.bandits.runs import estimates
-from lessons.kit import Calc, Colour, Moment, Number, Result, Row, Setup, Tracked
+from lessons.kit import Calc, Colour, Moment, Number, Result, Row, Setup, Tracked, num
 from lessons.multi_armed_bandits.meters import NOTE_WIDTH, meter
 from lessons.multi_armed_bandits.strategy import StrategyLab
 
@@ -42,7 +42,7 @@ class RandomExploration(StrategyLab[Pull]):
     def estimate_rows(self, before: Pull | None, now: Pull | None) -> list[Row]:
         """Each arm's estimate, as it has moved from one step to the other."""
         rows = list(map(meter, self.arms.labels, self.estimates_after(before), self.estimates_after(now)))
-        untried = [[("untried".ljust(NOTE_WIDTH), "muted")]]
+        untried = [[(f"{num(self.q0)} untried".ljust(NOTE_WIDTH), "muted")]]
         return [row if N else replace(row, notes=untried) for row, N in zip(rows, self.tallies(now)[0][0])]
 
     def track(self, step: Pull | None) -> Tracked:

@@ -111,12 +111,11 @@ class SoftmaxExploration(RandomExploration):
         step = moment.step
         if self.concludes(moment):
             return "The gaps between the estimates, divided by τ, set the chances."
-        others = ("", " The other chances shrink.", " The other chances grow.")[self.effect(step)]
-        others = others if self.chance_follows(step) else ""
-        arm = step.arm[0]
-        return (
-            f"Arm {self.arms.names[arm]} was drawn with chance {num(self.drawn_with(step)[arm], 2)}.{others}"
-        )
+        chance = num(self.drawn_with(step)[step.arm[0]], 2)
+        if not self.chance_follows(step):
+            return f"Arm {self.arms.names[step.arm[0]]} was drawn with chance {chance}."
+        mine, others = ("rose", "shrink") if self.effect(step) > 0 else ("fell", "grow")
+        return f"The drawn arm's chance {mine} from {chance}, so the others {others}."
 
     def is_readable(self, Q: Vector, t: int) -> bool:
         """Whether the weights exp(Q/τ) are small enough to write out."""

@@ -106,7 +106,7 @@ def lab_frame(
         )
         below = _source(session, scroll, inner, room, palette)
     if below is None:
-        passed = f"Passed over {count(session.passed, 'step')} that changed nothing."
+        passed = f"Passed over {count(session.passed, 'step')} {session.player.run.idle}."
         below = [
             *(sentence(passed, inner, palette, "muted") if session.passed else []),
             *commentary(session, inner, palette),
