@@ -11,6 +11,7 @@ from tutor.course.modules import find_lab
 from tutor.playback.player import Player
 from tutor.playback.recipe import Recipe
 from tutor.render.charts.chart import draw_chart
+from tutor.render.charts.summary import describe
 from tutor.render.lines import text_of
 from tutor.render.palette import DARK
 
@@ -71,3 +72,9 @@ def test_a_round_number_that_would_be_cut_short_is_left_out():
     chart, _ = picture("exp3", 1000, pulls=1000)
     header = next(line for line in screen(chart).splitlines() if line.startswith("round"))
     assert header.split()[-1] == "995"
+
+
+def test_plain_mode_reads_the_headline_and_the_pulls_so_far():
+    lines = describe(picture("ucb1", 5)[0])
+    assert "Arm 3 won by its larger bonus" in lines[0]
+    assert lines[-1].startswith("arm 3: ·, ·, 1, ·, 0, ·")

@@ -85,7 +85,7 @@ def test_list_lesson_and_exam():
     ucb = next(lesson for lesson in data("list") if lesson["id"] == "ucb")
     assert ucb["labs"] == ["ucb1"] and ucb["sections"] == ["12.3"] and ucb["questions"] >= 8
     text = mltutor("lesson", "ucb", "--plain")
-    assert "Chart: Round t = 7" in text and not set("\\│╭") & set(text)
+    assert "Chart: Arm 1 won by its" in text and not set("\\│╭") & set(text)
     assert [exercise["marks"] for exercise in data("exam", "--seed", 3)] == [7, 7, 2, 2, 2, 2, 4, 4]
 
 

@@ -14,11 +14,11 @@ FIRST_LABS = ["gradient-descent", "policy-iteration", "ucb1"]
 async def test_going_back_shows_exactly_what_was_shown(lab, name):
     async with lab(name) as user:
         await user.press("right", "right")
-        second = user.screen
+        second, n = user.screen, user.page.session.n
         await user.press("end", "g")
-        await user.type("3")
+        await user.type(str(n + 1))
         await user.press("left")
-        assert "step 0" not in second and user.screen == second
+        assert n >= 2 and f"step {n} " in second and user.screen == second
 
 
 async def test_play_runs_to_the_end_and_a_key_interrupts_a_long_run(lab):

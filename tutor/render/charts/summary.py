@@ -52,7 +52,8 @@ def describe(chart: Chart) -> list[str]:
     heading = f"Chart: {chart.title}." if chart.title else "Chart."
     match chart:
         case Panels():
-            return [line for panel in chart.charts for line in describe(panel)]
+            title = [heading] if chart.title else []
+            return [*title, *(line for panel in chart.charts for line in describe(panel))]
         case Plot():
             axes = "" if chart.bare else f" Across: {chart.x.label}. Up: {chart.y.label}."
             return [heading + axes, *_marks(chart.marks, (Scale.of(chart.x), Scale.of(chart.y)))]
@@ -67,8 +68,13 @@ def describe(chart: Chart) -> list[str]:
             rows = [_row(row, chart) for row in chart.rows[:MOST_ROWS]]
             return [f"{heading} Across: {chart.x.label}.", *above, *_cut(rows, len(chart.rows))]
         case Tape():
+            columns = (
+                slice(-20, None)
+                if chart.now is None
+                else slice(max(chart.now - 19, 0), max(chart.now + 1, 20))
+            )
             rows = [
-                f"{name}: {', '.join(cell.text or 'blank' for cell in cells[-20:])}."
+                f"{name}: {', '.join(cell.text or 'blank' for cell in cells[columns])}."
                 for name, cells in zip(chart.names, chart.cells[:MOST_ROWS])
             ]
             if chart.bracket:
