@@ -161,7 +161,8 @@ class ThresholdSweep(Lab[Cut]):
         if moment.stopped == "finished":
             return f"Each threshold gave one point. The curve's area is {num(moment.now.area)} (1 is perfect)"
         hits, alarms = self.crossed(moment)
-        passed = " and ".join(f"{n:,} {glyph}" for n, glyph in ((hits, "▲"), (alarms, "●")) if n)
+        crossed = [(n, glyph) for n, glyph in ((hits, "▲"), (alarms, "●")) if n]
+        passed = " and ".join(f"{'one' if n == 1 else n} {glyph}" for n, glyph in crossed)
         grows = "TP and FP grow" if hits and alarms else "TP grows" if hits else "FP grows"
         return f"The threshold drops past {passed}: {grows}, so the curve moves {direction(hits > 0, alarms > 0)}"
 
@@ -192,13 +193,13 @@ class ThresholdSweep(Lab[Cut]):
             )
             return (
                 f"Everything is called positive. The area under the ROC curve is {num(moment.step.area)}; "
-                f"accuracy peaked at {peak:.0%}, {where}."
+                f"accuracy first reached its peak of {peak:.0%}, {where}."
             )
         now, (hits, alarms) = moment.step.matrix, self.crossed(moment)
         passed = [count(n, noun) for n, noun in ((hits, "positive"), (alarms, "negative")) if n]
         return (
             f"At {num(moment.step.threshold)} the threshold takes in {' and '.join(passed)}. The false positive "
-            f"rate is {now.FP:,}/{self.N:,}. Accuracy is {now.accuracy:.0%} and F1 is {now.f1:.2f}."
+            f"rate is FP/(FP + TN) = {now.FP:,}/{self.N:,}. Accuracy is {now.accuracy:.0%} and F1 is {now.f1:.2f}."
         )
 
     def working(self, moment: Moment[Cut]) -> Working:
@@ -237,12 +238,17 @@ class ThresholdSweep(Lab[Cut]):
         if hits + alarms > 1 or max(self.P, self.N) > MOST_LISTED or max(x, y) == 1:
             return []
         quadrants = self.quadrants.plot(moment.before or self.all_negative, moment.step.threshold)
-        roc = Curve(rates[:-1], recalls[:-1], colour="text"), Points(x, y, colour="now", glyph="○")
+        spots = [(x, y + 1 / self.P), (x + 1 / self.N, y)]
+        roc: list[Mark] = [
+            Curve(rates[:-1], recalls[:-1], colour="text"),
+            Points(x, y, colour="now", glyph="○"),
+        ]
+        roc += [Points(across, up, colour="text", glyph=way) for (across, up), way in zip(spots, "↑→")]
         pick = Pick(
             "The threshold drops past the ringed sample. Which way does the ROC curve move?",
             ["a step up", "a step to the right"],
             [alarms],
-            [(x, y + 1 / self.P), (x + 1 / self.N, y)],
+            spots,
             panel=1,
             why="A ▲ adds to TP, and a ● adds to FP.",
             picture=Panels(

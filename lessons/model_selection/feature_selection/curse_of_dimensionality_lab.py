@@ -103,7 +103,7 @@ class CurseOfDimensionality(Lab[Dimension]):
         if len(SHAPES) >= M:
             waiting = [unknown_row(m) for m in range(M + 1, len(SHAPES) + 1)]
             return [self._boxes(M, title, [*self._sides(M), *waiting])]
-        distances = self._distances(moment, "Distances to the points")
+        distances = self._distances(moment, "Distances from one place")
         if moment.stopped == "finished":
             title = f"Nothing is near: in {M} dimensions, {self.percent} of the data span {span}"
         sides = replace(side_rows(self._sides(M)), caption="1 is the whole axis")
@@ -132,7 +132,7 @@ class CurseOfDimensionality(Lab[Dimension]):
 
     def narration(self, moment: Moment[Dimension]) -> str:
         M, _, ratio, side = moment.step
-        nearest = f"The nearest point is typically {ratio:.0%} as far as the farthest."
+        nearest = f"Averaged over {QUERIES} places, the nearest point is {ratio:.0%} as far as the farthest."
         if not self.filled:
             return f"{nearest} The points lie on one line, so the empty volume around it does no harm."
         if M == 1:
@@ -152,7 +152,7 @@ class CurseOfDimensionality(Lab[Dimension]):
             return []
         known = [side_row(f"M = {m}", edge(self.share, m), 0) for m in kept_rows(M - 1)]
         rows = [*known, unknown_row(M, "now")]
-        title = f"The box must still hold {self.percent} of the volume, now in {M} dimensions"
+        title = f"The box must still hold {self.percent} of the data, now in {M} dimensions"
 
         def with_guess(guess: Vector) -> Chart:
             return side_rows([*self._sides(M), side_row("yours", guess[0], "guess")])

@@ -71,4 +71,4 @@ def distance_rows(title: str, distances: Mapping[int, Vector], ratios: Vector) -
         rows.append(Row(f"M = {M}", [bars], (0, 1.2), notes=[f"{ratios[M]:.0%}"], colour=colour))
     rows = rows or [Row(f"M = {M}", [], notes=["?"], colour="muted") for M in LANDMARKS]
     axis = Axis("", 0, 1, names=("0", "100%"))
-    return Rows(title, axis, rows, heading="nearest", caption="100% is the farthest point")
+    return Rows(title, axis, rows, heading="nearest", caption="% of the farthest; nearest is a mean")

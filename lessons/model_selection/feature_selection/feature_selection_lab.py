@@ -1,6 +1,7 @@
 """The feature-selection lab."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -41,6 +42,7 @@ from lessons.kit import (
     Working,
     count,
     num,
+    numbered,
 )
 from lessons.model_selection.feature_selection.limits import file_limit, require_searchable
 from lessons.model_selection.feature_selection.problems import DATASET, PRESETS, USEFUL, built_in_table
@@ -152,9 +154,10 @@ class FeatureSelection(Lab[Path]):
 
     def opening(self) -> str:
         begin = "every feature" if self.method == "backward" else "the intercept alone"
+        hidden = " The search is not told which features are useful." if self.view.useful else ""
         return (
-            f"Start with {begin}. Each trial fits least squares to a subset of the features, "
-            "and measures its error by leave-one-out validation."
+            f"Start with {begin}. Each trial fits least squares to a subset, "
+            f"and measures its leave-one-out error.{hidden}"
         )
 
     def narration(self, moment: Moment[Path]) -> str:
@@ -176,15 +179,23 @@ class FeatureSelection(Lab[Path]):
         return Calc(RULE, "new - old", new - old, {"new": new, "old": old}, colours={"new": "now", "old": 0})
 
     def working(self, moment: Moment[Path]) -> Working:
-        change = self._difference_of_errors(moment.step)
-        return [change if np.isfinite(change.result) else RULE]
+        change, errors = self._difference_of_errors(moment.step), moment.values("error")
+        if not np.isfinite(change.result):
+            return [RULE]
+        if not moment.stopped:
+            return [change]
+        last = replace(change, colours={})  # the picture now lights the best round, and not this one
+        if self.M > MOST_OPTIONS or not np.isfinite(errors).all():
+            return [last]
+        terms, least = numbered("E", errors), self._best(moment.step).error
+        return [last, Calc("", f"min({', '.join(terms)})", least, terms, "lowest", {"result": "now"})]
 
     def question(self, moment: Moment[Path]) -> Questions:
         path, view = moment.step, self.view
         old, new = path[-2:]
         if not np.isfinite([old.error, new.error]).all():
             return []
-        title = f"Round {moment.n}: the trials are in, and the search must choose"
+        title = f"Round {moment.n}: every trial has its error. Which move is best?"
         trials = Panels([view.table(path, decided=False), view.progress(path[:-1], old)], SHARES, title=title)
 
         def with_guess(guess: Vector) -> Chart:

@@ -53,7 +53,7 @@ class PrincipalComponents(Lab[Step]):
     title = "Principal components"
     params = [DATASET, SCALING, ANGLE, POINTS]
     rules, loops = [variance_along, covariance, project, reconstruct], [pca]
-    knob = Knob(ANGLE, values=range(10, 180, 20))
+    knob = Knob(ANGLE, "start angle", range(10, 180, 20))
     colours = {"◆": "now", "w₁": "now", "w₂": SECOND}
     file = "table"
     presets = PRESETS
@@ -130,8 +130,13 @@ class PrincipalComponents(Lab[Step]):
         step, k = moment.step, self._found(moment.n)
         if isinstance(step, Turn):
             return (
-                f"Along this axis the projections ◆ keep {step.variance / self.every.total:.0%} of the variance. "
-                "As they spread out, the grey distances that are lost get shorter."
+                f"zₙ is the position of a ◆ along the axis. The ◆ keep {step.variance / self.every.total:.0%} of "
+                "the variance, and as they spread out, the grey distances that are lost get shorter."
+            )
+        if self.turning and k == 2:
+            return (
+                f"w₂ keeps the other {1 - self._kept(1):.0%}: the grey distances that w₁ alone loses. "
+                "With both components nothing is lost, and the axes have only been turned."
             )
         if k == self.M:
             return "With every component kept, nothing is lost: the axes have only been turned."

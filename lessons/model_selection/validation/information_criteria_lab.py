@@ -18,6 +18,7 @@ from lessons.kit import (
     Calc,
     Chart,
     Choice,
+    Colour,
     Curve,
     InputError,
     Integer,
@@ -125,17 +126,17 @@ class InformationCriteria(Lab[Scored]):
     def _predictions(self, d: int, X: Matrix) -> Vector:
         return self._design(X)[:, : d + 1] @ self.models[d].w
 
-    def _fit(self, d: int, before: bool = False) -> Plot:
+    def _fit(self, d: int, before: bool = False, colour: Colour = "now") -> Plot:
         """With `before`, the fit of one degree less is drawn faintly."""
         if not self.view.simple:
             return replace(self.view.plot(partial(self._predictions, d)), title=f"The fit at d = {d}")
         across = self.view.x.across()
         marks: list[Mark] = [
-            Curve(across, self._predictions(d, across[:, None]), colour="now"),
+            Curve(across, self._predictions(d, across[:, None]), colour=colour),
             Points(self.view.X[:, 0], self.view.t, colour="text", glyph="•" if self.N <= 80 else "·"),
         ]
         if before:
-            marks.insert(0, ghost(Curve(across, self._predictions(d - 1, across[:, None])), ""))
+            marks.insert(0, ghost(Curve(across, self._predictions(d - 1, across[:, None]))))
         return Plot(f"The fit of degree {d}", self.view.x, self.view.y, marks, bare=True)
 
     def _saving(self, d: int) -> float:
@@ -156,9 +157,9 @@ class InformationCriteria(Lab[Scored]):
                 f"Each {self.noun} lowers the error but adds a charge. Which are worth it?",
             )
         elif moment.stopped:
-            others = ", ".join(f"{name} {pick}" for name, pick in zip(NAMES[1:], picks[1:]))
+            others = f"BIC picks {picks[2]}, AIC {picks[1]} and adjusted R² {picks[3]}"
             chosen = f"degree {picks[0]}" if self.view.simple else f"d = {picks[0]}"
-            fit, title = self._fit(picks[0]), f"The shortest bar wins: Cp picks {chosen} ({others})"
+            fit, title = self._fit(picks[0], colour="good"), f"Cp picks the shortest bar, {chosen}. {others}"
         else:
             trend = "falls" if self.bars.cp[d] < self.bars.cp[d - 1] else "rises"
             fit, title = self._fit(d, before=True), f"{self._offer(d)}: Cp {trend}"
@@ -171,8 +172,8 @@ class InformationCriteria(Lab[Scored]):
 
     def opening(self) -> str:
         return (
-            f"Start with the mean alone, d = 0. The largest model puts the noise variance at "
-            f"{num(self.models[0].noise)}, so Cp's charge for each {self.noun} is {num(self.bars.charge, 2)}."
+            f"The training error is RSS/N. The largest model puts the noise variance at {num(self.models[0].noise)}, "
+            f"so Cp's penalty, or charge, is {num(self.bars.charge, 2)} for each {self.noun}."
         )
 
     def narration(self, moment: Moment[Scored]) -> str:
