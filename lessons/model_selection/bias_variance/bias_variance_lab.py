@@ -150,7 +150,7 @@ class BiasVariance(Lab[Refit]):
         if n < 10:
             return (
                 f"With {n} fits, the miss splits into bias² and variance. "
-                "The mean of so few fits is still rough, so the bias is overstated."
+                "The mean of so few fits is still rough, so the estimate of the bias is too high."
             )
         return f"For {self.name}, {verdict(moment.step.terms)}"
 

@@ -60,7 +60,7 @@ class Model(NamedTuple):
                 Label(
                     0.4,
                     -1.6,
-                    "variance: the fits differ" if n <= MOST_CURVES else "variance: the fits fill this band",
+                    "variance: the fits differ" if n <= MOST_CURVES else "variance: most fits lie in here",
                     VARIANCE,
                 )
             )

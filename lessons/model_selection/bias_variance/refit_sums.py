@@ -48,13 +48,14 @@ def _ask_variance(pair: Pair, n: int) -> list[Pick]:
 def _ask_shrinking(pair: Pair, before: int, n: int, name: str) -> list[Pick]:
     """It is asked only when the bias² so far was mostly the roughness of the mean."""
     old, new = rounded(pair.chosen.terms(before)), rounded(pair.chosen.terms(n))
-    if old.bias2 < 0.01 or new.bias2 > 0.6 * old.bias2 or new.variance < 0.9 * old.variance:
+    fall, other_fall = old.bias2 - new.bias2, old.variance - new.variance
+    if old.bias2 < 0.01 or fall < 0.4 * old.bias2 or other_fall > min(fall / 2, 0.1 * old.variance):
         return []
     pick = Pick(
-        f"We go on to {n} data sets. For {name}, which part will shrink towards 0?",
+        f"The parts are estimates. With {n} data sets, which estimate for {name} will shrink most?",
         ["bias²", "variance", "noise"],
         [0],
-        why="The mean of more fits is less rough.",
+        why="The model's bias is the same, but more fits estimate it better.",
         picture=pair.picture(before),
     )
     return [pick]

@@ -22,7 +22,7 @@ from lessons.model_selection.ensembles.members import (
 from lessons.views.boundary import BoundaryView
 
 CELLS = 72  # along each side of the raster on which the votes are counted
-NEAR = np.array([0.04, 0.07])  # of the data's width and height: a point's own cells in a small window
+NEAR = np.array([0.02, 0.07])  # of the data's width and height: a point's own cells in a small window
 MOST_HOLLOW = 100  # points; in a larger crowd those left out are not drawn
 HOLLOW = "○△□◇▽+o*"  # a class's glyph, for a point that was left out
 
@@ -113,8 +113,9 @@ class BaggingPicture:
         if self.N > MOST_NAMED:
             return places
         points = self.view.plane
-        near = np.all(np.abs(places[:, None] - points) <= NEAR * np.ptp(points, axis=0), axis=2)
-        return np.where(near.any(axis=1, keepdims=True), points[near.argmax(axis=1)], places)
+        # Each coordinate moves by itself, so that the tree's edges stay straight.
+        nearest = np.take_along_axis(points, np.abs(places[:, None] - points).argmin(axis=1), axis=0)
+        return np.where(np.abs(places - nearest) <= NEAR * np.ptp(points, axis=0), nearest, places)
 
     def _cells(self, places: Matrix) -> Indices:
         # A tree's answer never changes beyond the data, so the edge cells serve for all that lies outside.

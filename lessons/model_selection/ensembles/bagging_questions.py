@@ -18,7 +18,7 @@ def questions(picture: BaggingPicture, step: Tallied) -> list[Pick | Predict]:
     readable = picture.N <= MOST_NAMED and table.X.shape[1] <= 2 and picture.classes == 2
     if not readable or not len(bag.left_out) or len(np.unique(places, axis=0)) < picture.N:
         return [_ask_voters(len(bag.trees), picture.N)]
-    title = f"Tree {len(bag.trees)} says ● or ○ on blue, and ▲ or △ on orange"
+    title = f"Tree {len(bag.trees)} predicts a circle in the blue area, and a triangle in the orange"
     shown = replace(picture.resample(bag, title), bare=False)
     most_drawn = np.argsort(-np.bincount(bag.rows), kind="stable")[: min(3, len(set(bag.rows)))]
     rows = sorted([bag.left_out[0], *most_drawn], key=lambda row: tuple(places[row]))
