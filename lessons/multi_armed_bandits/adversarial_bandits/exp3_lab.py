@@ -171,7 +171,9 @@ class Exp3(StrategyLab[Pull]):
         arm, w = int(moment.step.arm[0]), self.weights(moment).old
         mixed = {"beta": self.beta, "w": w[arm], "total": w.sum(), "N": self.N}
         pi = moment.step.pi[0, arm]
-        chance = Calc(MIX, "(1 - beta)*w/total + beta/N", pi, mixed, colours={"w": 0, "result": CHANCE})
+        chance = Calc(
+            MIX, "(1 - beta)*w/total + beta/N", pi, mixed, "before", colours={"w": 0, "result": CHANCE}
+        )
         return [chance, self.growth(moment)]
 
     def which_factor(self, moment: Moment[Pull]) -> Pick:

@@ -40,7 +40,7 @@ from lessons.multi_armed_bandits.ucb.presets import PRESETS
 
 C = Number("c", 2, "The bonus is √(c ln t / N); UCB1 has c = 2, and 0 is greedy", 0, 20)
 BOUNDS = Choice("bounds", "hidden", "Draw the UCB1 and Lai–Robbins bounds on regret", ("hidden", "shown"))
-RULE = r"U_i = \hat R_i + \sqrt{c \ln t / N_i}"
+RULE = r"U_i = \hat R_i + \sqrt{c \ln(t) / N_i}"
 
 
 class Ucb1(StrategyLab[Pull]):
@@ -135,7 +135,7 @@ class Ucb1(StrategyLab[Pull]):
         )
         return (
             "Each round pulls the arm with the highest bound: its mean so far, plus a bonus for being "
-            f"uncertain. {start} The algorithm cannot see the true means."
+            f"uncertain. {start} Every bonus grows slowly with the round t."
         )
 
     def narration(self, moment: Moment[Pull]) -> str:
@@ -152,7 +152,7 @@ class Ucb1(StrategyLab[Pull]):
             why = f"Arm {names[loser]} had a better mean, but arm {names[arm]} had a larger bonus: this is exploring."
         else:
             why = f"Arm {names[loser]} had the same mean, but arm {names[arm]} had fewer pulls, so a larger bonus."
-        tie = " In a tie, the first arm wins." if seen.tied(arm) else ""
+        tie = " A tie goes to the lower number." if seen.tied(arm) else ""
         return why + tie
 
     def bound(self, moment: Moment[Pull]) -> Calc:
@@ -174,7 +174,7 @@ class Ucb1(StrategyLab[Pull]):
         shown = seen.mean.round(2)
         highest = [upper >= upper.max() - 1e-3 for upper in (seen.upper, shown + seen.bonus)]
         which = bars.frame.pick(
-            f"With the bonus √({num(self.c)} ln t / N), which arm does UCB1 pull?",
+            f"With the bonus √({num(self.c)} ln(t) / N), which arm does UCB1 pull?",
             np.flatnonzero(highest[0] | highest[1]).tolist(),
             "The highest mean plus bonus wins.",
             bars.without_bonuses(f"Round t = {seen.t}: the bonuses are hidden"),
