@@ -25,7 +25,7 @@ from lessons.kit import (
 from lessons.model_free.prediction import LARGE_STEPS, Evaluation, short_walk_defaults
 from lessons.model_free.prediction_charts import error_charts
 from lessons.model_free.recorded import REPLAYED
-from lessons.model_free.settings import LIMIT
+from lessons.model_free.settings import GAMMA, LIMIT
 from lessons.model_free.walk_picture import WalkPicture
 
 
@@ -63,6 +63,7 @@ class PredictionLab(EvaluationLab[P]):
     def __init__(self, task: Evaluation, setup: Setup) -> None:
         super().__init__(task)
         self.spoken = {"s": task.place, "s_next": task.place}
+        self.gamma = setup[GAMMA]
         self.walk = WalkPicture(task) if task.is_walk else None
         self.many_runs = self.walk is not None and setup[RUNS] > 1
 
@@ -79,12 +80,12 @@ class PredictionLab(EvaluationLab[P]):
         if walk is None:
             return self.elsewhere(moment)
         if moment.now is None:
-            values: Chart = walk.start(V)
+            values: Chart = walk.start(V, self.gamma)
         elif self.concluded(moment):
             values = walk.against_truth(self.verdict(moment), V)
         else:
             values = self.on_the_walk(walk, moment)
-        gauge = moment.gauge("error", "RMS error", "episode", optional=True)
+        gauge = moment.gauge("error", "error by episode", "episode", optional=True)
         return [values, *error_charts(self.task, moment, V), gauge]
 
     def concluded(self, moment: Moment[P]) -> bool:
@@ -93,9 +94,9 @@ class PredictionLab(EvaluationLab[P]):
 
     def verdict(self, moment: Moment[P]) -> str:
         first, last = self.task.error(self.task.V), self.task.error(self.estimates(moment))
-        place = "near" if last < 0.15 else "still far from"
+        place = "Near the truth" if last < 0.15 else "Still far off"
         episodes = count(self.task.length, "episode")
-        return f"After {episodes} the values are {place} the truth: RMS error {first:.2f} → {last:.2f}"
+        return f"{place} after {episodes}: RMS error {first:.2f} at the start, {last:.2f} now"
 
     def other_learner(self, rival: Rival) -> "PredictionLab[Any] | None":
         other = rival.lab.mode if isinstance(rival.lab, LabWithModes) else rival.lab

@@ -126,10 +126,16 @@ class WalkPicture:
             marks.append(Label(x + outwards, 0, text, colour))
         return Row("state", marks)
 
-    def start(self, V: Values) -> Rows:
+    def start(self, V: Values, gamma: float) -> Rows:
         rows = [*self.value_row(V), self.state_row(self.size // 2)]
-        caption = "The agent ◉ steps left or right at random. Only an exit gives a reward."
-        return self.chart("Each bar is a first guess at the value of a state", V, self.bars(V), rows, caption)
+        caption = f"The agent ◉ steps left or right at random. Only an exit pays. γ = {num(gamma)}."
+        return self.chart(
+            "Each bar is a first guess at a state's value: the return to expect from it",
+            V,
+            self.bars(V),
+            rows,
+            caption,
+        )
 
     def against_truth(self, title: str, V: Values, updated: Collection[int] = ()) -> Rows:
         true = self.numbers("true", {s: (written(value), "target") for s, value in enumerate(self.truth)})

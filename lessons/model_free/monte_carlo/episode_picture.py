@@ -23,8 +23,8 @@ def returns_row(walk: WalkPicture, returns: Sequence[Values], lit: Sequence[int]
     """The latest returns of each state, as many as fit."""
     texts: dict[int, tuple[str, Colour]] = {}
     for s, past in enumerate(returns):
-        room = 4 if all(v == round(v) for v in past[-4:]) else 1
-        text = ("…" if len(past) > room else "") + " ".join(num(v, 2) for v in past[-room:])
+        room = 3 if all(v == round(v) for v in past[-3:]) else 1
+        text = ("…" if len(past) > room else "") + ", ".join(num(v, 2) for v in past[-room:])
         texts[s] = text or "none", "target" if s in lit else "muted"
     return walk.numbers("returns", texts) if returns else []
 

@@ -72,7 +72,7 @@ class MonteCarloPrediction(PredictionLab[Evaluated]):
     def __init__(self, setup: Setup) -> None:
         setup = setup.with_defaults(short_walk_defaults(setup, {}))
         super().__init__(evaluation(setup, "returns"), setup)
-        self.alpha, self.gamma, self.visits = setup[MEAN_OR_ALPHA], setup[GAMMA], setup[VISITS]
+        self.alpha, self.visits = setup[MEAN_OR_ALPHA], setup[VISITS]
 
     def steps(self, rng: Generator) -> Iterator[Evaluated]:
         first = self.visits == "first"
@@ -93,8 +93,8 @@ class MonteCarloPrediction(PredictionLab[Evaluated]):
 
     def on_the_walk(self, walk: WalkPicture, moment: Moment[Evaluated]) -> Rows:
         now = moment.step
-        change = "moves towards its return" if self.alpha else "becomes the mean of its returns"
-        title = f"Episode {moment.n} paid {num(now.episode[-1].r)}: each visited value {change}"
+        change = "moves towards its return" if self.alpha else "takes the mean of its returns"
+        title = f"Episode {moment.n} paid {num(now.episode[-1].r)}: each visited state {change}"
         return after_update(
             walk, now, self.past_returns(walk, moment), title if now.samples else "The episode was cut short"
         )
@@ -111,7 +111,8 @@ class MonteCarloPrediction(PredictionLab[Evaluated]):
         ]
 
     def opening(self) -> str:
-        return f"Each step plays a whole episode, then uses its {self.visits}-visit returns."
+        counted = "once, at its first visit" if self.visits == "first" else "at every visit"
+        return f"Each step plays a whole episode. A state on its path gets a return vₜ {counted}."
 
     def narration(self, moment: Moment[Evaluated]) -> str:
         if self.concluded(moment):

@@ -30,7 +30,7 @@ from lessons.model_free.n_step_td.window import Window, after_update, before_upd
 from lessons.model_free.prediction import Evaluation
 from lessons.model_free.prediction_base import PredictionLab
 from lessons.model_free.prediction_charts import error_charts, value_chart
-from lessons.model_free.settings import ALPHA, GAMMA
+from lessons.model_free.settings import ALPHA
 from lessons.model_free.walk_picture import WalkPicture, shown
 from lessons.model_free.walk_questions import guessed
 from lessons.model_free.working import written_step
@@ -48,7 +48,7 @@ class OneLearner(PredictionLab[Window]):
 
     def __init__(self, task: Evaluation, setup: Setup) -> None:
         super().__init__(task, setup)
-        self.n, self.alpha, self.gamma = setup[N], setup[ALPHA], setup[GAMMA]
+        self.n, self.alpha = setup[N], setup[ALPHA]
 
     def steps(self, rng: Generator) -> Iterator[Window]:
         return windows(self.task.episodes(rng), self.task.V, self.n, self.alpha or None, self.gamma)

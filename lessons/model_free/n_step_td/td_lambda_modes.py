@@ -31,7 +31,7 @@ from lessons.model_free.n_step_td.trace_picture import TRACE, after_update, befo
 from lessons.model_free.prediction import Evaluation
 from lessons.model_free.prediction_base import PredictionLab
 from lessons.model_free.prediction_charts import by_state, error_charts, value_chart
-from lessons.model_free.settings import ALPHA, GAMMA, LAMBDA, TRACES, chosen_trace
+from lessons.model_free.settings import ALPHA, LAMBDA, TRACES, chosen_trace
 from lessons.model_free.walk_picture import WalkPicture, shown
 from lessons.model_free.walk_questions import which_state
 from lessons.model_free.working import DIVERGED, written_step
@@ -63,7 +63,7 @@ class OneLearner(PredictionLab[Credit]):
 
     def __init__(self, task: Evaluation, setup: Setup) -> None:
         super().__init__(task, setup)
-        self.lam, self.alpha, self.gamma = setup[LAMBDA], setup[ALPHA], setup[GAMMA]
+        self.lam, self.alpha = setup[LAMBDA], setup[ALPHA]
         self.kind, self.trace, self.online = setup[TRACES], chosen_trace(setup), setup[UPDATES] == "online"
         self.rules = [share_error, td_error, self.trace]
         self.both_rules = rf"{TRACE_RULES[self.kind]}, \quad {SPREAD}"

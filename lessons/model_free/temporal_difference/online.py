@@ -10,7 +10,7 @@ from lessons.kit import Calc, Chart, Moment, Predict, Questions, Setup, Working,
 from lessons.model_free.prediction import Evaluation
 from lessons.model_free.prediction_base import PredictionLab
 from lessons.model_free.prediction_charts import error_charts, value_chart
-from lessons.model_free.settings import ALPHA, GAMMA
+from lessons.model_free.settings import ALPHA
 from lessons.model_free.temporal_difference.move_picture import after_update, before_update
 from lessons.model_free.walk_picture import WalkPicture, shown
 from lessons.model_free.walk_questions import new_value, which_way
@@ -26,7 +26,7 @@ class Online(PredictionLab[Backup]):
 
     def __init__(self, task: Evaluation, setup: Setup) -> None:
         super().__init__(task, setup)
-        self.alpha, self.gamma = setup[ALPHA], setup[GAMMA]
+        self.alpha = setup[ALPHA]
 
     def steps(self, rng: Generator) -> Iterator[Backup]:
         return td0(self.task.transitions(rng), self.task.V, self.alpha or None, self.gamma)
