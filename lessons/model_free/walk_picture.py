@@ -13,6 +13,7 @@ from lessons.model_free.prediction import Evaluation
 Values = Sequence[float] | Vector
 FEW_STATES = 7  # more have no room for their numbers
 WIDTH = 0.42  # of a bar
+CLEAR = 0.28  # from the middle of a bar to a line that passes behind it
 ASIDE = 0.33  # from the middle of a bar to the arrow beside it
 
 
@@ -75,11 +76,20 @@ class WalkPicture:
         x = s + ASIDE
         return [Stems(x, old, x, new, colour="now"), Points(x, new, "", "now", "▲" if new > old else "▼")]
 
-    def target(self, s: int, source: int, value: float, label: str = "target") -> list[Mark]:
-        """A level line from the place that gives the target to the state that it pulls."""
-        low, high = min(s, source) - ASIDE, max(s, source) + ASIDE
-        line = Stems(low, value, high, value, colour="target")
+    def target(self, V: Values, s: int, source: int, value: float, label: str = "target") -> list[Mark]:
+        """A level line from the place that gives the target to the state that it pulls, behind the bars."""
+        places = range(min(s, source), max(s, source) + 1)
+        pieces = [(x + CLEAR, x + 1 - CLEAR) for x in places[:-1]]
+        pieces += [
+            (x - CLEAR, x + CLEAR) for x in places if not (0 <= x < self.size and self.covers(V[x], value))
+        ]
+        starts, ends = zip(*pieces or [(s - 0.5, s + 0.5)])
+        line = Stems(starts, value, ends, value, colour="target")
         return [line, Label(source, value, f"{label} {written(value)}", "target", beside=True)]
+
+    @staticmethod
+    def covers(bar: float, height: float) -> bool:
+        return bar != 0 and min(bar, 0) <= height <= max(bar, 0)
 
     def true_values(self) -> list[Mark]:
         x = np.arange(self.size) + (ASIDE if self.small else 0)
@@ -94,8 +104,9 @@ class WalkPicture:
         values: dict[int, tuple[str, Colour]] = {
             s: (written(V[s]), "now" if s in old else "text") for s in range(self.size)
         }
+        added = {s: shown(V[s]) - shown(was) for s, was in old.items()}  # so that the written numbers add up
         changes: dict[int, tuple[str, Colour]] = {
-            s: (("+" if shown(V[s] - was) > 0 else "") + written(V[s] - was), "now") for s, was in old.items()
+            s: (("+" if amount > 0 else "") + written(amount), "now") for s, amount in added.items()
         }
         return [*self.numbers("value", values), *self.numbers("change", changes)]
 

@@ -38,7 +38,7 @@ def after_update(walk: WalkPicture, now: Evaluated, returns: Sequence[Values], t
     old, end = old_values(now), walk.arrival(now.episode[-1])
     marks: list[Mark] = walk.bars(now.V, old)
     if len({sample.v for sample in now.samples}) == 1:
-        marks += walk.target(max(old, key=lambda s: abs(s - end)), end, now.samples[0].v, "return")
+        marks += walk.target(now.V, max(old, key=lambda s: abs(s - end)), end, now.samples[0].v, "return")
     marks += [mark for s in old for mark in walk.pull(s, old[s], now.V[s])]
     rows = [
         *walk.changed_values(now.V, old),

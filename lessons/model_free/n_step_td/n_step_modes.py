@@ -61,22 +61,20 @@ class OneLearner(PredictionLab[Window]):
         return [value_chart(self.task, V, updated), *error_charts(self.task, moment, V)]
 
     def opening(self) -> str:
-        return (
-            f"Each step updates one state, once {count(self.n, 'more reward')} or the episode's end has come."
-        )
+        return f"A value is updated {count(self.n, 'move')} after its visit, or when the episode ends."
 
     def narration(self, moment: Moment[Window]) -> str:
         if self.concluded(moment):
             return (
                 f"Each reward reached up to {count(self.n, 'step')} back along the path. "
-                "A larger n spreads the rewards sooner, but its targets are noisier."
+                "A larger n has noisier targets, and a fixed α keeps the values moving."
             )
         moves = moment.step.backup.moves
         route = [self.task.place(move.s) for move in moves[:WRITTEN_OUT]]
         if len(moves) > WRITTEN_OUT:
             route.append("…")
         there = self.task.place(moves[-1].s_next)
-        ending = "and no estimate" if moves[-1].s_next == TERMINAL else f"and then the estimate of {there}"
+        ending = "with no estimate" if moves[-1].s_next == TERMINAL else f"plus the value of {there}"
         return f"{' → '.join(route)} → {there}. The target is {count(len(moves), 'reward')}, {ending}."
 
     def working(self, moment: Moment[Window]) -> Working:

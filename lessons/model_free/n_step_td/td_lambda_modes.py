@@ -86,18 +86,18 @@ class OneLearner(PredictionLab[Credit]):
         return [values, traces, *error_charts(task, moment, V)]
 
     def opening(self) -> str:
-        return f"Each step is one transition. Its error is shared out by {self.kind} traces."
+        return "Each step is one move. A trace records how recently a state was visited."
 
     def narration(self, moment: Moment[Credit]) -> str:
         if moment.stopped == "diverged":
             return DIVERGED
         if self.concluded(moment):
             return (
-                "Each error was shared among the states visited before it, by their traces. "
-                "With λ = 0 only one state learns; a larger λ reaches further back."
+                "Each error changed the states visited before it, in proportion to their traces. "
+                "A larger λ reaches further back, and a fixed α keeps the values moving."
             )
         move, states = moment.step.move, len(credited(moment.step))
-        shared = f"{count(states, 'state')} shared the error" if states else "No surprise, so no value moves"
+        shared = f"The error changes {count(states, 'value')}" if states else "No surprise, so no value moves"
         text = f"From {self.task.place(move.s)} to {self.task.place(move.s_next)}. {shared}."
         if move.end:
             return text + " The traces now return to 0."

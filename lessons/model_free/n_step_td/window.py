@@ -70,10 +70,10 @@ def after_update(walk: WalkPicture, now: Window) -> tuple[Rows, Tape]:
     backup, s = now.backup, now.s
     source, old = walk.arrival(backup.moves[-1]), {s: backup.old}
     steps, name = len(backup.moves), walk.name(s)
-    title = f"{name} moves towards the target found {count(steps, 'step')} later, at {walk.name(source)}"
+    title = f"The value of {name} moves towards the target found {count(steps, 'step')} later, at {walk.name(source)}"
     marks = [
         *walk.bars(now.V, old),
-        *walk.target(s, source, backup.target),
+        *walk.target(now.V, s, source, backup.target),
         *walk.pull(s, backup.old, now.V[s]),
     ]
     rows = [*walk.value_row(now.V, old, source), walk.state_row(source, lit=[s])]

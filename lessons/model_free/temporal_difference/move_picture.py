@@ -19,7 +19,11 @@ def after_update(walk: WalkPicture, now: Backup, gamma: float) -> Rows:
     discount = "" if gamma == 1 else f"{num(gamma)} × "
     sums = f" = reward + {discount}{ahead} = {num(move.r)} + {discount}{written(now.ahead)} = "
     caption = [("target", "target"), (sums, "text"), (written(now.target), "target")]
-    marks = [*walk.bars(now.V, old), *walk.target(s, source, now.target), *walk.pull(s, now.old, now.V[s])]
+    marks = [
+        *walk.bars(now.V, old),
+        *walk.target(now.V, s, source, now.target),
+        *walk.pull(s, now.old, now.V[s]),
+    ]
     rows = [*walk.value_row(now.V, old, source), walk.state_row(source, s, [s])]
     return walk.chart(title, now.V, marks, rows, caption)
 
