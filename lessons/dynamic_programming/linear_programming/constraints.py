@@ -20,7 +20,7 @@ def name(mdp: MDP, s: int, a: int) -> str:
 
 def status(stage: Stage, s: int, a: int) -> tuple[str, Colour]:
     """A word and a colour. Until the check, only the constraints of the basis are known."""
-    if stage.now.basis[s] == a:
+    if stage.now.basis[s] == a or (stage.check and stage.gaps[s, a] == 0):
         return "tight", 0
     if not stage.check:
         return "", "muted"
@@ -40,7 +40,7 @@ def listed(mdp: MDP, stage: Stage, drawn: bool) -> Notes:
         sign = {"tight": "=", "violated": "<", "holds": "≥"}.get(word)
         sides = f"{num(V[s])} {sign} {num(Q[s, a])}" if sign else ""
         lines.append([(f"{name(mdp, s, a):{width}} {sides}", colour)])
-        if word == "tight" and not drawn:
+        if stage.now.basis[s] == a and not drawn:
             lines.append([(f"  λ = {num(stage.now.occupancy[s])}", colour)])
         words.add(word)
     key = [line for word, line in KEY.items() if drawn and word in words]
