@@ -46,7 +46,8 @@ def step_plot(street: Street, now: Dual, before: Dual, *extra: Mark) -> Plot:
         marks += street.ways_to_old_edge(before, pair, margins)
     for n in pair:
         move = "↑" if now.alpha[n] > before.alpha[n] else "↓" if now.alpha[n] else "→0"
-        marks.append(street.name(n, alpha_name(n) + move))
+        # In a crowd, a name alone would not say which point it means.
+        marks.append((street.name if street.small else street.ring)(n, alpha_name(n) + move))
     breaking = [
         n for n in np.flatnonzero(_margins(street, now) < 1).tolist() if street.small and n not in pair
     ]

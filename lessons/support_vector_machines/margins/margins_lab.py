@@ -149,7 +149,7 @@ class Margins(Lab[Line]):
             _, gamma = self.plane.margins(line)
             return (
                 f"No street is wider. Multiplying w and b by {num(line.by)} makes the functional margin 1, "
-                f"so the lines f = ±1 are its edges, and γ = 1/‖w‖ = {num(gamma)}."
+                f"so the lines f = ±1 are the street's edges, and γ = 1/‖w‖ = {num(gamma)}."
             )
         return "No direction gives a positive margin, so no rescaling can make the functional margin 1."
 

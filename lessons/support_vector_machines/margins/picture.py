@@ -115,6 +115,6 @@ class MarginsPicture:
             old, new = self._place(before, level), self._place(line, level)
             (x, y), (dx, dy) = old, new - old
             arrow = ("→" if dx > 0 else "←") if abs(dx) > abs(dy) else "↑" if dy > 0 else "↓"
-            text = "← old" if arrow == "←" else f"old {arrow}"
+            text = "← moved" if arrow == "←" else f"moved {arrow}"
             marks += [ghost(Contour(score(before), level), ""), Label(x, y, text, "now")]
         return marks
