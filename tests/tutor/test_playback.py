@@ -98,6 +98,7 @@ def test_numbers_are_bracketed_and_given_enough_digits():
     calc = Calc("", "a^2 - b*a + -c", 0, {"a": -2, "b": -0.5, "c": 1})
     assert "".join(text for text, _ in numbers(calc, 3)) == "(−2)² − (−0.5) · (−2) + −1"
     assert digits_needed(Calc("", "a - b", 0.00123, {"a": 1.00123, "b": 1})) == 6
+    assert digits_needed(Calc("", "0.9*v - 6", 23.124, {"v": 32.36})) == 4  # 32.4 would give 23.2
 
 
 def test_a_run_that_has_ended_is_not_asked_about_while_its_rival_goes_on():

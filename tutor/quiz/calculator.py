@@ -7,6 +7,7 @@ from lessons.kit.working import Calc, num
 from tutor.quiz.arithmetic import Unreadable, evaluate
 
 SHOWN_ENTRIES = 3
+RESULT_DIGITS = 4  # at most
 
 
 def rounded(value: object, digits: int) -> Array:
@@ -29,13 +30,19 @@ def worked(calc: Calc, digits: int, entries: int | None = None) -> Array:
 
 
 def digits_needed(calc: Calc) -> int:
-    """The fewest digits for the operands that give the result to within one unit of its third digit."""
+    """The fewest digits for the operands from which a calculator gives the result as it is shown.
+
+    A result on the edge between two roundings gets one digit more than brings it within half a unit.
+    """
     result = np.ravel(np.asarray(calc.result, dtype=float))[:SHOWN_ENTRIES]
+    near = False
     with np.errstate(all="ignore"):
         unit = np.maximum(10 ** (np.floor(np.log10(np.abs(result))) - 2), 1e-7)
         for digits in range(3, 8):
-            if not (np.abs(worked(calc, digits, SHOWN_ENTRIES) - result) > 0.5 * unit).any():
+            found, shown = worked(calc, digits, SHOWN_ENTRIES), min(digits, RESULT_DIGITS)
+            if near or np.allclose(rounded(found, shown), rounded(result, shown), rtol=0, atol=5e-8):
                 return digits
+            near = not (np.abs(found - result) > 0.5 * unit).any()
     return 8
 
 

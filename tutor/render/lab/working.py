@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from lessons.kit.marks import Colour
 from lessons.kit.working import Calc
-from tutor.quiz.calculator import digits_needed, operand
+from tutor.quiz.calculator import RESULT_DIGITS, digits_needed, operand
 from tutor.render.lab.linking import linked
 from tutor.render.lines import Line, indent, span, width_of
 from tutor.render.maths import inline
@@ -44,7 +44,7 @@ def numbers(calc: Calc, digits: int) -> list[tuple[str, str]]:
 
 def _figures(calc: Calc, palette: Palette) -> Line:
     digits = digits_needed(calc)
-    pieces, result = numbers(calc, digits), operand(calc.result, min(digits, 4))
+    pieces, result = numbers(calc, digits), operand(calc.result, min(digits, RESULT_DIGITS))
     line = [span(f"{calc.label} = ".lstrip(), palette.ink())]
     if "".join(text for text, _ in pieces) != result:
         line += [
