@@ -14,6 +14,7 @@ from lessons.kit.charts import Chart, Panels, Plot
 from tutor.course.modules import find_lab
 from tutor.playback.player import END, Player
 from tutor.playback.recipe import Recipe, read_versus
+from tutor.render.charts.chart import natural_size
 from tutor.render.charts.layout import draw_charts
 from tutor.render.charts.summary import describe
 from tutor.render.lines import Line
@@ -45,8 +46,10 @@ def figure_lines(content: str, width: int, palette: Palette, flat: bool = False)
         ]
     else:
         square = isinstance(charts[0], Plot) and charts[0].equal and not charts[0].bare
-        widest = 110 if len(charts) > 1 else 4 * height if square else 76
-        lines = draw_charts([Panels(charts)], min(width, widest), height, palette)
+        widest = 110 if len(charts) > 1 or isinstance(charts[0], Panels) else 4 * height if square else 76
+        sizes = [size[0] for size in map(natural_size, charts) if size]
+        panels = Panels(charts, sizes if len(sizes) == len(charts) else ())
+        lines = draw_charts([panels], min(width, widest), height, palette)
     muted = palette._replace(text=palette.muted)
     return lines + (prose(caption, width, muted, flat=flat) if caption else [])
 
