@@ -34,7 +34,7 @@ def questions(picture: BoostingPicture, step: Round, before: Vector) -> list[Pic
         title = f"The stump's say is α = {num(step.committee[-1][0])}, and you said {num(guess[0])}"
         return replace(picture.played(step, before, last=False), title=title)
 
-    ask = "The stump's weighted error is @e. What is its say α?"
+    ask = "The stump's weighted error is @e. What is its weight α in the vote?"
     from_error = Predict(ask, say_sum(step), picture=ringed, with_guess=with_guess)
     places = picture.view.plane
     if not picture.named or picture.X.shape[1] > 2 or len(np.unique(places, axis=0)) < picture.N:
@@ -55,7 +55,7 @@ def questions(picture: BoostingPicture, step: Round, before: Vector) -> list[Pic
     terms = numbered("D", before[missed])
     total = " + ".join(terms)
     say = Predict(
-        "The stump's mistakes are ringed. Find its error ε. What is its say α?",
+        "The stump's mistakes are ringed. Find its error ε. What is its weight α in the vote?",
         Calc(SAY_RULE, f"0.5*ln(1/({total}) - 1)", step.committee[-1][0], terms),
         seen={name: float(f"{weight:.0%}"[:-1]) / 100 for name, weight in terms.items()},
         picture=ringed,

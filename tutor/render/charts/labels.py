@@ -45,5 +45,7 @@ class Labeller:
         )
         distance = np.where(row == rows, level, apart) + 0.35 * np.arange(len(rows))[:, None, None]
         best_row, best_left = divmod(int((hidden + distance.min(axis=0)).argmin()), hidden.shape[1])
+        around = np.s_[best_row, max(best_left - 1, 0) : best_left + size + 1]
+        canvas.glyphs[around][self._cost[around] == 0] = " "  # or a dash of hatching would read as a minus
         canvas.write(best_left, best_row, text, ink)
-        self._cost[best_row, max(best_left - 1, 0) : best_left + size + 1] = TEXT
+        self._cost[around] = TEXT
