@@ -9,8 +9,10 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.problems import clouds
 from lessons.data.bundled import bundled
 from lessons.data.table import Table, chosen_table
-from lessons.kit import MOST_POINTS, Axis, Choice, EditPoints, Mark, Plot, Setup, read_points
+from lessons.kit import MOST_POINTS, Axis, Choice, EditPoints, Mark, Plot, Points, Setup, read_points
 from lessons.views.fit import MOST_DRAWN
+
+FEW = 30  # so many points can be drawn and followed one by one
 
 
 def _wave(rng: Generator) -> Matrix:
@@ -18,13 +20,19 @@ def _wave(rng: Generator) -> Matrix:
     return np.column_stack([x, 1.8 * np.sin(1.1 * x)]) + rng.normal(0, 0.15, (150, 2))
 
 
+TWELVE = "1,2; 2,5; 3,1; 4,4; 7,8; 8,6; 10,9; 11,7; 12,1; 13,4; 15,1; 16,4"
+ARCH = "-8,0; 8,2; -7,4; -8,2; -4,7; -2,8; 0,8; 2,8; -6,6; 4,7; 7,4; 6,6; 8,0"
 MADE_UP: dict[str, Callable[[Generator], Matrix]] = {
+    "twelve-points": lambda rng: read_points(TWELVE, 2),
+    "arch": lambda rng: read_points(ARCH, 2),
     "blobs": lambda rng: clouds.blobs(75, [[-3, -0.9], [0, 1.2], [3, -0.7]], 0.6, rng)[0],
     "rings": lambda rng: clouds.rings(120, rng)[0],
     "wave": _wave,
     "sheet": lambda rng: rng.uniform([-4, -2], [4, 2], (200, 2)),
 }
-DATASET = Choice("dataset", "blobs", "The points, which have no targets", (*MADE_UP, "iris"), role="problem")
+DATASET = Choice(
+    "dataset", "twelve-points", "The points, which have no targets", (*MADE_UP, "iris"), role="problem"
+)
 
 
 def unlabelled_table(setup: Setup) -> Table:
@@ -49,6 +57,7 @@ class Plane:
 
     def __init__(self, table: Table, others: Matrix) -> None:
         self.table, self.drawn = table, slice(None, None, len(table.X) // MOST_DRAWN + 1)
+        self.few, self.whole = len(table.X) <= FEW, len(table.features) <= 2
         x, y = flat(np.vstack([table.X, others]))
         self.x, self.y = (
             Axis.around(table.features[0], x),
@@ -59,6 +68,13 @@ class Plane:
     def editable(self) -> EditPoints | None:
         X = self.table.X
         return EditPoints(X, self.x, self.y) if X.shape[1] == 2 and len(X) <= MOST_POINTS else None
+
+    def spots(self, X: Matrix) -> Matrix:
+        """Where these rows are drawn."""
+        return np.column_stack(flat(X))
+
+    def guess(self, x: Vector) -> Points:
+        return Points(*flat(np.reshape(x, (1, -1))), "", "guess", "◆", names=["your answer"])
 
     def plot(self, title: str, *marks: Mark) -> Plot:
         features = len(self.table.features)

@@ -8,6 +8,12 @@ SMALL = {
         "1,1,0; 5,1,0; 9,1,0; 4,2,0; 8,2,1; 11,2,1; 1,3,0; 4,3,0; "
         "9,3,1; 2,4,0; 7,4,1; 11,4,1; 1,5,1; 4,5,1; 7,5,1"
     ),
+    # A tree needs four questions for these, and each one puts some points right.
+    "staircase": "1,1,1; 1,2,0; 1,3,0; 2,1,1; 2,2,0; 2,3,0; 3,1,1; "
+    "3,2,0; 3,3,0; 4,1,1; 4,2,1; 4,3,0; 5,1,0; 5,2,1",
+    # One class lies between two parts of the other, so a network needs two hidden units.
+    "band": "-5,-1,0; -5,2,0; -3,3,0; -3,1,0; -2,-3,1; -1,-1,1; 1,1,1; "
+    "2,3,1; 3,-1,0; 3,-3,0; 5,-2,0; 5,1,0; 0,-2,1; 0,2,1",
     # No line separates these, so the cross-entropy has a minimum.
     "twelve-points": (
         "-2.5,1,0; -3,2,0; 2,-1,0; 1.5,1,1; -0.5,-0.5,0; -0.5,1.5,1; "

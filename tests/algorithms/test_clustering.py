@@ -56,7 +56,7 @@ def test_a_large_file_keeps_its_few_distant_rows_as_a_cluster(tmp_path):
 
 
 def test_the_default_run_finds_the_three_blobs():
-    assert play("k-means").result["sizes"].tolist() == [25, 25, 25]
+    assert play("k-means", dataset="blobs").result["sizes"].tolist() == [25, 25, 25]
 
 
 def test_a_map_with_no_neighbours_and_falling_steps_keeps_a_running_mean():

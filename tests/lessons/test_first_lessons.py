@@ -16,7 +16,7 @@ from tests.course import drill, play, write
 
 
 def test_two_questions_name_95_per_cent_of_the_penguins():
-    run = play("decision-tree", 2)
+    run = play("decision-tree", 2, dataset="penguins")
     assert round(1 - run.result["training_error"], 2) == 0.95
     assert predict(run.end.now.tree, np.array([[50.0, 195]])).tolist() == [1]
 

@@ -5,6 +5,7 @@ from itertools import islice
 
 from numpy.random import Generator
 
+from algorithms.arrays import Vector
 from algorithms.problems.waves import noisy_wave, wave
 from algorithms.regression.growing_hypotheses import (
     EVERYWHERE,
@@ -15,27 +16,26 @@ from algorithms.regression.growing_hypotheses import (
     true_loss,
 )
 from lessons.kit import (
-    Axis,
     Calc,
     Chart,
-    Curve,
+    Gauge,
     Integer,
+    Knob,
     Lab,
-    Mark,
     Moment,
     Number,
-    Plot,
-    Points,
+    Panels,
+    Pick,
     Predict,
     Preset,
     Questions,
     Result,
-    Rule,
     Setup,
     Tracked,
     Working,
     num,
 )
+from lessons.overview.hypothesis_spaces.fit_views import SAMPLE, TRUE, fit_plot, ideal_plot, loss_plot
 
 SAMPLES = Integer("samples", 12, "How many noisy samples of f there are, evenly spaced", 2, 2000)
 NOISE = Number("noise", 0.3, "The standard deviation σ of the noise", 0, 1)
@@ -67,12 +67,21 @@ PRESETS = [
 ]
 
 
+def _change(losses: Vector) -> str:
+    before, now = losses[-2:]
+    if abs(now - before) <= 0.01 * before + FLOOR:
+        return "hardly changes"
+    return ("falls" if now < before else "rises") + (" a little" if abs(now - before) < 0.1 * before else "")
+
+
 class GrowingHypotheses(Lab[Hypothesis]):
     """Step n is the fit of degree n, so step 0 shows the best constant."""
 
     title = "Growing the hypothesis space"
     params = [SAMPLES, NOISE, DEGREE]
     rules, loops = [sample_loss, true_loss], [growing_hypotheses]
+    knob = Knob(SAMPLES, "samples", (6, 8, 12, 16, 24, 50, 100, 500))
+    colours = {"sample loss": SAMPLE, "true loss": TRUE}
     presets = PRESETS
     subject = "a noisy wave"
 
@@ -94,35 +103,41 @@ class GrowingHypotheses(Lab[Hypothesis]):
         return {"sample_loss": fit.sample_loss, "true_loss": fit.true_loss, "best_loss": fit.best_loss}
 
     def picture(self, moment: Moment[Hypothesis]) -> list[Chart]:
-        fit, x, t = moment.now or self.constant, Axis("x", 0, 1), Axis.around("t", self.t, [-1.5, 1.5])
-        grid = x.across()
-        Phi, truth = features(grid, fit.degree), Curve(grid, wave(grid), "true f", 2, dotted=True)
-        samples = Points(self.x, self.t, "", 0, "●" if len(self.x) <= 60 else "·")
-        loss = Axis("loss", 0, 1.25 * max(self.constant.true_loss, self.constant.sample_loss))
-        losses: list[Mark] = [
-            Rule(y=self.noise**2),
-            moment.curve("sample_loss", "sample", 0),
-            moment.curve("true_loss", "true", 1),
-        ]
+        fit = moment.now or self.constant
         return [
-            Plot(
-                f"The fit of degree {fit.degree}", x, t, [truth, samples, Curve(grid, Phi @ fit.w, "fit", 1)]
-            ),
-            Plot("Loss by degree", Axis("degree", 0, self.most, whole=True), loss, losses),
-            Plot("The best that H holds", x, t, [truth, Curve(grid, Phi @ fit.ideal, "best in H", 3)]),
+            self.both(self.headline(moment), fit, moment.values("sample_loss"), moment.values("true_loss")),
+            Gauge("weights in H", fit.degree + 1, optional=True),
+            ideal_plot(fit),
         ]
 
+    def both(self, title: str, fit: Hypothesis, sample: Vector, true: Vector) -> Panels:
+        return Panels(
+            [fit_plot(self.x, self.t, fit), loss_plot(sample, true, self.noise, self.most)],
+            (37, 40),
+            title=title,
+        )
+
+    def headline(self, moment: Moment[Hypothesis]) -> str:
+        if moment.now is None:
+            return "Sample loss: the fit's error on the points. True loss: its error on new ones"
+        sample, true = moment.values("sample_loss"), moment.values("true_loss")
+        if moment.stopped and true[-1] > 1.1 * true.min() and sample[-2] > FLOOR:
+            return f"Degree {moment.n} has the least sample loss, but degree {true.argmin()} has the least true loss"
+        return f"Degree {moment.n}: the sample loss {_change(sample)}, and the true loss {_change(true)}"
+
     def opening(self) -> str:
-        return "H holds only the constants. Each step adds one power of x, so H keeps all that it had."
+        return (
+            "The space H holds only the constants. Each step adds one power of x, so H keeps all that it had."
+        )
 
     def narration(self, moment: Moment[Hypothesis]) -> str:
         now, before, N = moment.step, moment.before or self.constant, len(self.x)
         if now.degree >= N - 1:
             cost = "the noise too" if self.noise else "yet between them it is only a guess"
             return f"With {now.degree + 1} weights for {N} samples, the curve fits every one exactly: {cost}."
-        if now.true_loss > 1.02 * before.true_loss:
-            return "The sample loss did not rise, but the true loss did: the new freedom went on the sample's quirks."
-        if now.true_loss < 0.98 * before.true_loss:
+        if now.true_loss > 1.01 * before.true_loss:
+            return "The fit used the new power of x to follow the noise, so the true loss rose."
+        if now.true_loss < 0.99 * before.true_loss:
             return f"The larger space let the fit come nearer to f: the true loss fell from {num(before.true_loss)}."
         return "This power of x made little difference to the true loss. The sample loss can never rise."
 
@@ -140,7 +155,27 @@ class GrowingHypotheses(Lab[Hypothesis]):
 
     def question(self, moment: Moment[Hypothesis]) -> Questions:
         prompt = "The next fit's mean squared distance from f is @gap, and σ = @sigma. What is its true loss?"
-        return [Predict(prompt, self.losses(moment.step)[1])]
+        sample, true = moment.values("sample_loss"), moment.values("true_loss")
+        asking = self.both(f"The next fit has degree {moment.n}", moment.step, sample[:-1], true[:-1])
+        number = Predict(prompt, self.losses(moment.step)[1], picture=asking)
+        if true[-1] < true[-2] / 1.25 or true[-1] > 1.25 * true[-2]:
+            old = moment.before or self.constant
+            fits = [fit_plot(self.x, self.t, fit) for fit in (old, moment.step)]
+            which = Pick(
+                "Which of these two fits has the lower true loss?",
+                [f"degree {old.degree}", f"degree {moment.n}"],
+                [int(true[-1] < true[-2])],
+                why="It lies nearer to the true f.",
+                picture=Panels(fits),
+            )
+            return [which, number] if true[-2] > self.noise**2 + 0.01 else [number]
+        which = Pick(
+            f"H grows to degree {moment.n}. Which of the two losses could rise?",
+            ["only the sample loss", "only the true loss", "both", "neither"],
+            [1],
+            why="H still holds the old fit, so the least sample loss cannot rise.",
+        )
+        return [which, number]
 
     def result(self, end: Moment[Hypothesis]) -> Result:
         return {"degree": end.n, **self.track(end.now), "best_degree": int(end.values("true_loss").argmin())}

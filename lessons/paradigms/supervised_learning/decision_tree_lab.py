@@ -22,58 +22,42 @@ from lessons.kit import (
     Axis,
     Calc,
     Chart,
-    Curve,
     Integer,
+    Knob,
     Lab,
     Listing,
+    Mark,
     Moment,
+    Panels,
+    Pick,
     Plot,
     Predict,
-    Preset,
     Questions,
     Result,
     Setup,
+    Tally,
     Tracked,
     count,
-    segments,
+    num,
 )
-from lessons.paradigms.supervised_learning.tree_views import asked, cut_lines, outline
+from lessons.paradigms.supervised_learning.tree_plane import TreePlane, across, choices, cut
+from lessons.paradigms.supervised_learning.tree_presets import PRESETS
+from lessons.paradigms.supervised_learning.tree_views import asked, outline
 from lessons.views.boundary import ANY_DATASET, MADE_UP, SAMPLES, BoundaryView, labelled_table
 
-DATASET = replace(ANY_DATASET, default="penguins")
+DATASET = replace(ANY_DATASET, default="staircase")
 DEPTH = Integer("depth", 3, "The most questions on the way to an answer", 1, 20)
 ROW_LIMIT = RowLimit(50_000, "every split sorts them")
 MOST_SPLITS = 500
 RULE = r"\text{gain} = H - (N_1 H_1 + N_2 H_2) / N"
-PRESETS = [
-    Preset(
-        "Memorising",
-        "On overlapping classes a deep tree fences off every stray point. Its error on new points goes back up.",
-        {"dataset": "overlap", "samples": 200, "depth": 20},
-        lambda run: (
-            run.result["training_error"] == 0
-            and run.result["test_error"] > run.end.values("test_error").min() + 0.02
-        ),
-    ),
-    Preset(
-        "Boxing a ring",
-        "Each cut is level or upright, yet a handful of them fence in the inner class.",
-        {"dataset": "rings", "samples": 120, "depth": 6},
-        lambda run: run.end.n <= 6 and run.result["training_error"] == 0,
-    ),
-    Preset(
-        "Short-sighted",
-        "Three cuts could solve XOR, but the first gains almost nothing, so a greedy tree goes astray.",
-        {"dataset": "xor", "samples": 120, "depth": 2},
-        lambda run: run.result["training_error"] > 0.25,
-    ),
-]
 
 
 def _chosen(setup: Setup) -> Table:
     data = labelled_table(setup, most_classes=10, limit=ROW_LIMIT, encoding="one-hot")
     if setup.data is None and data.name == "penguins":
         return replace(data, features=("bill", "flipper"))
+    if setup.data is None and data.name == "staircase":
+        return replace(data, classes=("circle", "triangle"))
     return data
 
 
@@ -86,13 +70,16 @@ class DecisionTree(Lab[Split]):
     params = [DATASET, DEPTH, SAMPLES, LABELLED_POINTS]
     rules, loops = [information_gain, entropy], [grow, best_test]
     formulas = [RULE]
+    knob = Knob(DEPTH, "depth", (1, 2, 3))
+    colours = {"✗": "bad"}
     file = "table"
     presets = PRESETS
     limit = MOST_SPLITS
 
     def __init__(self, setup: Setup) -> None:
         self.data = data = _chosen(setup)
-        self.view, self.means, self.depth = BoundaryView(data), data.X.mean(axis=0), setup[DEPTH]
+        self.view, self.depth = BoundaryView(data), setup[DEPTH]
+        self.plane = TreePlane(self.view)
         self.root = fit_tree(data.X, data.t, 0)
         made_up = not setup.data and data.name in MADE_UP
         self.unseen = MADE_UP[data.name](1000, setup.rng(1)) if made_up else None
@@ -112,28 +99,49 @@ class DecisionTree(Lab[Split]):
         return errors
 
     def picture(self, moment: Moment[Split]) -> list[Chart]:
-        tree, newest = self.tree(moment.now), moment.now.node if moment.now else None
-        lines = list(outline(tree, self.data))
-        marked = [row for row, (node, _) in enumerate(lines) if node == newest]
-        charts: list[Chart] = [
-            Listing("The tree", (), [[text] for _, text in lines], marked),
-            self.errors(moment),
+        step, tree = moment.now, self.tree(moment.now)
+        beside = self.errors(moment) if self.unseen else self.gains(step) if step else None
+        plane = self.plane.plot(tree, newest=step.node if step else None)
+        return [
+            self.layout(
+                self.headline(moment), plane, self.listing(tree, step.node if step else None), beside
+            ),
+            moment.gauge("training_error", "share wrong", "questions", optional=True),
         ]
-        if self.data.indicators.keys() & {0, 1}:  # categories have no order, so their plane shows nothing
-            return charts
-        return [self.plane(tree, newest), *charts]
 
-    def plane(self, tree: Tree, newest: int | None) -> Plot:
-        cuts = cut_lines(tree, self.view, self.means)
-        old = [ends for node, ends in cuts.items() if node != newest]
-        new = [ends for node, ends in cuts.items() if node == newest]
-        marks = [
-            Curve(*segments(*np.array(ends).T), colour=colour)
-            for ends, colour in ((old, "muted"), (new, "warning"))
-            if ends
-        ]
-        plane = self.view.plot(*marks, classify=lambda X: predict(tree, X), title="What the tree answers")
-        return replace(plane, equal=False)
+    def headline(self, moment: Moment[Split]) -> str:
+        if moment.now is None:
+            return f"No questions yet, so every point gets the same answer: {self.score(self.root)}"
+        place, tree = moment.now
+        test, end = tree[place].test, "Finished. " if moment.stopped == "finished" else ""
+        assert test
+        return f"{end}{asked(test, self.data)} leaves the classes least mixed: {self.score(tree)}"
+
+    def layout(self, title: str, plane: Plot, listing: Listing, beside: Chart | None = None) -> Panels:
+        rows = len(beside.names) + 2 if isinstance(beside, Tally) else 9
+        column = Panels([beside, listing], (rows, 17 - rows), down=True) if beside else listing
+        if self.data.indicators.keys() & {0, 1}:  # categories have no order, so their plane shows nothing
+            return Panels([listing, beside] if beside else [listing], title=title)
+        return Panels([plane, column], (4, 3), title=title)
+
+    def listing(self, tree: Tree, newest: int | None) -> Listing:
+        lines = list(outline(tree, self.data))
+        rows = [[text if tree[node].test else f"{text} right"] for node, text in lines]
+        marked = [row for row, (node, _) in enumerate(lines) if node == newest]
+        return Listing(f"The tree, depth at most {self.depth}", (), rows, marked)
+
+    def gains(self, step: Split) -> Tally:
+        node, tests = step.tree[step.node], choices(step.tree, self.data, step.node)
+        return Tally(
+            "Gain of each cut in the leaf"
+            if len(tests) > len(self.data.features)
+            else "Gains of the best cuts",
+            [asked(test, self.data) for test in tests],
+            [round(test.gain, 3) for test in tests],
+            max(test.gain for test in tests) or 1,
+            [row for row, test in enumerate(tests) if test == node.test],
+            ["now" if test == node.test else "muted" for test in tests],
+        )
 
     def errors(self, moment: Moment[Split]) -> Plot:
         curves = [moment.curve("training_error", "training")]
@@ -151,16 +159,21 @@ class DecisionTree(Lab[Split]):
         counts = self.root[0].counts
         guess = self.data.classes[int(counts.argmax())]
         can_split = entropy(counts) > 0 and np.ptp(self.data.X, axis=0).any()
-        hope = "Press → to let the tree ask one." if can_split else "No question can part these rows."
-        return f"With no questions, the best guess is always {guess}: {self.score(self.root)}. {hope}"
+        wrong = ", so each ✗ is wrong" if self.plane.few else ""
+        hope = (
+            "Each question will cut one leaf in two, to leave the classes less mixed."
+            if can_split
+            else "No question can part these rows."
+        )
+        return f"With no questions, the best guess is always {guess}{wrong}. {hope}"
 
     def narration(self, moment: Moment[Split]) -> str:
         place, tree = moment.step
-        node, where = tree[place], " in the marked branch" if place > 0 else ""
+        node = tree[place]
         assert node.test
         text = (
-            f"Of all questions about the {count(int(node.counts.sum()), 'sample')}{where}, "
-            f"“{asked(node.test, self.data)}?” tells most. The tree now gets {self.score(tree)}."
+            f"This leaf of {count(int(node.counts.sum()), 'point')} had entropy H = {num(entropy(node.counts))}. "
+            f"Asking “{asked(node.test, self.data)}?” lowers the entropy most."
         )
         if moment.stopped != "finished":
             return text
@@ -174,14 +187,39 @@ class DecisionTree(Lab[Split]):
         yes, no = tree[node.yes].counts, tree[node.yes + 1].counts
         values = {"H": entropy(node.counts), "a": yes.sum(), "Ha": entropy(yes), "b": no.sum()}
         values |= {"Hb": entropy(no), "N": node.counts.sum()}
-        return [Calc(RULE, "H - (a*Ha + b*Hb)/N", node.test.gain, values, "gain")]
+        return [Calc(RULE, "H - (a*Ha + b*Hb)/N", node.test.gain, values, "gain", {"result": "now"})]
 
     def question(self, moment: Moment[Split]) -> Questions:
+        place, tree = moment.step
+        old, chosen = self.tree(moment.before), tree[place].test
+        assert chosen
         prompt = (
-            "A leaf of @N samples has entropy @H. A question sends @a to a side of entropy @Ha, "
+            "A leaf of @N points has entropy @H. A question sends @a to a side of entropy @Ha, "
             "and @b to a side of entropy @Hb. What is the gain?"
         )
-        return [Predict(prompt, self.working(moment)[0])]
+        gain = Predict(prompt, self.working(moment)[0])
+        if not self.plane.few or self.data.indicators:
+            return [gain]
+        tests, box = choices(old, self.data, place), self.plane.boxes(old)[place]
+
+        def asking(title: str, *marks: Mark) -> Panels:
+            return self.layout(title, self.plane.plot(old, *marks, leaf=place), self.listing(old, place))
+
+        gain = replace(gain, picture=asking("The best question", cut(box, chosen, "now", "new cut")))
+        best = [row for row, test in enumerate(tests) if test.gain > chosen.gain - 0.005]
+        if len(best) == len(tests):
+            return [gain]
+        which = Pick(
+            "Which dotted cut of the coloured leaf has the largest gain?",
+            [asked(test, self.data) for test in tests],
+            best,
+            [np.average(np.reshape(across(box, test), (2, 2)), 0, (3, 1)).tolist() for test in tests],
+            why="It leaves the two sides least mixed.",
+            picture=asking(
+                "The coloured leaf is split next", *(cut(box, test, "now", dotted=True) for test in tests)
+            ),
+        )
+        return [which, gain]
 
     def result(self, end: Moment[Split]) -> Result:
         tree = self.tree(end.now)

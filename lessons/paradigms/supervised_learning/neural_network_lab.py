@@ -20,25 +20,25 @@ from algorithms.problems.scaling import Scaling
 from lessons.data.table import RowLimit
 from lessons.kit import (
     LABELLED_POINTS,
-    Axis,
     Calc,
     Chart,
     Choice,
     Integer,
+    Knob,
     Lab,
     Moment,
     Number,
-    Plot,
+    Pick,
     Predict,
     Preset,
     Questions,
     Result,
     Setup,
-    Tally,
     count,
     num,
     subscript,
 )
+from lessons.paradigms.supervised_learning.network_views import NetworkView
 from lessons.views.boundary import DATASET, SAMPLES, BoundaryView, labelled_table
 
 HIDDEN = Integer("hidden", 6, "Units in the hidden layer", 1, 16)
@@ -47,6 +47,8 @@ START = Choice("start", "random", "The starting weights", ("random", "zero"))
 EPOCHS = Integer("epochs", 200, "Passes over the data, with one update each", 1, 5000, with_file="1000")
 RULE = r"v_j \leftarrow v_j - \alpha \, \partial L / \partial v_j"
 ROW_LIMIT = RowLimit(5000, "every epoch visits them all")
+ON_THE_BAND = {"hidden": 2, "alpha": 2.0, "epochs": 30}
+BAND_START = 209  # the random stream whose weights put some points right in each of the first epochs
 PRESETS = [
     Preset(
         "XOR",
@@ -63,8 +65,14 @@ PRESETS = [
     Preset(
         "Starting at zero",
         "From zero weights every slope is zero, and nothing is learnt. That is why networks start at random.",
-        {"start": "zero"},
+        {"dataset": "rings", "start": "zero"},
         lambda run: np.ptp(run.end.values("loss")) < 1e-9,
+    ),
+    Preset(
+        "A ring",
+        "Each of six units makes a straight cut, and their votes add up to a closed curve.",
+        {"dataset": "rings"},
+        lambda run: run.result["training_error"] == 0,
     ),
 ]
 
@@ -77,7 +85,7 @@ def steepest(step: Epoch) -> int:
 class NeuralNetwork(Lab[Epoch]):
     title = "Neural network"
     params = [
-        replace(DATASET, default="rings"),
+        replace(DATASET, default="band"),
         HIDDEN,
         ALPHA,
         START,
@@ -87,15 +95,22 @@ class NeuralNetwork(Lab[Epoch]):
     ]
     rules, loops = [update, backpropagate, forward], [train]
     formulas = [r"y = \sigma(v_0 + \sum_j v_j \tanh(w_j^\top x))"]
+    knob = Knob(HIDDEN, "hidden", (1, 2, 3, 4, 6))
+    colours = {"✗": "bad"}
     file = "table"
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
         data = labelled_table(setup, limit=ROW_LIMIT)
+        band = data.name == "band" and not setup.data
+        self.adjusted = ON_THE_BAND if band else {}
+        setup = setup.with_defaults(self.adjusted)
         self.view, self.scaling = BoundaryView(data), Scaling.standard(data.X)
         self.X, self.t = self.scaling.apply(data.X), data.t
         self.alpha, self.hidden, self.from_zero = setup[ALPHA], setup[HIDDEN], setup[START] == "zero"
-        self.initial = random_network(self.X.shape[1], self.hidden, 0 if self.from_zero else 1, setup.rng(1))
+        self.plane = NetworkView(self.view, self.scaling)
+        rng = setup.rng(BAND_START if band else 1)
+        self.initial = random_network(self.X.shape[1], self.hidden, 0 if self.from_zero else 1, rng)
         self.limit, self.subject = setup[EPOCHS], data.name
         self.notes, self.editable = data.notes, self.view.editable
 
@@ -113,38 +128,45 @@ class NeuralNetwork(Lab[Epoch]):
         }
 
     def picture(self, moment: Moment[Epoch]) -> list[Chart]:
-        net, losses = self.net(moment.now), moment.curve("loss", "loss")
-        units = [f"unit {j}" for j in range(1, self.hidden + 1)]
-        x, y = Axis.steps(moment.n, self.limit, "epoch"), Axis("loss", 0, max(np.ceil(np.max(losses.y)), 1))
+        old = self.net(moment.before) if moment.now and not moment.stopped else None
         return [
-            self.view.plot(
-                score=lambda X: forward(net, self.scaling.apply(X))[1], title="What the network answers"
-            ),
-            Plot("Loss by epoch", x, y, [losses]),
-            Tally("Each unit's vote, v", units, net.v[1:], max(4, np.abs(net.v).max()), signed=True),
+            self.plane.whole(self.headline(moment), self.net(moment.now), old),
+            moment.gauge("loss", "loss L", "epoch", optional=True),
         ]
+
+    def headline(self, moment: Moment[Epoch]) -> str:
+        losses, score = moment.values("loss"), self.score(moment.values("training_error")[-1])
+        if moment.now is None:
+            return f"Each hidden unit makes one soft cut, and votes with weight v: {score}"
+        if moment.stopped:
+            return (
+                f"After {count(moment.n, 'epoch')}, with {count(self.hidden, 'straight cut')} voting: {score}"
+            )
+        return f"A gradient step on all weights: loss {num(losses[-2], 2)} → {num(losses[-1], 2)}, {score}"
 
     def score(self, error: float) -> str:
         N = len(self.t)
-        return f"{N - round(error * N):,} of {N:,} points are right"
+        return f"{N - round(error * N):,} of {N:,} right"
 
     def opening(self) -> str:
-        score = self.score(self.track(None)["training_error"])
         return (
-            f"The network knows nothing yet: {score}, by luck. It has {count(self.hidden, 'hidden unit')}, "
-            "each a soft straight cut. Play, and watch it learn to combine them."
+            f"The weights start at {'zero' if self.from_zero else 'random'}. Each unit votes for one class "
+            "on each side of its cut. The network adds the votes. A stronger colour is surer."
         )
 
     def narration(self, moment: Moment[Epoch]) -> str:
         before, loss = moment.values("loss")[-2:]
         error = moment.values("training_error")[-1]
-        score = self.score(error)
         if self.from_zero:
-            return f"With zero weights no error gets back to the hidden units, so they never move: {score}."
+            return "With zero weights no error gets back to the hidden units, so they never move."
         if loss > before + 1e-9:
-            return f"The step overshot, and the loss rose to {num(loss)}; a smaller α would help. {score}."
-        done = "" if error else " More epochs only make it surer."
-        return f"Every weight moved a little against its slope. The loss is {num(loss)}, and {score}.{done}"
+            return f"The step overshot, and the loss rose to {num(loss)}; a smaller α would help."
+        if error == 0:
+            return "Together the votes put every point on its right side. More epochs only make the network surer."
+        return (
+            "Backpropagation finds the slope of the loss L for every weight. "
+            f"A step of α = {num(self.alpha)} against the slopes moves each unit's cut and changes its vote v."
+        )
 
     def working(self, moment: Moment[Epoch]) -> list[Calc]:
         step, j = moment.step, steepest(moment.step)
@@ -154,10 +176,20 @@ class NeuralNetwork(Lab[Epoch]):
     def question(self, moment: Moment[Epoch]) -> Questions:
         j = steepest(moment.step)
         name = f"v{subscript(j)}"
-        prompt = (
-            f"{name} = @v, α = @alpha, and backpropagation gives ∂L/∂{name} = @g. What is the new {name}?"
+        old, slope = self.net(moment.before), moment.step.gradient.v[j]
+        asking = self.plane.whole("Before the next gradient step", old, None, j)
+        prompt = f"{name} = @v, α = @alpha and ∂L/∂{name} = @g. What is the new {name}?"
+        new_vote = Predict(prompt, self.working(moment)[0], old.v[j], picture=asking)
+        if self.hidden > 3 or abs(slope) < 1e-6:
+            return [new_vote]
+        which_way = Pick(
+            f"Backpropagation gives ∂L/∂{name} = {num(slope)}. Which way does unit {j}'s vote move?",
+            [f"{name} rises", f"{name} falls"],
+            [int(slope > 0)],
+            why="A weight moves against its slope.",
+            picture=asking,
         )
-        return [Predict(prompt, self.working(moment)[0], self.net(moment.before).v[j])]
+        return [which_way, new_vote]
 
     def result(self, end: Moment[Epoch]) -> Result:
         net = self.net(end.now)

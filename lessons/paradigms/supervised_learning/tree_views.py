@@ -1,12 +1,10 @@
-"""A decision tree as lines of text, and as cuts in the plane."""
+"""A decision tree as lines of text."""
 
 from collections.abc import Iterator
 
-from algorithms.arrays import Matrix
 from algorithms.classification.decision_tree import Test, Tree
 from lessons.data.table import Table
 from lessons.kit import num
-from lessons.views.boundary import BoundaryView
 
 
 def asked(test: Test, data: Table) -> str:
@@ -29,19 +27,3 @@ def outline(tree: Tree, data: Table, place: int = 0, lead: str = "") -> Iterator
         yes, no = no, yes
     yield from outline(tree, data, yes, margin + "├ yes: ")
     yield from outline(tree, data, no, margin + "└ no: ")
-
-
-def cut_lines(tree: Tree, view: BoundaryView, means: Matrix) -> dict[int, list[float]]:
-    """Where each question cuts the plane that is drawn, as x, y, x, y."""
-    boxes, cuts = {0: [view.x.low, view.y.low, view.x.high, view.y.high]}, {}
-    for place, node in enumerate(tree):
-        if not node.test or place not in boxes:
-            continue
-        box, j, threshold = boxes[place], node.test.feature, node.test.threshold
-        if j > 1:
-            boxes[node.yes + int(means[j] > threshold)] = box
-            continue
-        yes, no, cut = list(box), list(box), list(box)
-        yes[j + 2] = no[j] = cut[j] = cut[j + 2] = threshold
-        boxes[node.yes], boxes[node.yes + 1], cuts[place] = yes, no, cut
-    return cuts

@@ -11,24 +11,27 @@ from algorithms.distances import squared_distances
 from algorithms.unsupervised.self_organising_map import Pull, lattice, neighbourhood, self_organise, update
 from lessons.kit import (
     POINTS,
-    Axis,
-    Bars,
     Calc,
     Chart,
     Curve,
-    Grid,
     Integer,
+    Knob,
     Lab,
     Mark,
     Moment,
+    Notes,
     Number,
+    Pick,
     Plot,
     Points,
     Predict,
     Preset,
     Questions,
     Result,
+    Rings,
     Setup,
+    Stems,
+    Working,
     count,
     num,
     segments,
@@ -42,6 +45,9 @@ ALPHA = Number("alpha", 0.5, "The first step size α; it falls to a tenth of tha
 SIGMA = Number("sigma", 4, "The first width σ of the neighbourhood, in units; it falls to a tenth", 0, 12)
 STEPS = Integer("steps", 400, "How many samples to draw", 1, 20_000, with_file="2000")
 RULE = r"w_j \leftarrow w_j + \alpha h_j (x - w_j)"
+NOTICEABLE = 0.1  # the least pull h that is drawn
+ON_THE_ARCH = {"columns": 6, "sigma": 1.2, "steps": 80}
+MOST_NUMBERED = 12  # units
 PRESETS = [
     Preset(
         "A net unfolds",
@@ -52,27 +58,41 @@ PRESETS = [
     Preset(
         "No neighbours",
         "With σ = 0 only the winner moves, as in k-means. The chain stays tangled, and some units are stranded.",
-        {"sigma": 0},
+        {"dataset": "wave", "sigma": 0},
         lambda run: run.result["mean_link"] > 2,
+    ),
+    Preset(
+        "A chain untangles",
+        "The same tangle, with neighbours that move together. The chain ends in order along the wave.",
+        {"dataset": "wave"},
+        lambda run: run.result["mean_link"] < 1.5,
     ),
 ]
 
 
 class SelfOrganisingMap(Lab[Pull]):
     title = "Self-organising map"
-    params = [ROWS, COLUMNS, ALPHA, SIGMA, STEPS, replace(DATASET, default="wave"), POINTS]
+    params = [ROWS, COLUMNS, ALPHA, SIGMA, STEPS, replace(DATASET, default="arch"), POINTS]
     rules, loops = [update, neighbourhood], [self_organise]
     formulas = [RULE]
+    knob = Knob(SIGMA, "σ", (0, 0.5, 0.8, 1.2, 2, 3, 4, 6))
+    colours = {"sample": "target", "winner": "now"}
     file = "table"
     presets = PRESETS
     spoken = {"winner": lambda j: f"unit {j + 1}"}
 
     def __init__(self, setup: Setup) -> None:
-        data, self.shape = unlabelled_table(setup), (setup[ROWS], setup[COLUMNS])
+        data = unlabelled_table(setup)
+        self.straight = data.name == "arch" and setup[ROWS] == 1
+        self.adjusted = ON_THE_ARCH if self.straight else {}
+        setup = setup.with_defaults(self.adjusted)
+        self.shape = (setup[ROWS], setup[COLUMNS])
         self.X, self.places = data.X, lattice(*self.shape)
         noise = setup.rng(1).normal(size=(len(self.places), data.X.shape[1]))
         self.start = data.X.mean(axis=0) + 0.4 * data.X.std(axis=0) * noise
-        self.plane = Plane(data, self.start)
+        if self.straight:
+            self.start = np.linspace([-5, 1], [5, 1], len(self.places))
+        self.plane, self.numbered = Plane(data, self.start), len(self.places) <= MOST_NUMBERED
         self.links = np.nonzero(np.triu(squared_distances(self.places, self.places) == 1))
         fading = np.geomspace(1, 0.1, setup[STEPS])
         self.alphas, self.widths = setup[ALPHA] * fading, setup[SIGMA] * fading
@@ -88,50 +108,115 @@ class SelfOrganisingMap(Lab[Pull]):
         return step.W if step else self.start
 
     def picture(self, moment: Moment[Pull]) -> list[Chart]:
-        step, W, (one, other) = moment.now, self.units(moment.now), self.links
-        marks: list[Mark] = [Curve(*segments(*flat(W[one]), *flat(W[other]))), Points(*flat(W), "unit", 0)]
-        if self.shape[0] == 1 or step is None:  # points hide lines, and a net has many
-            marks.insert(0, Points(*flat(self.X[self.plane.drawn]), "", "muted", "·"))
-        if step:
-            marks += [
-                Points(*flat(W[[step.winner]]), "winner", "warning", "●"),
-                Points(*flat(step.x[None]), "sample", 3, "✚"),
-            ]
-        return [self.plane.plot("The map", *marks), self.pulls(step)]
+        return [self.scene(moment), *self.pulls(moment)]
 
-    def pulls(self, step: Pull | None) -> Chart:
-        h = step.h if step else np.zeros(len(self.places))
-        if self.shape[0] > 1:
-            return Grid("The pull h on each unit", h.reshape(self.shape), 0, 1)
-        bars = [Bars(np.arange(1, len(h) + 1), h)]
-        if step:
-            bars.append(Bars(step.winner + 1, h[step.winner], colour="warning"))
-        return Plot(
-            "The pull on each unit", Axis("unit", 0.4, len(h) + 0.6, whole=True), Axis("h", 0, 1), bars
+    def net(self, W: Matrix) -> list[Mark]:
+        """The data, and over them the linked units."""
+        one, other = self.links
+        names = [str(j + 1) for j in range(len(W))] if self.numbered else []
+        return [
+            Points(*flat(self.X[self.plane.drawn]), "", "muted", "○" if self.plane.few else "·"),
+            Curve(*segments(*flat(W[one]), *flat(W[other]))),
+            Points(*flat(W), "", 0, "■", names=names),
+        ]
+
+    def sample(self, step: Pull, name: str = "sample") -> Points:
+        return Points(*flat(step.x[None]), "", "target", "●", names=[name])
+
+    def scene(self, moment: Moment[Pull], *extra: Mark) -> Plot:
+        step, plane = moment.now, self.plane
+        if step is None:
+            return plane.plot(f"{len(self.start)} linked units ■, and the data", *self.net(self.start))
+        if moment.stopped:
+            return plane.plot(self.outcome(step.W, moment.n), *self.net(step.W), *extra)
+        old, new, j = self.units(moment.before), step.W, step.winner
+        pulled = step.h > NOTICEABLE
+        marks: list[Mark] = [
+            Stems(*flat(new[[j]]), *flat(step.x[None]), colour="target", dotted=True),
+            *self.net(step.W),
+            Stems(*flat(old[pulled]), *flat(new[pulled]), colour="now"),
+            Points(*flat(old[pulled & self.numbered]), "", "ghost", "□"),
+            Rings(*flat(new[[j]]), "winner"),
+            self.sample(step),
+        ]
+        company = " and its neighbours" if pulled.sum() > 1 else ""
+        return plane.plot(f"The sample pulls unit {j + 1}{company}", *marks, *extra)
+
+    def outcome(self, W: Matrix, samples: int) -> str:
+        if self.straight and (np.diff(np.arctan2(*W.T)) > 0).all() and np.linalg.norm(W, axis=1).min() > 6.5:
+            return "The chain now follows the data, still in order"
+        return f"The linked units after {count(samples, 'sample')}"
+
+    def pulls(self, moment: Moment[Pull]) -> list[Chart]:
+        n, step = max(moment.n - 1, 0), moment.now
+        rates = Notes(
+            "shrink with time", [f"step α = {num(self.alphas[n])}", f"width σ = {num(self.widths[n], 2)}"]
         )
+        if step is None or moment.stopped:
+            return [rates]
+        strongest = np.sort(np.argsort(-step.h, kind="stable")[:7])
+        lines = [
+            [
+                (
+                    f"{j + 1:>2} {'█' * round(8 * step.h[j]):<8} {step.h[j]:.2f}",
+                    "now" if j == step.winner else 0,
+                )
+            ]
+            for j in strongest
+        ]
+        key = (
+            []
+            if not self.numbered
+            else [Notes("", [[("□ unit before", "ghost")], [("■ unit after", 0)], [("○ data", "muted")]])]
+        )
+        return [Notes("unit      pull h", lines), rates, *key]
 
     def opening(self) -> str:
+        shape = "line" if self.straight else "tangle"
         return (
-            f"{count(len(self.places), 'unit')}, linked to their neighbours, start in a tangle. "
-            "Each sample will pull the nearest one, and its neighbours with it."
+            f"{count(len(self.places), 'unit')}, linked to their neighbours, start in a {shape}. "
+            "Each sample from the data will pull the nearest unit, and its neighbours with it."
         )
 
     def narration(self, moment: Moment[Pull]) -> str:
-        pulled, sigma = int((moment.step.h > 0.1).sum()) - 1, self.widths[moment.n - 1]
-        company = f"drags {count(pulled, 'neighbour')} along" if pulled else "moves alone, or nearly"
-        narrowing = f" The neighbourhood narrows as time goes on: σ = {num(sigma, 2)}." if sigma else ""
-        return f"Unit {moment.step.winner + 1} is nearest, so it wins (h = 1) and {company}.{narrowing}"
+        if moment.stopped and self.widths[0]:
+            return (
+                "Linked units were pulled together, so they tend to stand for similar points. "
+                "As α and σ shrank, the pulls grew weaker."
+            )
+        winner = f"Unit {moment.step.winner + 1} is nearest to the sample, so it is the winner (h = 1)."
+        if (moment.step.h > NOTICEABLE).sum() == 1:
+            return f"{winner} With so small a σ, the others hardly move."
+        return f"{winner} The more links lie between it and another unit, the weaker the pull h on that unit."
 
-    def working(self, moment: Moment[Pull]) -> list[Calc]:
+    def winner_moves(self, moment: Moment[Pull]) -> Calc:
         step, j = moment.step, moment.step.winner
-        values = {"w": self.units(moment.before)[j], "alpha": step.alpha, "x": step.x}
-        return [Calc(RULE, "w + alpha*(x - w)", step.W[j], values, f"w{subscript(j + 1)}")]
+        values = {"w": self.units(moment.before)[j], "alpha": step.alpha, "h": 1, "x": step.x}
+        colours = {"w": "ghost", "x": "target", "result": "now"}
+        return Calc(RULE, "w + alpha*h*(x - w)", step.W[j], values, f"w{subscript(j + 1)}", colours)
+
+    def working(self, moment: Moment[Pull]) -> Working:
+        return [self.winner_moves(moment)]
 
     def question(self, moment: Moment[Pull]) -> Questions:
-        prompt = (
-            "The winner, at @w, has h = 1. The sample is @x and α = @alpha. Where does the winner move to?"
+        step, old, plane = moment.step, self.units(moment.before), self.plane
+        asking = plane.plot("A new sample is drawn", *self.net(old), self.sample(step))
+        where = Predict(
+            "The winner, at @w, has h = 1. The sample is @x and α = @alpha. Where does the winner move to?",
+            self.winner_moves(moment),
+            old[step.winner],
+            picture=asking,
+            with_guess=lambda guess: self.scene(moment, plane.guess(guess)),
         )
-        return [Predict(prompt, self.working(moment)[0], self.units(moment.before)[moment.step.winner])]
+        if not (self.numbered and plane.whole):
+            return [where]
+        distances = np.linalg.norm(old - step.x, axis=1)
+        # The eye cannot tell apart distances that differ by less than a character.
+        nearest = np.flatnonzero(distances <= distances.min() + (plane.x.high - plane.x.low) / 50).tolist()
+        options, spots = [f"unit {j + 1}" for j in range(len(old))], plane.spots(old).tolist()
+        why = f"Unit {step.winner + 1} is nearest to the sample."
+        which = Pick("Which unit wins this sample?", options, nearest, spots, why=why, picture=asking)
+        return [which, where] if len(nearest) < len(old) else [where]
 
     def result(self, end: Moment[Pull]) -> Result:
         W, (one, other) = self.units(end.now), self.links
