@@ -33,5 +33,6 @@ def q_learning(
             Q[s] = changed(Q[s], a, update(q, r, q_next, step, gamma))
             # The next action is chosen after the update, and has no part in it.
             a_next = NO_ACTION if end else behave(Q[s_next], k)
-            yield Update(k, s, a, r, s_next, end, q_next, q, step, tuple(Q), a_next, max(q_next, default=0))
+            best = max(q_next) if q_next else 0
+            yield Update(k, s, a, r, s_next, end, q_next, q, step, tuple(Q), a_next, best)
             s, a = s_next, a_next
