@@ -1,50 +1,78 @@
 """A generative classifier: a prior and a Gaussian for each class, inverted by Bayes' rule."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Array, Matrix, Vector
 
 
-class Moments(NamedTuple):
-    """All that the model needs to know about the samples so far, for each class."""
+class Gaussians(NamedTuple):
+    """One entry a class."""
 
-    counts: Vector
+    priors: Vector
     means: Matrix
-    scatters: Array  # Σ (x − μ)(x − μ)ᵀ
-
-    @classmethod
-    def empty(cls, K: int, M: int) -> "Moments":
-        return cls(np.zeros(K), np.zeros((K, M)), np.zeros((K, M, M)))
+    Sigmas: Array
 
 
-def update_mean(mu: Vector, x: Vector, N: float) -> Vector:
-    """The mean of a class after x joins it as its N-th sample."""
-    return mu + (x - mu) / N
+class Stage(NamedTuple):
+    name: Literal["means", "covariances", "priors", "query", "rows"]
+    found: Array  # the estimates of that name, or the posteriors of x
+    x: Array | None = None
 
 
-def class_moments(X: Matrix, t: Vector, K: int) -> Iterator[Moments]:
-    """Maximum likelihood, one sample at a time."""
-    moments = Moments.empty(K, X.shape[1])
-    for x, k in zip(X, t.astype(int)):
-        N, mu, S = (each.copy() for each in moments)
-        surprise = x - mu[k]
-        N[k] += 1
-        mu[k] = update_mean(mu[k], x, N[k])
-        S[k] += np.outer(surprise, x - mu[k])
-        moments = Moments(N, mu, S)
-        yield moments
+def class_priors(t: Vector, K: int) -> Vector:
+    """p(Cₖ) = Nₖ/N."""
+    return np.array([np.sum(t == k) / len(t) for k in range(K)])
 
 
-def covariances(moments: Moments, kind: str) -> Array:
+def class_means(X: Matrix, t: Vector, K: int) -> Matrix:
+    """Row k is μₖ, the mean of the samples of class k."""
+    return np.array([X[t == k].mean(axis=0) for k in range(K)])
+
+
+def covariances(X: Matrix, t: Vector, mu: Matrix, kind: str) -> Array:
     """Shared is LDA, separate is QDA and diagonal is naive Bayes."""
-    N, _, S = moments
+    deviations = [X[t == k] - mu[k] for k in range(len(mu))]
     if kind == "shared":
-        return np.broadcast_to(S.sum(axis=0) / max(N.sum(), 1), S.shape)
-    own = S / np.maximum(N, 1)[:, None, None]
-    return own if kind == "separate" else own * np.eye(S.shape[1])
+        Sigma = sum(D.T @ D for D in deviations) / len(X)
+        return np.array([Sigma] * len(mu))
+    own = np.array([D.T @ D / len(D) for D in deviations])
+    return own if kind == "separate" else own * np.eye(X.shape[1])
+
+
+def bayes_rule(priors: Vector, likelihoods: Array) -> Array:
+    """p(Cₖ | x), from p(Cₖ) and p(x | Cₖ). The last axis is the class."""
+    joint = likelihoods * priors
+    return np.asarray(joint / joint.sum(axis=-1, keepdims=True))
+
+
+def fit_and_classify(
+    X: Matrix,
+    t: Vector,
+    K: int,
+    kind: str,
+    queries: Matrix,
+    priors: Vector | None = None,
+) -> Iterator[Stage]:
+    """Maximum likelihood, unless the priors are given. Then Bayes' rule, for each query and for the rows."""
+    mu = class_means(X, t, K)
+    yield Stage("means", mu)
+    Sigmas = covariances(X, t, mu, kind)
+    yield Stage("covariances", Sigmas)
+    if priors is None:
+        priors = class_priors(t, K)
+    yield Stage("priors", priors)
+    model = Gaussians(priors, mu, invertible(Sigmas, X))
+    for x in queries:
+        yield Stage("query", posteriors(x[None], model)[0], x)
+    yield Stage("rows", posteriors(X, model), X)
+
+
+def invertible(Sigmas: Array, X: Matrix) -> Array:
+    """A trace of variance gives a density to a class that has too few samples to span the space."""
+    return np.asarray(Sigmas + np.diag(np.where(np.ptp(X, axis=0) > 0, 1e-10 * X.var(axis=0), 1)))
 
 
 def log_density(X: Matrix, mu: Vector, Sigma: Matrix) -> Vector:
@@ -54,23 +82,21 @@ def log_density(X: Matrix, mu: Vector, Sigma: Matrix) -> Vector:
     return np.asarray(-(z**2).sum(axis=1) / 2 - np.log(np.diag(L)).sum() - len(mu) * np.log(2 * np.pi) / 2)
 
 
-def bayes_rule(priors: Vector, likelihoods: Array) -> Array:
-    """p(Cₖ | x), from p(Cₖ) and p(x | Cₖ). The last axis is the class."""
-    joint = likelihoods * priors
-    return np.asarray(joint / joint.sum(axis=-1, keepdims=True))
+def log_likelihoods(X: Matrix, model: Gaussians) -> Matrix:
+    """ln p(x | Cₖ), with a row for each x."""
+    return np.column_stack([log_density(X, mu, Sigma) for mu, Sigma in zip(model.means, model.Sigmas)])
 
 
-def linear_weights(moments: Moments, Sigma: Matrix) -> Vector:
-    """With two classes and a shared Σ, p(C₁ | x) = σ(w₀ + wᵀx)."""
-    N, mu, _ = moments
-    w = np.linalg.solve(Sigma, mu[1] - mu[0])
-    return np.append(np.log(N[1] / N[0]) - w @ (mu[0] + mu[1]) / 2, w)
-
-
-def posteriors(X: Matrix, moments: Moments, Sigmas: Array) -> Matrix:
+def posteriors(X: Matrix, model: Gaussians) -> Matrix:
     """p(Cₖ | x), with a row for each x."""
-    logs = np.column_stack([log_density(X, mu, Sigma) for mu, Sigma in zip(moments.means, Sigmas)])
-    logs[:, moments.counts == 0] = -np.inf
+    logs = log_likelihoods(X, model)
     # A common factor cancels in Bayes' rule, and this one keeps the densities from rounding to 0.
     likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
-    return bayes_rule(moments.counts / moments.counts.sum(), likelihoods)
+    return bayes_rule(model.priors, likelihoods)
+
+
+def linear_weights(model: Gaussians) -> Vector:
+    """With two classes and a shared Σ, p(C₁ | x) = σ(w₀ + wᵀx)."""
+    priors, mu, Sigmas = model
+    w = np.linalg.solve(Sigmas[0], mu[1] - mu[0])
+    return np.append(np.log(priors[1] / priors[0]) - w @ (mu[0] + mu[1]) / 2, w)

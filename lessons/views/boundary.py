@@ -33,6 +33,7 @@ from lessons.kit import (
     read_points,
 )
 from lessons.views.fit import MOST_DRAWN
+from lessons.views.line_sets import IN_A_PLANE, ON_A_LINE
 from lessons.views.small_sets import SMALL
 
 
@@ -55,6 +56,7 @@ MADE_UP: dict[str, Callable[[int, np.random.Generator], tuple[Matrix, Vector]]] 
 TWO_CLASSES = ("separable", "overlap", "xor", "rings", "moons", "two-irises", "tumours", *SMALL)
 DATASET = Choice("dataset", "separable", "The points to classify", TWO_CLASSES, role="problem")
 ANY_DATASET = replace(DATASET, options=(*TWO_CLASSES, "three", "iris", "penguins"))
+LINEAR_DATASET = replace(DATASET, options=(*TWO_CLASSES, "rare-and-common", "slanted"))
 MOST_FEATURES = 200  # where a step solves a system with one unknown a feature
 SAMPLES = Integer(
     "samples", 40, "How many points a made-up data set has", 6, 1000, when={"dataset": "overlap"}
@@ -89,6 +91,12 @@ def _chosen(setup: Setup, limit: RowLimit | None, encoding: Encoding) -> Table:
     name = setup[DATASET]
     if name in SMALL:
         return _written_out(name, SMALL[name])
+    if name in IN_A_PLANE:
+        return _written_out(name, IN_A_PLANE[name])
+    if name in ON_A_LINE:
+        x0, x1 = ON_A_LINE[name]
+        X, t = np.array([x0 + x1], dtype=float).T, np.repeat([0.0, 1.0], [len(x0), len(x1)])
+        return Table(name, X, t, ("x",), "class", ("class 0", "class 1"))
     if name not in MADE_UP:
         return _real(name)
     X, labels = MADE_UP[name](setup.values.get("samples", SAMPLES.default), setup.rng())
@@ -190,6 +198,22 @@ class BoundaryView:
         if len(self._means) > 2:
             title += f" (2 of {len(self._means)} features)"
         return Plot(title, self.x, self.y, marks, equal=self._similar)
+
+
+def advantage(scores: Field, k: int) -> Field:
+    """How far class k is ahead of the best of the others. `scores` gives a column a class."""
+
+    def over_the_rest(plane: Matrix) -> Vector:
+        a = np.asarray(scores(plane))
+        return np.asarray(a[:, k] - np.delete(a, k, axis=1).max(axis=1))
+
+    return over_the_rest
+
+
+def borders(scores: Field, K: int, label: str, colour: str) -> list[Mark]:
+    """The lines on which the largest of K scores changes."""
+    dotted = colour == "ghost"
+    return [Contour(advantage(scores, k), 0, "" if k else label, colour, dotted) for k in range(K - 1)]
 
 
 def error_plot(moment: Moment[Any], limit: int, title: str = "Share misclassified") -> Plot:

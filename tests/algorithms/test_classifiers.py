@@ -132,12 +132,16 @@ def test_softmax_regression_matches_scikit_learn():
     assert pytest.approx(np.vstack([theirs.intercept_, theirs.coef_.T]), abs=1e-5) == last(steps).W
 
 
+def gaussians(X, t, K, kind):
+    means = gda.class_means(X, t, K)
+    return gda.Gaussians(gda.class_priors(t, K), means, gda.covariances(X, t, means, kind))
+
+
 @seeds
 def test_least_squares_fisher_and_lda_share_a_direction(seed):
     X, t = overlapping(seed)
     theirs = discriminant_analysis.LinearDiscriminantAnalysis(solver="lsqr").fit(X, t)
-    moments = last(gda.class_moments(X, t, 2))
-    w = gda.linear_weights(moments, gda.covariances(moments, "shared")[0])
+    w = gda.linear_weights(gaussians(X, t, 2, "shared"))
     assert w == pytest.approx([*theirs.intercept_, *theirs.coef_[0]])
     turns = list(fisher.turn_to_fisher(X, t, np.array([0.0, 1]), 5))
     W = discriminants.least_squares_classifier(with_intercept(X), one_hot(t, 2))
@@ -149,25 +153,24 @@ def test_least_squares_fisher_and_lda_share_a_direction(seed):
 
 def test_separate_and_diagonal_gaussians_match_independent_fits():
     X, t = overlapping(1, 3)
-    moments = last(gda.class_moments(X, t, 3))
+    model = gaussians(X, t, 3, "diagonal")
     theirs = naive_bayes.GaussianNB(var_smoothing=0).fit(X, t).predict_proba(X)
-    assert gda.posteriors(X, moments, gda.covariances(moments, "diagonal")) == pytest.approx(theirs)
+    assert gda.posteriors(X, model) == pytest.approx(theirs)
     own = np.array([np.cov(X[t == k].T, bias=True) for k in range(3)])
-    assert gda.covariances(moments, "separate") == pytest.approx(own)
-    offset = X[0] - moments.means[1]
+    assert gaussians(X, t, 3, "separate").Sigmas == pytest.approx(own)
+    offset = X[0] - model.means[1]
     density = np.exp(-offset @ np.linalg.solve(own[1], offset) / 2) / (
         2 * np.pi * np.linalg.det(own[1]) ** 0.5
     )
-    assert np.exp(gda.log_density(X, moments.means[1], own[1])[0]) == pytest.approx(density)
+    assert np.exp(gda.log_density(X, model.means[1], own[1])[0]) == pytest.approx(density)
 
 
 def test_lda_matches_fishers_irises(cases):
     iris, expected = bundled("iris", "classification"), cases["iris-lda"]["expected"]
-    moments = last(gda.class_moments(iris.X, iris.t, 3))
-    Sigmas = gda.covariances(moments, "shared")
-    guesses = gda.posteriors(iris.X, moments, Sigmas).argmax(axis=1)
+    model = gaussians(iris.X, iris.t, 3, "shared")
+    guesses = last(gda.fit_and_classify(iris.X, iris.t, 3, "shared", model.means)).found.argmax(axis=1)
     assert metrics.confusion_matrix(iris.t, guesses).tolist() == expected["confusion"]
-    values = np.sort(np.linalg.eigvals(np.linalg.solve(Sigmas[0], np.cov(moments.means.T))).real)[::-1]
+    values = np.sort(np.linalg.eigvals(np.linalg.solve(model.Sigmas[0], np.cov(model.means.T))).real)[::-1]
     assert values[:2] / values.sum() == pytest.approx(expected["eigenvalue_share"], abs=1e-4)
 
 

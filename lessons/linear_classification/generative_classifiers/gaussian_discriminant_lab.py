@@ -6,183 +6,241 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Array
+from algorithms.arrays import Vector
 from algorithms.classification.gaussian_discriminant import (
-    Moments,
+    Gaussians,
+    Stage,
     bayes_rule,
-    class_moments,
+    class_means,
+    class_priors,
     covariances,
+    fit_and_classify,
+    invertible,
     linear_weights,
-    posteriors,
-    update_mean,
 )
 from lessons.kit import (
     LABELLED_POINTS,
     Calc,
     Chart,
     Choice,
-    Curve,
+    Knob,
     Lab,
-    Listing,
-    Mark,
     Moment,
-    Plot,
-    Points,
+    Number,
+    Panels,
+    Pick,
     Predict,
-    Preset,
     Questions,
-    Regions,
     Result,
+    Rival,
     Setup,
-    Tally,
-    Versus,
     Working,
+    count,
     num,
+    numbered,
+    subscript,
 )
-from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, labelled_table
-from lessons.views.fit import MOST_DRAWN
-from lessons.views.gaussian_outline import outline
+from lessons.linear_classification.generative_classifiers.densities import Densities
+from lessons.linear_classification.generative_classifiers.gaussian_presets import PRESETS
+from lessons.views.boundary import LINEAR_DATASET, SAMPLES, labelled_table
 
-DATASET = replace(ANY_DATASET, default="overlap", options=(*ANY_DATASET.options, "slanted"))
+DATASET = replace(
+    LINEAR_DATASET, default="rare-and-common", options=(*LINEAR_DATASET.options, "three", "iris", "penguins")
+)
 COVARIANCE = Choice(
     "covariance",
     "shared",
     "One for all classes (LDA), one each (QDA), or diagonal ones (naive Bayes)",
     ("shared", "separate", "diagonal"),
 )
+PRIOR = Number("prior", 0.5, "The prior of the last class; by default its share of the rows", 1e-9, 1 - 1e-9)
 MOST_FEATURES = 100
-BAYES = r"p(C_k \mid x) \propto p(C_k)\, \mathcal{N}(x \mid \mu_k, \Sigma_k)"
-MEAN = r"\mu_k \leftarrow \mu_k + (x - \mu_k)/N_k"
+MOST_WORKED = 3  # classes whose numbers are written out
+QUERIES = (0.375, 0.125)  # of the way from the first class's mean to the last's
+BAYES = r"p(C_k \mid x) = p(C_k)\, p(x \mid C_k) / p(x)"
+MEAN = r"\mu_k = \sum_n x_n / N_k \quad \text{over the samples of class } k"
+SHARED = (
+    r"\Sigma = \sum_n (x_n - \mu_k)(x_n - \mu_k)^\top / N \quad \text{where } k \text{ is the class of } x_n"
+)
+OWN = r"\Sigma_k = \sum_n (x_n - \mu_k)(x_n - \mu_k)^\top / N_k \quad \text{over the samples of class } k"
 SHAPES = {
-    "shared": "One shared covariance makes the boundaries straight.",
-    "separate": "Each class has its own covariance, so the boundaries can curve.",
-    "diagonal": "Features are independent within a class, so no ellipse can tilt.",
+    "shared": "The classes share one covariance, so their Gaussians have the same shape.",
+    "separate": "Each class has its own covariance, so the boundary can curve.",
+    "diagonal": "Only the diagonal of each covariance is kept, so no ellipse can tilt.",
 }
-PRESETS = [
-    Preset(
-        "Rings",
-        "The classes differ only in spread. A shared covariance cannot see that; "
-        "separate ones draw a closed boundary.",
-        {"dataset": "rings", "samples": 80},
-        lambda run: run.result["error"] > 0.3 and run.other.result["error"] < 0.05,
-        Versus({"covariance": "separate"}),
-    ),
-    Preset(
-        "Too naive",
-        "These features are strongly correlated. Diagonal covariances ignore it, and pay in mistakes.",
-        {"dataset": "slanted", "samples": 80, "covariance": "diagonal"},
-        lambda run: run.result["error"] > run.other.result["error"] + 0.08,
-        Versus({"covariance": "shared"}),
-    ),
-    Preset(
-        "Irises",
-        "Three species, each with its own covariance, from the length and width of a petal.",
-        {"dataset": "iris", "covariance": "separate"},
-        lambda run: run.result["error"] < 0.05,
-    ),
-]
 
 
-class GaussianDiscriminant(Lab[Moments]):
+class GaussianDiscriminant(Lab[Stage]):
     title = "Gaussian discriminant analysis"
-    params = [DATASET, COVARIANCE, SAMPLES, LABELLED_POINTS]
-    rules, loops = [update_mean, bayes_rule], [class_moments, covariances]
-    formulas = [BAYES, MEAN]
+    params = [DATASET, COVARIANCE, PRIOR, SAMPLES, LABELLED_POINTS]
+    knob = Knob(PRIOR, "prior", (0.1, 0.25, 0.5, 0.75, 0.9))
+    rules, loops = [class_means, covariances, class_priors, bayes_rule], [fit_and_classify]
+    formulas = [BAYES]
+    colours = {"boundary": "target", "new x": "now"}
+    limit = 4 + len(QUERIES)
     file = "table"
+    rivals = ["logistic-regression", "perceptron"]
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
         data = labelled_table(setup, 10, MOST_FEATURES)
         self.X, self.t, self.classes, self.K = data.X, data.t, data.classes, len(data.classes)
-        self.kind, self.view = setup[COVARIANCE], BoundaryView(data)
-        self.empty = Moments.empty(self.K, data.X.shape[1])
-        # A trace of variance gives a density to a class that has too few samples to span the space.
-        self.floor = np.diag(np.where(np.ptp(data.X, axis=0) > 0, 1e-10 * data.X.var(axis=0), 1))
-        self.limit, self.subject, self.notes = len(data.t), data.name, data.notes
-        self.editable = self.view.editable
+        self.kind, self.counted = setup[COVARIANCE], "prior" not in setup.given
+        priors, means = class_priors(self.t, self.K), class_means(self.X, self.t, self.K)
+        if not self.counted:  # The other classes share the rest in proportion to their sizes.
+            priors = np.append(priors[:-1] / priors[:-1].sum() * (1 - setup[PRIOR]), setup[PRIOR])
+        self.Sigmas = covariances(self.X, self.t, means, self.kind)
+        self.model = Gaussians(priors, means, invertible(self.Sigmas, self.X))
+        self.queries = means[0] + np.outer(QUERIES, means[-1] - means[0])
+        self.view = Densities(data, self.model)
+        self.subject, self.notes, self.editable = data.name, data.notes, self.view.editable
+        self.adjusted = {"prior": float(f"{priors[-1]:.3g}")}
 
-    def steps(self, rng: Generator) -> Iterator[Moments]:
-        return class_moments(self.X, self.t, self.K)
+    def steps(self, rng: Generator) -> Iterator[Stage]:
+        priors = None if self.counted else self.model.priors
+        return fit_and_classify(self.X, self.t, self.K, self.kind, self.queries, priors)
 
-    def spreads(self, moments: Moments) -> Array:
-        return np.asarray(covariances(moments, self.kind) + self.floor)
+    def name(self, k: int | np.intp) -> str:
+        return self.classes[k][:12]
 
-    def error(self, moments: Moments) -> float:
-        if not moments.counts.any():
-            return np.nan
-        return float(np.mean(posteriors(self.X, moments, self.spreads(moments)).argmax(axis=1) != self.t))
+    def heading(self, stage: Stage | None) -> str:
+        shape = "bell" if self.view.on_a_line else "ellipse"
+        if stage is None:
+            return "The samples of each class"
+        if stage.name == "query":
+            k = stage.found.argmax()
+            reason = "has the taller bell" if self.view.on_a_line else "is the most probable"
+            return f"At the new x, {self.name(k)} {reason}: p = {stage.found[k]:.2f}"
+        effect = "the boundary shifts" if np.ptp(self.model.priors) > 0.02 else "here they are equal"
+        return {
+            "means": "First find the mean of each class",
+            "covariances": f"The spread round each mean gives its {shape}",
+            "priors": f"Weigh each {shape} by its prior: {effect}",
+            "rows": "The taller bell wins; the boundary is where they cross"
+            if self.view.on_a_line
+            else "The largest prior × density wins",
+        }[stage.name]
 
-    def picture(self, moment: Moment[Moments]) -> list[Chart]:
-        now, n = moment.now or self.empty, moment.n
-        rows = [
-            [name, num(size / n), num(mean[:2], 2)] if size else [name, "–", "–"]
-            for name, size, mean in zip(self.classes, now.counts, now.means)
-        ]
-        belief = posteriors(self.X[n - 1 : n], now, self.spreads(now))[0] if n else np.zeros(self.K)
-        title = f"p(class | row {n:,})" if n else "p(class | x)"
-        own_class = [int(self.t[n - 1])] if n else []
-        return [
-            self.plane(moment),
-            Tally(title, self.classes, belief, 1, own_class, range(self.K)),
-            Listing("The estimates", ["class", "prior", "mean"], rows, own_class),
-        ]
-
-    def plane(self, moment: Moment[Moments]) -> Plot:
-        now, view, stride = moment.now or self.empty, self.view, len(self.t) // MOST_DRAWN + 1
-        Sigmas = self.spreads(now)
-        seen, labels = view.plane[: moment.n : stride], self.t[: moment.n : stride]
-        marks: list[Mark] = []
-        if now.counts.all():
-            marks.append(Regions(view.field(lambda rows: posteriors(rows, now, Sigmas).argmax(axis=1))))
-        waiting = view.plane[moment.n :: stride]
-        marks.append(Points(waiting[:, 0], waiting[:, 1], "", "muted", "·"))
-        for k, name in enumerate(self.classes):
-            marks.append(Points(seen[labels == k, 0], seen[labels == k, 1], name, k))
-            if now.counts[k] and self.X.shape[1] > 1:
-                marks.append(outline(now.means[k], Sigmas[k], "2σ" if k == 0 and moment.stopped else "", k))
-            elif now.counts[k]:
-                across = view.x.across(80)
-                bell = np.exp(-((across - now.means[k, 0]) ** 2) / (2 * Sigmas[k, 0, 0]))
-                marks.append(Curve(across, (self.K - 1) * bell, "", k))
-        if moment.n and not moment.stopped:
-            marks.append(view.picked(moment.n - 1, "new"))
-        return replace(view.plot(title="The classes"), marks=marks, equal=False)
+    def picture(self, moment: Moment[Stage]) -> list[Chart]:
+        return [self.view.draw(self.heading(moment.now), moment.now)]
 
     def opening(self) -> str:
-        return f"Each grey dot in turn will update the prior, mean and covariance of its class. {SHAPES[self.kind]}"
+        return "We describe each class by a Gaussian and a prior. Nobody fits the boundary: it follows from them."
 
-    def narration(self, moment: Moment[Moments]) -> str:
-        if moment.stopped:
-            return f"The finished model misclassifies {self.error(moment.step):.1%} of the rows."
-        name = self.classes[int(self.t[moment.n - 1])]
-        text = f"Row {moment.n:,} belongs to {name[:20]}, and pulls its mean."
-        if moment.step.counts.min() <= self.X.shape[1]:
-            return f"{text} Some class still has too few samples to show its shape."
-        return f"{text} {SHAPES[self.kind]}"
+    def narration(self, moment: Moment[Stage]) -> str:
+        stage, priors = moment.step, self.model.priors
+        if stage.name == "means":
+            return "Each class is fitted on its own. Its Gaussian will be centred on its mean."
+        if stage.name == "covariances":
+            return f"The spread is measured from each class's own mean. {SHAPES[self.kind]}"
+        if stage.name == "priors":
+            if np.ptp(priors) <= 0.02:
+                return "The priors are about equal, so the boundary lies where the densities are equal."
+            return (
+                f"The largest prior is that of {self.name(priors.argmax())}, so it pushes the boundary away."
+            )
+        if stage.name == "rows":
+            return f"Each x goes to the class with the largest prior × density. {self.mistakes()}"
+        winner, likeliest = stage.found.argmax(), (stage.found / priors).argmax()
+        if winner != likeliest:
+            return f"The density alone favours {self.name(likeliest)}, but the prior gives it to {self.name(winner)}."
+        return (
+            f"The density favours {self.name(winner)}, and the priors do not change that: it gets the new x."
+        )
 
-    def new_mean(self, moment: Moment[Moments]) -> Calc:
-        now, before, k = moment.step, moment.before or self.empty, int(self.t[moment.n - 1])
-        values = {"mu": before.means[k], "x": self.X[moment.n - 1], "N": now.counts[k]}
-        return Calc(MEAN, "mu + (x - mu)/N", now.means[k], values)
+    def mistakes(self) -> str:
+        return f"That gets {len(self.view.wrong):,} of the {len(self.t):,} rows wrong."
 
-    def working(self, moment: Moment[Moments]) -> Working:
-        return [self.new_mean(moment)]
+    def posterior(self, x: Vector, found: Vector) -> Calc | None:
+        """The winner's share of the products, unless there are too many or they are too small to write."""
+        products, k = self.view.products(x), int(found.argmax())
+        if self.K > MOST_WORKED or not 1e-300 < products.sum() < 1e300:
+            return None
+        total = " + ".join(f"p{j}" for j in range(self.K))
+        colours: dict[str, int | str] = {f"p{j}": j for j in range(self.K)}
+        label = f"p(C{subscript(k)} | x)"
+        return Calc("", f"p{k}/({total})", found[k], numbered("p", products), label, colours)
 
-    def question(self, moment: Moment[Moments]) -> Questions:
-        if moment.step.counts[int(self.t[moment.n - 1])] == 1:
+    def working(self, moment: Moment[Stage]) -> Working:
+        stage, sizes, N = moment.step, self.view.counts, len(self.t)
+        shown = range(min(self.K, MOST_WORKED))
+        if stage.name == "means":
+            sums = [{"s": self.X[self.t == k].sum(axis=0).squeeze(), "N": sizes[k]} for k in shown]
+            return [
+                MEAN,
+                *(Calc("", "s/N", stage.found[k].squeeze(), sums[k], f"μ{subscript(k)}") for k in shown),
+            ]
+        if stage.name == "covariances":
+            label = "σ²" if self.view.on_a_line else "Σ, row by row"
+            if self.kind == "shared":
+                Sigma = stage.found[0].ravel().squeeze()
+                return [SHARED, Calc("", "S/N", Sigma, {"S": Sigma * N, "N": N}, label)]
+            own = [(k, stage.found[k].ravel().squeeze()) for k in shown]
+            return [OWN, *(Calc("", "S", S, {"S": S}, f"Σ{subscript(k)}, row by row") for k, S in own)]
+        if stage.name == "priors":
+            if not self.counted:
+                return [Calc("", "p", stage.found, {"p": stage.found}, "The priors, as you set them")]
+            return [Calc("p(C_k) = N_k / N", "n/N", stage.found, {"n": sizes, "N": N})]
+        if stage.name == "query" and stage.x is not None and (calc := self.posterior(stage.x, stage.found)):
+            return [BAYES, calc]
+        return [r"\text{class}(x) = \argmax_k\; p(C_k)\, p(x \mid C_k)"]
+
+    def question(self, moment: Moment[Stage]) -> Questions:
+        stage, priors, view = moment.step, self.model.priors, self.view
+        if stage.name == "priors" and self.K == 2 and self.kind == "shared" and np.ptp(priors) > 0.02:
+            ask = f"The densities are now weighted by the priors, {num(priors)}. Which way does the boundary shift?"
+            options = [f"towards the mean of {self.name(k)}" for k in (0, 1)]
+            return [Pick(ask, options, [int(priors.argmin())], why="The commoner class takes more room.")]
+        if stage.name != "query" or stage.x is None or not view.on_a_line:
             return []
-        ask = "A class has mean @mu. The row x = @x joins it, as its sample number @N. What is its new mean?"
-        return [Predict(ask, self.new_mean(moment))]
+        calc, k = self.posterior(stage.x, stage.found), int(stage.found.argmax())
+        if calc is None:
+            return []
+        asking = view.draw("A new x: the height of each weighted bell", stage)
+        right = np.flatnonzero(np.isclose(stage.found, stage.found[k], rtol=0.01)).tolist()
+        return [
+            Pick(
+                "Which class gets the new x?", self.classes, right, why="Its bell is taller.", picture=asking
+            ),
+            Predict(
+                f"What is the posterior probability of {self.name(k)} at the new x?",
+                calc,
+                seen=numbered("p", [float(f"{p:.3g}") for p in view.products(stage.x)]),
+                picture=asking,
+                with_guess=lambda guess: view.draw(f"{self.heading(stage)} (yours: {guess[0]:g})", stage),
+            ),
+        ]
 
-    def result(self, end: Moment[Moments]) -> Result:
-        now, shared = end.now or self.empty, self.kind == "shared"
-        linear = shared and self.K == 2 and now.counts.all()
-        Sigmas = covariances(now, self.kind)
+    def joint_picture(self, moment: Moment[Stage], rival: Rival) -> Chart | None:
+        if isinstance(rival.lab, GaussianDiscriminant):
+            runs = zip((self, rival.lab), (moment, rival.moment), rival.names)
+            return Panels([lab.view.draw(name, at.now) for lab, at, name in runs])
+        w = np.asarray(rival.lab.result(rival.moment)["w"])
+        return self.view.against(
+            w if len(w) > self.X.shape[1] else np.append(0, w), rival.names, moment.n >= 3
+        )
+
+    def difference(self, moment: Moment[Stage], rival: Rival) -> str:
+        if moment.n < 3:
+            return "A boundary needs the means, the covariances and the priors, which take three steps."
+        if isinstance(rival.lab, GaussianDiscriminant):
+            runs = zip((self, rival.lab), rival.names)
+            return " ".join(
+                f"With {name}, it gets {count(len(lab.view.wrong), 'row')} wrong." for lab, name in runs
+            )
+        theirs = round(rival.lab.result(rival.moment)["error"] * len(self.t))
+        return (
+            f"GDA's closed form gets {count(len(self.view.wrong), 'row')} wrong. "
+            f"After {count(rival.moment.n, 'step')}, {rival.names[1]} gets {theirs:,} wrong."
+        )
+
+    def result(self, end: Moment[Stage]) -> Result:
+        shared = self.kind == "shared"
         return {
-            **({"w": linear_weights(now, self.spreads(now)[0])} if linear else {}),
+            **({"w": linear_weights(self.model)} if shared and self.K == 2 else {}),
             "classes": self.classes,
-            "priors": now.counts / max(end.n, 1),
-            "means": now.means,
-            "covariance": Sigmas[0] if shared else Sigmas,
-            "error": self.error(now),
+            "priors": self.model.priors,
+            "means": self.model.means,
+            "covariance": self.Sigmas[0] if shared else self.Sigmas,
+            "error": len(self.view.wrong) / len(self.t),
         }

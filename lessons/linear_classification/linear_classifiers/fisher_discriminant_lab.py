@@ -17,38 +17,40 @@ from algorithms.classification.fisher import (
 )
 from lessons.kit import (
     LABELLED_POINTS,
-    Axis,
     Calc,
     Chart,
     Choice,
-    Curve,
+    Knob,
     Lab,
-    Mark,
     Moment,
-    Plot,
+    Number,
+    Pick,
     Predict,
     Preset,
     Questions,
     Result,
-    Rule,
     Setup,
     Tracked,
     Working,
     count,
     num,
 )
+from lessons.linear_classification.linear_classifiers.shadows import Shadows
 from lessons.views import boundary
-from lessons.views.boundary import SAMPLES, BoundaryView, labelled_table
+from lessons.views.boundary import SAMPLES, labelled_table
 
-DATASET = replace(boundary.DATASET, default="slanted", options=("slanted", *boundary.DATASET.options))
+DATASET = replace(
+    boundary.DATASET, default="two-streaks", options=("two-streaks", "slanted", *boundary.DATASET.options)
+)
 START = Choice("start", "means", "Start along the line between the means, or an axis", ("means", "last-axis"))
-STEPS = 15
-CRITERION = r"J(w) = (m_1 - m_0)^2 / (s_0^2 + s_1^2)"
+ANGLE = Number("angle", 0, "Start at this angle to the first axis instead, in degrees", -180, 180)
+STEPS = 5
+CRITERION = r"J = (m_1 - m_0)^2 / (s_0^2 + s_1^2)"
 
 
 def _worked_criterion(step: Projection) -> Calc:
     values = {"a": step.means[0], "b": step.means[1], "p": step.scatters[0], "q": step.scatters[1]}
-    return Calc(CRITERION, "(b - a)^2/(p + q)", step.J, values)
+    return Calc(CRITERION, "(b - a)^2/(p + q)", step.J, values, colours={"a": 0, "p": 0, "b": 1, "q": 1})
 
 
 def _weights(step: Projection) -> Vector:
@@ -60,7 +62,7 @@ PRESETS = [
     Preset(
         "Long clouds",
         "The projected means get closer as w turns, but each class narrows much faster, so J rises.",
-        {"samples": 100},
+        {"dataset": "slanted", "samples": 100},
         lambda run: run.result["J"] > 5 * run.end.values("J")[0] and run.result["error"] < 0.03,
     ),
     Preset(
@@ -74,9 +76,11 @@ PRESETS = [
 
 class FisherDiscriminant(Lab[Projection]):
     title = "Fisher's discriminant"
-    params = [DATASET, START, SAMPLES, LABELLED_POINTS]
+    params = [DATASET, START, ANGLE, SAMPLES, LABELLED_POINTS]
     rules, loops = [criterion, best_direction], [turn_to_fisher, project]
     formulas = [CRITERION]
+    knob = Knob(ANGLE, "start angle", range(-90, 91, 15))
+    colours = {"gap": "now"}
     limit = STEPS
     file = "table"
     presets = PRESETS
@@ -84,18 +88,21 @@ class FisherDiscriminant(Lab[Projection]):
     def __init__(self, setup: Setup) -> None:
         data = labelled_table(setup)
         X, t = data.X, data.t
-        self.X, self.t, self.view = X, t, BoundaryView(data)
+        self.X, self.t, self.view = X, t, Shadows(data)
         self.best = project(X, t, fisher_direction(X, t))
-        self.from_means = setup[START] == "means"
-        if self.from_means:
+        if "angle" in setup.given and X.shape[1] == 2:
+            w = np.array([np.cos(np.radians(setup[ANGLE])), np.sin(np.radians(setup[ANGLE]))])
+            self.origin = f"at {num(setup[ANGLE])}° to the first axis"
+        elif setup[START] == "means":
             gap = X[t == 1].mean(axis=0) - X[t == 0].mean(axis=0)
-            w = gap / np.linalg.norm(gap)
+            w, self.origin = gap / np.linalg.norm(gap), "from one class mean to the other"
         else:
-            varying = np.flatnonzero(np.ptp(X, axis=0))[-1]
-            w = np.eye(X.shape[1])[varying] * (1 if self.best.w[varying] >= 0 else -1)
-        self.start = project(X, t, w)
-        self.centre = X.mean(axis=0)
-        self.reach = float(np.linalg.norm(X - self.centre, axis=1).max())
+            w, self.origin = np.eye(X.shape[1])[np.flatnonzero(np.ptp(X, axis=0))[-1]], "along one axis"
+        if X.shape[1] == 2:
+            self.adjusted = {"angle": round(float(np.degrees(np.arctan2(w[1], w[0]))))}
+        else:
+            self.unused = {"angle": "an angle gives a direction only with two features"}
+        self.start = project(X, t, w if w @ self.best.w >= 0 else -w)
         self.subject, self.notes, self.editable = data.name, data.notes, self.view.editable
 
     def steps(self, rng: Generator) -> Iterator[Projection]:
@@ -105,47 +112,66 @@ class FisherDiscriminant(Lab[Projection]):
         return int(((self.X @ step.w > step.means.mean()) != self.t).sum())
 
     def picture(self, moment: Moment[Projection]) -> list[Chart]:
-        now = moment.now or self.start
-        line = self.centre[:2] + np.outer([-self.reach, self.reach], now.w[:2])
-        arrow = [Curve(line[:, 0], line[:, 1], "along w", "good")] if len(self.centre) > 1 else []
-        progress: list[Mark] = [Rule(y=self.best.J, label="maximum"), moment.curve("J", "J")]
-        return [
-            self.view.plot(*arrow, score=lambda rows: rows @ now.w - now.means.mean()),
-            self.histograms(now),
-            Plot(
-                "Fisher's criterion", Axis.steps(moment.n, STEPS), Axis("J", 0, 1.1 * self.best.J), progress
-            ),
-        ]
+        return [self.drawing(moment)]
 
-    def histograms(self, now: Projection) -> Plot:
-        y = self.X @ now.w
-        axis = Axis.around("wᵀx", y, margin=0.1)
-        edges = axis.across(15)
-        heights = [np.histogram(y[self.t == k], edges)[0] for k in (0, 1)]
-        marks: list[Mark] = [Rule(x=float(now.means.mean()), label="threshold")]
-        marks += [Curve(edges.repeat(2), np.pad(heights[k].repeat(2), 1), "", k) for k in (0, 1)]
-        top = max(len(y) * 0.3, float(np.max(heights)) * 1.05)
-        return Plot("The projected classes", axis, Axis("points", 0, top, whole=True), marks)
+    def drawing(self, moment: Moment[Projection], aside: str = "") -> Chart:
+        if moment.now is None:
+            return self.view.draw("Drop the points on to an axis", self.start, f" = {num(self.start.J)}")
+        before = moment.before or self.start
+        narrower = moment.now.scatters.sum() <= before.scatters.sum()
+        title = f"w turns; the classes {'narrow' if narrower else 'widen'}"
+        if moment.stopped:
+            title = "The best w: J is largest here"
+        return self.view.draw(title, moment.now, f": {num(before.J)} → {num(moment.now.J)}{aside}", before)
 
     def errors(self, step: Projection) -> str:
         return f"A threshold half way between the means misclassifies {count(self.wrong(step), 'point')}."
 
     def opening(self) -> str:
-        where = "from one class mean to the other" if self.from_means else "along one axis"
-        return f"w starts by pointing {where}. {self.errors(self.start)}"
+        return f"w starts by pointing {self.origin}. {self.errors(self.start)}"
 
     def narration(self, moment: Moment[Projection]) -> str:
         now, before = moment.step, moment.before or self.start
         if moment.stopped:
             return f"This is Fisher's direction, where J is largest. {self.errors(now)}"
-        return f"w turned, and J went from {num(before.J)} to {num(now.J)}. {self.errors(now)}"
+        if np.isclose(now.J, before.J, rtol=1e-3):
+            return f"J hardly changes. {self.errors(now)}"
+        gap = "grows" if np.ptp(now.means) > np.ptp(before.means) else "shrinks"
+        scatter = "grows" if now.scatters.sum() > before.scatters.sum() else "shrinks"
+        outcome = "rises" if now.J > before.J else "falls"
+        return (
+            f"The gap between the means {gap}, and the scatter within the classes {scatter}. "
+            f"J is the squared gap over the scatter, and it {outcome}."
+        )
 
     def working(self, moment: Moment[Projection]) -> Working:
         return [_worked_criterion(moment.step)]
 
     def question(self, moment: Moment[Projection]) -> Questions:
-        ask = "The projected means become @a and @b, and the scatters s² become @p and @q. What is J?"
-        return [Predict(ask, _worked_criterion(moment.step))]
+        now, before = moment.step, moment.before or self.start
+        if np.isclose(now.J, before.J, rtol=0.02):
+            return []
+        values = {"g": np.ptp(now.means), "p": now.scatters[0], "q": now.scatters[1]}
+        # J nearly always rises, so every other step asks about the gap, which it gives up.
+        gap = ("the gap", np.ptp(before.means), np.ptp(now.means))
+        quantity, old, new = gap if moment.n % 2 else ("the separation J", before.J, now.J)
+        return [
+            Pick(
+                f"The axis turns to the line marked next. Will {quantity} rise or fall?",
+                ["rise", "fall"],
+                [0, 1] if np.isclose(old, new, rtol=1e-3) else [int(new < old)],
+                why="J weighs the gap between the means against the scatter of each class.",
+                picture=self.view.draw("Before the turn", before, f" = {num(before.J)}", coming=now),
+            ),
+            Predict(
+                "Read the gap and the two scatters s² from the picture. What is J now?",
+                Calc(CRITERION, "g^2/(p + q)", now.J, values),
+                before=before.J,
+                seen={name: float(f"{value:.3g}") for name, value in values.items()},
+                picture=self.view.draw("After the turn", now, " = ?"),
+                with_guess=lambda guess: self.drawing(moment, f" (yours: {guess[0]:g})"),
+            ),
+        ]
 
     def track(self, step: Projection | None) -> Tracked:
         now = step or self.start

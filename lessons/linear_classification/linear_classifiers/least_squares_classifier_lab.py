@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Indices, Matrix, Vector
+from algorithms.arrays import Matrix, Vector
 from algorithms.classification.discriminants import (
     Refit,
     least_squares_classifier,
@@ -16,48 +16,37 @@ from algorithms.classification.discriminants import (
 from algorithms.probabilities import one_hot
 from lessons.kit import (
     LABELLED_POINTS,
-    Axis,
     Calc,
     Chart,
-    Contour,
+    Gauge,
     Integer,
+    Knob,
     Lab,
-    Mark,
     Moment,
-    Plot,
-    Points,
+    Pick,
     Predict,
     Preset,
     Questions,
     Result,
-    Rule,
     Setup,
     Tracked,
     Working,
     count,
-    num,
 )
-from lessons.views.boundary import ANY_DATASET, SAMPLES, BoundaryView, error_plot, labelled_table
-from lessons.views.fit import MOST_DRAWN
+from lessons.linear_classification.linear_classifiers.drift import DriftView, lead
+from lessons.views.boundary import ANY_DATASET, SAMPLES, labelled_table
 from lessons.views.linear import INTERCEPT, Linear
 
-DATASET = replace(ANY_DATASET, options=(*ANY_DATASET.options, "in-a-row"))
+SIX_POINTS = "three-a-side"
+DATASET = replace(ANY_DATASET, default=SIX_POINTS, options=(SIX_POINTS, *ANY_DATASET.options, "in-a-row"))
 OUTLIERS = Integer("outliers", 5, "How many points of the last class drift away", 0, 20, with_file="0")
-STEPS = 20
-STRIDE = 0.4  # standard deviations
+STEPS = 8  # Each moves the outliers by one standard deviation.
 RULE = r"W = (\Phi^\top \Phi)^{-1} \Phi^\top T, \quad \text{predict } \argmax_k w_k^\top \phi"
-
-
-def _lead(W: Matrix) -> Vector:
-    """The last class's weights less the first's. With two classes, that is the fit to targets of ±1."""
-    return W[:, -1] - W[:, 0]
-
-
 PRESETS = [
     Preset(
         "Too right",
         "Eight points go ever deeper into their own side, and drag the boundary into mistakes.",
-        {"outliers": 8},
+        {"dataset": "separable", "outliers": 8},
         lambda run: run.result["error"] >= run.end.values("error")[0] + 0.1,
     ),
     Preset(
@@ -89,73 +78,53 @@ class LeastSquaresClassifier(Lab[Refit]):
     params = [DATASET, OUTLIERS, SAMPLES, INTERCEPT, LABELLED_POINTS]
     rules, loops = [least_squares_classifier, predict], [refit_as_rows_drift]
     formulas = [RULE]
-    limit = STEPS
+    knob = Knob(OUTLIERS, "outliers", (0, 1, 2, 3, 5, 8, 12))
+    colours = {"old fit": "ghost", "new fit": "target", "outlier": "now", "✗": "bad"}
     file = "table"
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
         self.data = data = labelled_table(setup, 10, one_class=True)
-        X, t = data.X, data.t
+        X, t, small = data.X, data.t, data.name == SIX_POINTS
+        self.adjusted = {"outliers": 1} if small else {}
+        setup, self.limit = setup.with_defaults(self.adjusted), 5 if small else STEPS
         self.model, self.t, self.K = Linear(setup, X), t, len(data.classes)
         self.T = one_hot(t, self.K)
         self.first_fit = Refit(0, X, least_squares_classifier(self.model.design(X), self.T))
-        slopes = _lead(self.first_fit.W)[int(self.model.intercept) :]
+        slopes = lead(self.first_fit.W)[int(self.model.intercept) :]
         members = np.flatnonzero(t == self.K - 1)
         self.outliers = members[np.argsort(-X[members] @ slopes)][: min(setup[OUTLIERS], len(members) - 1)]
         self.drifting, self.direction = np.isin(np.arange(len(t)), self.outliers), _outward(X, slopes)
-        furthest = X[self.outliers] + STEPS * STRIDE * self.direction
-        self.widest = BoundaryView(
-            replace(data, X=np.vstack([X, furthest]), t=np.append(t, t[self.outliers]))
-        )
-        self.home = BoundaryView(data)
-        self.drawn = np.union1d(np.arange(0, len(t), len(t) // MOST_DRAWN + 1), self.outliers)
-        self.subject, self.notes, self.editable = data.name, data.notes, self.home.editable
+        self.view = DriftView(data, self.model, self.outliers, self.limit * self.direction)
+        self.subject, self.notes, self.editable = data.name, data.notes, self.view.home.editable
         if self.K == 2 and setup.data:
             self.notes = (*data.notes, "w is the fit to targets of −1 and +1.")
 
     def steps(self, rng: Generator) -> Iterator[Refit]:
-        shifts = np.arange(1, STEPS + 1) * STRIDE if len(self.outliers) else np.empty(0)
+        shifts = range(1, self.limit + 1) if len(self.outliers) else ()
         return refit_as_rows_drift(
             self.data.X, self.T, self.drifting, self.direction, shifts, self.model.intercept
         )
 
-    def classify(self, X: Matrix, W: Matrix) -> Indices:
-        return predict(self.model.design(X), W)
-
     def wrong(self, fit: Refit) -> int:
-        return int((self.classify(fit.X, fit.W) != self.t).sum())
+        return len(self.view.mistakes(fit))
 
     def picture(self, moment: Moment[Refit]) -> list[Chart]:
-        now = moment.now or self.first_fit
-        view = BoundaryView(replace(self.data, X=now.X))
-        view.x, view.y = self.widest.x, self.widest.y
-        extra: list[Mark] = [view.picked(self.outliers, "", "◆")] if len(self.outliers) else []
-        scores = self.model.design(now.X[self.drawn]) @ now.W
-        if self.K == 2:
-            if moment.now:
-                first = self.home.field(lambda X: self.model.design(X) @ _lead(self.first_fit.W))
-                extra.append(Contour(first, 0, "at first", "good", True))
-            plane = view.plot(*extra, score=lambda X: self.model.design(X) @ _lead(now.W))
-            side = self.scores_by_row(scores[:, 1] - scores[:, 0])
-        else:
-            plane = view.plot(*extra, classify=lambda X: self.classify(X, now.W))
-            marks = [Points(now.X[self.drawn, 0], scores[:, k], "", k, "•") for k in range(self.K)]
-            side = Plot("Each class's score", view.x, Axis("y", -0.5, 1.3), marks)
-        return [plane, side, error_plot(moment, STEPS)]
-
-    def scores_by_row(self, y: Vector) -> Plot:
-        rows, t, drifting = self.drawn + 1, self.t[self.drawn], self.drifting[self.drawn]
-        marks: list[Mark] = [
-            Rule(x=0),
-            Rule(x=1, label="target ±1", colour="good"),
-            Rule(x=-1, colour="good"),
-        ]
-        marks += [Points(y[t == k], rows[t == k], "", k) for k in (0, 1)]
-        marks.append(Points(y[drifting], rows[drifting], "", "warning", "◆"))
-        return Plot("Scores y", Axis("y", -2.5, 2.5), Axis("row", 0, len(self.t) + 1, whole=True), marks)
+        now, before = moment.now or self.first_fit, moment.before or self.first_fit
+        gauge = Gauge(
+            "points wrong", self.wrong(now), self.wrong(before) if moment.now else None, optional=True
+        )
+        if moment.now is None:
+            return [self.view.start(now), gauge]
+        if moment.stopped:
+            worse = self.wrong(now) > self.wrong(self.first_fit)
+            outcome = "into mistakes" if worse else "with it"
+            title = f"Being “too right” dragged the boundary {outcome}"
+            return [self.view.change(title, self.first_fit, now, "first"), gauge]
+        return [self.view.change("The outlier moves out, and its error tilts the fit", before, now), gauge]
 
     def opening(self) -> str:
-        t, guessed = self.t, self.classify(self.data.X, self.first_fit.W)
+        t, guessed = self.t, predict(self.model.design(self.data.X), self.first_fit.W)
         text = (
             f"Least squares on the labels misclassifies {self.wrong(self.first_fit):,} of {len(t):,} points."
         )
@@ -164,31 +133,60 @@ class LeastSquaresClassifier(Lab[Refit]):
             masked = self.data.classes[int(np.argmin(recalls))]
             text += f" Most of {masked[:20]} is masked: another score tops its own."
         if len(self.outliers):
-            text += " Each step moves the marked points further into their own side."
+            text += " Each step moves every outlier further into its own side."
         return text
 
     def narration(self, moment: Moment[Refit]) -> str:
         wrong, at_first = self.wrong(moment.step), self.wrong(self.first_fit)
-        return (
-            f"The marked points have drifted {num(moment.step.shift)} standard deviations into their own side. "
-            f"The new fit misclassifies {count(wrong, 'point')}, against {at_first:,} at first."
-        )
+        outcome = f"The new fit misclassifies {count(wrong, 'point')}, against {at_first:,} at first."
+        if self.view.score(moment.before or self.first_fit, moment.step) > 1:
+            return f"The outlier is on the right side, yet a score above 1 counts as an error. {outcome}"
+        return f"The outlier has moved further into its own side. {outcome}"
 
-    def outlier_loss(self, fit: Refit) -> Calc:
-        w = _lead(fit.W) if self.K == 2 else fit.W[:, -1]
-        y = self.model.design(fit.X[self.outliers])[0] @ w
-        return Calc(r"\text{An outlier's loss: } (y - t)^2", "(y - 1)^2", (y - 1) ** 2, {"y": y})
+    def outlier_loss(self, moment: Moment[Refit]) -> Calc:
+        """What the outlier, in its new place, costs the fit that the picture shows as the earlier one."""
+        earlier = self.first_fit if moment.stopped else moment.before or self.first_fit
+        y, name = self.view.score(earlier, moment.step), "first" if moment.stopped else "old"
+        symbols = rf"\text{{The outlier costs the {name} fit }} (y - t)^2"
+        return Calc(symbols, "(y - 1)^2", (y - 1) ** 2, {"y": y}, colours={"y": "now"})
 
     def working(self, moment: Moment[Refit]) -> Working:
-        return [RULE, self.outlier_loss(moment.step)]
+        return [RULE, self.outlier_loss(moment)]
 
     def question(self, moment: Moment[Refit]) -> Questions:
-        ask = "An outlier with target t = 1 now scores y = @y. What is its squared error?"
-        return [Predict(ask, self.outlier_loss(moment.step))]
+        before, now, view = moment.before or self.first_fit, moment.step, self.view
+        loss = self.outlier_loss(moment)
+        if moment.stopped:
+            return []
+        if not view.side_on:
+            return [
+                Predict(
+                    "The old fit gives the moved outlier y = @y, and t = 1. What is its squared error?", loss
+                )
+            ]
+        asking, y = view.unsolved(before, now), view.score(before, now)
+        how_much = Predict(
+            "What is the outlier's squared error under the old fit?",
+            loss,
+            seen={"y": round(y, 2)},
+            picture=asking,
+            with_guess=lambda guess: view.change(
+                f"Its squared error is {(y - 1) ** 2:.2f} (yours: {guess[0]:g})", before, now
+            ),
+        )
+        shift = view.crossing(now) - view.crossing(before)
+        which_way = Pick(
+            "The outlier has moved. When the line is fitted again, where does the boundary go?",
+            ["to the left", "nowhere", "to the right"],
+            [1 if abs(shift) < 1e-9 or np.isnan(shift) else 2 if shift > 0 else 0],
+            why="The line tilts to bring the outlier's score nearer to its target.",
+            picture=asking,
+        )
+        return [which_way, how_much]
 
     def track(self, step: Refit | None) -> Tracked:
         return {"error": self.wrong(step or self.first_fit) / len(self.t)}
 
     def result(self, end: Moment[Refit]) -> Result:
         W = (end.now or self.first_fit).W
-        return {"w": _lead(W) if self.K == 2 else W.T, **self.track(end.now)}
+        return {"w": lead(W) if self.K == 2 else W.T, **self.track(end.now)}

@@ -54,7 +54,7 @@ from lessons.linear_classification.logistic_regression.descent import (
 from lessons.linear_classification.logistic_regression.logistic_presets import PRESETS
 from lessons.linear_classification.logistic_regression.pull_questions import pull_questions
 from lessons.linear_classification.logistic_regression.pulls import KEY, PullView
-from lessons.views.boundary import DATASET, MOST_FEATURES, SAMPLES, labelled_table
+from lessons.views.boundary import LINEAR_DATASET, MOST_FEATURES, SAMPLES, labelled_table
 from lessons.views.linear import INTERCEPT
 
 W0 = Numbers("w0", (), "Starting weights in the data's units, the intercept first", "1,-2,1")
@@ -73,7 +73,7 @@ def _progress(name: str, moment: Moment[Update]) -> str:
 class LogisticRegression(Lab[Update]):
     title = "Logistic regression"
     params = [
-        replace(DATASET, default="twelve-points"),
+        replace(LINEAR_DATASET, default="twelve-points"),
         SOLVER,
         ALPHA,
         LAMBDA,
@@ -87,7 +87,7 @@ class LogisticRegression(Lab[Update]):
     knob = Knob(ALPHA, "α", (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2))
     colours = {"old line": "ghost", "new line": "target", "ringed": "now", "rope": "now", "●": 0, "▲": 1}
     file = "table"
-    rivals = ["perceptron", "svm", "soft-margin"]
+    rivals = ["perceptron", "gaussian-discriminant", "svm", "soft-margin"]
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Array, Matrix
+from algorithms.arrays import Matrix
 from algorithms.classification.softmax_regression import (
     Update,
     gradient,
@@ -21,18 +21,17 @@ from algorithms.errors import Unsolvable
 from algorithms.probabilities import log_softmax, one_hot, softmax
 from lessons.kit import (
     LABELLED_POINTS,
-    Axis,
     Calc,
     Chart,
+    Knob,
     Lab,
     Moment,
-    Plot,
+    Pick,
     Predict,
     Preset,
     Questions,
     Result,
     Setup,
-    Tally,
     Tracked,
     Working,
     num,
@@ -48,17 +47,20 @@ from lessons.linear_classification.logistic_regression.descent import (
     Design,
     misclassified,
 )
+from lessons.linear_classification.logistic_regression.shares import ShareView
 from lessons.views.boundary import (
     ANY_DATASET,
     MOST_FEATURES,
     SAMPLES,
-    BoundaryView,
-    error_plot,
     labelled_table,
 )
 from lessons.views.linear import INTERCEPT
 
-DATASET = replace(ANY_DATASET, default="three", options=(*ANY_DATASET.options, "in-a-row"))
+NINE_POINTS = "three-threes"
+DATASET = replace(ANY_DATASET, default=NINE_POINTS, options=(NINE_POINTS, *ANY_DATASET.options, "in-a-row"))
+PENALTY = replace(LAMBDA, default=1)
+POOR_START = np.array([[0, 0, 0], [0.3, 0.4, -0.7], [-0.7, 0.7, 0]])  # for the nine points
+SETTLED = 0.005  # A gradient below this is 0 to two decimals.
 RULE = r"w_k \leftarrow w_k - \alpha (\sum_n (y_{nk} - t_{nk}) \phi_n + \lambda w_k)"
 NEWTON = r"W \leftarrow W - H^{-1} \nabla L, \quad H = \nabla^2 L"
 SOFTMAX = r"y_k = e^{a_k} / \sum_j e^{a_j}"
@@ -90,22 +92,29 @@ class SoftmaxRegression(Lab[Update]):
         DATASET,
         SOLVER,
         ALPHA,
-        replace(LAMBDA, default=1),
+        PENALTY,
         SCALING,
         STEPS,
         SAMPLES,
         INTERCEPT,
         LABELLED_POINTS,
     ]
+    knob = Knob(PENALTY, "λ", (0, 0.1, 0.3, 1, 3, 10))
+    colours = {"ringed": "now"}
     file = "table"
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
         self.data = data = labelled_table(setup, 10, MOST_FEATURES, one_class=True)
+        small = data.name == NINE_POINTS and setup[INTERCEPT] == "yes"
+        setup = setup.with_defaults({"scaling": "none", "alpha": 0.05, "steps": 2000} if small else {})
         self.design = design = Design(setup, data, 1 / 2)
-        self.view, self.K, self.penalised = BoundaryView(data), len(data.classes), setup[LAMBDA] > 0
+        self.K, self.penalised = len(data.classes), setup[LAMBDA] > 0
         self.Phi, self.T, self.penalty = design.Phi, one_hot(data.t, self.K), design.penalty[:, None]
-        self.W0: Matrix = np.zeros((self.Phi.shape[1], self.K))
+        self.W0: Matrix = POOR_START if small else np.zeros((self.Phi.shape[1], self.K))
+        # From W = 0 every row is fitted equally badly, so the first gradient decides which one is ringed.
+        early = self.W0 if small else -design.safe / 2 * gradient(self.W0, self.Phi, self.T, self.penalty)
+        self.view = ShareView(data, design.model, self.worst_row(early))
         if design.newton:
             self.rules, self.loops = [gradient, softmax], [softmax_newton, newton_direction]
             self.formulas = [NEWTON, SOFTMAX]
@@ -113,7 +122,11 @@ class SoftmaxRegression(Lab[Update]):
             self.rules, self.loops = [gradient, update, softmax], [softmax_descent]
             self.formulas = [RULE, SOFTMAX]
         self.limit, self.subject, self.editable = design.limit, data.name, self.view.editable
-        self.notes, self.unused, self.adjusted = design.notes, design.unused, design.adjusted
+        self.notes, self.unused, self.adjusted = (
+            design.notes,
+            design.unused,
+            {**design.adjusted, "steps": setup[STEPS]},
+        )
         if setup.data and self.penalised:
             note = f"The loss includes a penalty with λ = {num(setup[LAMBDA])}; set lambda=0 for maximum likelihood."
             self.notes = (*design.notes, note)
@@ -134,6 +147,9 @@ class SoftmaxRegression(Lab[Update]):
     def diverged(self, step: Update) -> bool:
         return not np.abs(step.W).max() < 1e9
 
+    def changes(self, step: Update) -> bool:
+        return bool(np.abs(step.gradient).max() >= SETTLED)
+
     def weights(self, step: Update | None) -> Matrix:
         return step.W if step else self.W0
 
@@ -147,22 +163,16 @@ class SoftmaxRegression(Lab[Update]):
         """The row whose own class gets the least probability."""
         return int((self.T * log_softmax(self.Phi @ W)).sum(axis=1).argmin())
 
-    def classify(self, X: Matrix, W: Matrix) -> Array:
-        """While every score is 0 no class wins, which is shown as −1."""
-        return np.asarray((self.design.model.design(X) @ W).argmax(axis=1) if W.any() else -np.ones(len(X)))
-
     def picture(self, moment: Moment[Update]) -> list[Chart]:
-        W, losses = self.weights(moment.now), moment.curve("loss", "loss")
-        row, time = self.worst_row(W), Axis.steps(moment.n, self.limit)
-        y, k = softmax(self.Phi[row] @ W), int(self.data.t[row])
-        return [
-            self.view.plot(
-                self.view.picked(row, ""), classify=lambda X: self.classify(X, W), title="The regions"
-            ),
-            Tally(f"p(class | row {row + 1})", self.data.classes, y, 1, [k], range(self.K)),
-            Plot("Cross-entropy", time, Axis("L", 0, 1.05 * np.max(losses.y)), [losses]),
-            error_plot(moment, self.limit),
-        ]
+        return [self.drawing(moment), moment.gauge("loss", "loss L", optional=True)]
+
+    def drawing(self, moment: Moment[Update], title: str = "") -> Chart:
+        W = self.weights(moment.now)
+        if moment.now is None:
+            return self.view.draw("A big mark has a big error", W)
+        if not self.changes(moment.now):
+            return self.view.draw(title or "Settled: the largest p wins", W)
+        return self.view.draw(title or "Big errors pull the borders round", W, self.weights(moment.before))
 
     def opening(self) -> str:
         first = next(self.updates(), None)
@@ -170,6 +180,8 @@ class SoftmaxRegression(Lab[Update]):
             return self.at_minimum(self.W0)
         if self.diverged(first):
             return self.overshoot(self.loss(self.W0))
+        if self.W0.any():
+            return "The weights start badly. A point is drawn larger the less probability its own class gets."
         return f"Every score is 0, so each of the {self.K} classes has probability 1/{self.K} everywhere."
 
     def at_minimum(self, W: Matrix) -> str:
@@ -190,29 +202,48 @@ class SoftmaxRegression(Lab[Update]):
         errors = misclassified(wrong)
         if moment.stopped:
             return f"The step limit came before the gradient vanished, at a loss of {num(after, 5)}. {errors}"
+        row = self.view.row
+        old, new = (
+            self.view.shares(self.weights(step))[self.view.t[row]] for step in (moment.before, moment.now)
+        )
         return (
-            f"The loss is down to {num(after, 5)}. "
-            f"{errors} The bars are the probabilities of ◉, the worst-fitted point."
+            "Each point raises its own class's score and lowers the others, by its error. "
+            f"The ringed point's probability for its own class goes from {old:.2f} to {new:.2f}."
         )
 
-    def worked_share(self, W: Matrix) -> Predict | None:
-        """The worst-fitted point's probability for its own class, if that is easy to work by hand."""
-        row = self.worst_row(W)
-        a, k = self.Phi[row] @ W, int(self.data.t[row])
-        if self.K > 4 or np.abs(a).max() > 30:
-            return None
-        total = " + ".join(f"exp(a{j})" for j in range(self.K))
-        listed = ", ".join(f"@a{j}" for j in range(self.K))
-        ask = f"A point's scores become {listed}. What probability goes to the class that scores @a{k}?"
-        return Predict(ask, Calc(SOFTMAX, f"exp(a{k})/({total})", softmax(a)[k], numbered("a", a)))
+    def worked_share(self, W: Matrix) -> Calc:
+        """The ringed point's probability for its own class."""
+        k, total = self.view.t[self.view.row], " + ".join(f"e{j}" for j in range(self.K))
+        colours: dict[str, int | str] = {f"e{j}": j for j in range(self.K)}
+        values = numbered("e", np.exp(self.view.scores(W)))
+        return Calc(SOFTMAX, f"e{k}/({total})", self.view.shares(W)[k], values, colours=colours)
 
     def working(self, moment: Moment[Update]) -> Working:
-        share = self.worked_share(moment.step.W)
-        return [self.formulas[0], share.calc] if share else self.formulas
+        W = moment.step.W
+        return [self.formulas[0], self.worked_share(W)] if self.view.by_hand(W) else self.formulas
 
     def question(self, moment: Moment[Update]) -> Questions:
-        share = self.worked_share(moment.step.W)
-        return [share] if share else []
+        old, W, view = self.weights(moment.before), moment.step.W, self.view
+        gains = view.shares(W) - view.shares(old)
+        if gains.max() < 0.02 or not view.by_hand(W):
+            return []
+        verb, change = ("lose", -gains) if moment.n % 2 else ("gain", gains)
+        return [
+            Pick(
+                f"At the ringed point, which class will {verb} most probability in this step?",
+                view.names,
+                np.flatnonzero(change > change.max() - 0.01).tolist(),
+                why="Each point raises its own class's score, and lowers the others by their probability.",
+                picture=view.draw("Before the step", old),
+            ),
+            Predict(
+                f"These are the new scores. What probability does {view.names[view.t[view.row]]} get?",
+                self.worked_share(W),
+                seen=numbered("e", [float(f"{e:.3g}") for e in np.exp(view.scores(W))]),
+                picture=view.draw("After the step", W, hidden=True),
+                with_guess=lambda guess: self.drawing(moment, f"Your answer was {guess[0]:g}"),
+            ),
+        ]
 
     def track(self, step: Update | None) -> Tracked:
         W = self.weights(step)

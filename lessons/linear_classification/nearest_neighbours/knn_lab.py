@@ -22,11 +22,14 @@ from lessons.kit import (
     Curve,
     InputError,
     Integer,
+    Knob,
     Lab,
     Listing,
     Mark,
     Moment,
     Numbers,
+    Panels,
+    Pick,
     Plot,
     Points,
     Predict,
@@ -35,6 +38,8 @@ from lessons.kit import (
     Result,
     Rule,
     Setup,
+    Stems,
+    Tally,
     Tracked,
     Versus,
     Working,
@@ -63,6 +68,7 @@ TASK = Choice(
 )
 ROW_LIMIT = RowLimit(2000, "it measures the distance between every pair")
 MOST_CLASSES = 10
+MOST_SPOKES = 9
 MOST_WORKED = 3  # features in a distance that is written out
 FORMULAS = {"euclidean": r"d = \sqrt{\sum_j (x_j - x_{nj})^2}", "manhattan": r"d = \sum_j |x_j - x_{nj}|"}
 
@@ -146,6 +152,7 @@ class NearestNeighbours(Lab[Neighbour]):
     params = [DATASET, K, QUERY, METRIC, SCALING, TASK, SAMPLES, LABELLED_POINTS]
     rules, loops = [vote], [neighbours]
     spoken = {"rows": lambda rows: "rows " + ", ".join(str(row + 1) for row in rows)}
+    knob = Knob(METRIC)
     file = "table"
     presets = PRESETS
 
@@ -178,7 +185,21 @@ class NearestNeighbours(Lab[Neighbour]):
         rows = [[str(n + 1), num(self.distance[n]), self.name(self.data.t[n])] for n in _rows(moment.now)]
         newest = [moment.n - 1] if moment.n else []
         listing = Listing("The neighbours", ["row", "distance", self.data.target], rows, newest)
-        return [main, listing, self.errors_by_k(moment)]
+        side = (
+            Panels([self.tally(moment.now), listing], (1, 3), down=True)
+            if 0 < len(self.data.classes) <= 3
+            else listing
+        )
+        return [main, side, self.errors_by_k(moment)]
+
+    def votes(self, step: Neighbour | None) -> Indices:
+        return np.bincount(self.data.t[_rows(step)].astype(int), minlength=len(self.data.classes))
+
+    def tally(self, step: Neighbour | None) -> Tally:
+        votes = self.votes(step)
+        verdict = "Tied; nearest is" if np.sum(votes == votes.max()) > 1 else "The vote goes to"
+        title = f"{verdict} {self.name(step.prediction)}" if step else "The vote"
+        return Tally(title, self.data.classes, votes, max(5, votes.max()), colours=range(len(votes)))
 
     def fit(self, view: FitView, moment: Moment[Neighbour]) -> Plot:
         k = moment.n
@@ -199,8 +220,15 @@ class NearestNeighbours(Lab[Neighbour]):
         if moment.now is None:
             return view.plot(*extra, title="The stored rows")
         if len(query) == 2:
-            extra.append(self.ring(moment.now.distance))
+            extra += [self.ring(moment.now.distance), *self.spokes(moment.now)]
         return view.plot(*extra, classify=lambda X: self.store.predict(X, k), title=f"The regions at k = {k}")
+
+    def spokes(self, now: Neighbour) -> list[Mark]:
+        """A line from the query to each voter, in the colour of its class."""
+        if len(now.rows) > MOST_SPOKES:
+            return []
+        (x, y), X = self.query, self.data.X
+        return [Stems(x, y, X[[n], 0], X[[n], 1], colour=int(self.data.t[n])) for n in now.rows]
 
     def ring(self, distance: float) -> Curve:
         """The points at this distance from the query."""
@@ -229,7 +257,7 @@ class NearestNeighbours(Lab[Neighbour]):
         newest, prediction = self.name(targets[-1]), self.name(moment.step.prediction)
         if not self.data.classes:
             return f"k = {k}: the new neighbour has t = {newest}, and the mean is now {prediction}."
-        votes = np.bincount(targets.astype(int))
+        votes = self.votes(moment.step)
         text = f"k = {k}: the new neighbour is {newest}."
         if (votes == votes.max()).sum() > 1:
             return f"{text} The vote is tied, so the nearest of the tied classes wins: {prediction}."
@@ -252,7 +280,15 @@ class NearestNeighbours(Lab[Neighbour]):
             return []
         here, there = (", ".join(f"@{letter}{j}" for j in range(len(self.x))) for letter in "ab")
         ask = f"The query is ({here}) and its next neighbour ({there}). What is their {self.metric.title()} distance?"
-        return [Predict(ask, self.worked_distance(moment.step))]
+        return [Predict(ask, self.worked_distance(moment.step)), *self.vote_question(moment)]
+
+    def vote_question(self, moment: Moment[Neighbour]) -> list[Pick]:
+        if not self.data.classes or moment.n == 1:
+            return []
+        votes, newest = self.votes(moment.step), self.name(self.data.t[moment.step.rows[-1]])
+        right = np.flatnonzero(votes == votes.max()).tolist()
+        ask = f"That neighbour is {newest}. Which class has the most votes now?"
+        return [Pick(ask, self.data.classes, right, why=f"The votes are {num(votes)}.")]
 
     def track(self, step: Neighbour | None) -> Tracked:
         return {"k": len(step.rows), **self.store.errors(len(step.rows))} if step else {}

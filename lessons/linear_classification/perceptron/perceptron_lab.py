@@ -44,7 +44,7 @@ from lessons.views.boundary import MOST_FEATURES, SAMPLES, BoundaryView, labelle
 from lessons.views.fit import MOST_DRAWN
 from lessons.views.linear import INTERCEPT, Linear
 
-DATASET = replace(boundary.DATASET, default="ten-points")
+DATASET = replace(boundary.LINEAR_DATASET, default="ten-points")
 ALPHA = Number("alpha", 1, "The step size α", 0.001, 100)
 W0 = Numbers("w0", (), "Starting weights, the intercept first", "1,-2,1")
 PASSES = Integer("passes", 20, "The most passes over the rows", 1, 10_000, with_file="1000")
@@ -73,7 +73,7 @@ class Perceptron(Lab[Visit]):
     colours = {"αtφ": "now", "old w": "ghost", "new w": "target", "✗": "bad"}
     spoken = {"n": lambda n: f"row {n + 1}"}
     file = "table"
-    rivals = ["logistic-regression", "svm", "soft-margin"]
+    rivals = ["logistic-regression", "gaussian-discriminant", "svm", "soft-margin"]
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
