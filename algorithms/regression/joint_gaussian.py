@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algorithms.arrays import Matrix, Vector
+from algorithms.regression.likelihood import gaussian_density
 
 
 class Joint(NamedTuple):
@@ -21,25 +22,32 @@ class Conditional(NamedTuple):
     variance: float
 
 
-class Model(NamedTuple):
-    joint: Joint
-    given_x: Conditional
+Stage = Joint | Conditional | float | Matrix
 
 
-def generative_regression(x: Vector, t: Vector) -> Iterator[Model]:
-    """After each sample, fit p(x, t) and derive p(t | x) from it."""
-    for joint in fit_joint(x, t):
-        yield Model(joint, condition(joint))
+def generative_regression(x: Vector, t: Vector, query: float, count: int, rng: Generator) -> Iterator[Stage]:
+    """From the pairs to a prediction at x = query, and then to `count` new pairs."""
+    joint = fit_joint(x, t)
+    yield joint
+    yield marginal(joint, query)
+    given_x = condition(joint)
+    yield given_x
+    w0, w1 = given_x.w
+    yield w0 + w1 * query
+    yield generate(joint, count, rng)
 
 
-def fit_joint(x: Vector, t: Vector) -> Iterator[Joint]:
-    """Maximum likelihood for p(x, t), one sample at a time."""
-    mean, scatter = np.zeros(2), np.zeros((2, 2))
-    for n, pair in enumerate(np.column_stack([x, t]), 1):
-        surprise = pair - mean
-        mean = mean + surprise / n
-        scatter = scatter + np.outer(surprise, pair - mean)
-        yield Joint(mean, scatter / n)
+def fit_joint(x: Vector, t: Vector) -> Joint:
+    """Maximum likelihood for p(x, t): the means, variances and covariance of the sample."""
+    pairs = np.column_stack([x, t])
+    mean = pairs[0] + (pairs - pairs[0]).mean(axis=0)  # exact when a column never varies
+    centred = pairs - mean
+    return Joint(mean, centred.T @ centred / len(pairs))
+
+
+def marginal(joint: Joint, x: float) -> float:
+    """p(x) = ∫ p(x, t) dt, which is the Gaussian with the mean and the variance of x."""
+    return float(gaussian_density(np.array(x), joint.mean[0], joint.Sigma[0, 0]))
 
 
 def conditional(mu: Vector, Sigma: Matrix) -> Conditional:

@@ -18,6 +18,12 @@ class Estimate(NamedTuple):
     dfe: int  # N minus the number of independent weights
 
 
+class Trial(NamedTuple):
+    w: Vector
+    rss: float
+    log_likelihood: float
+
+
 def gaussian_density(t: Vector, mean: float, variance: float) -> Vector:
     return np.exp(-((t - mean) ** 2) / (2 * variance)) / math.sqrt(2 * math.pi * variance)
 
@@ -28,18 +34,19 @@ def log_likelihood(rss: float, N: int, sigma: float) -> float:
     return constant - rss / (2 * sigma**2)
 
 
-def maximum_likelihood(
-    Phi: Matrix,
-    t: Vector,
-    sigma: float,
-    counts: Iterable[int],
-) -> Iterator[Estimate]:
-    """The most likely weights, given the first N samples, for each N."""
-    for N in counts:
-        w, rss = fit(Phi[:N], t[:N])  # only the RSS term of ℓ holds w
-        peak = log_likelihood(rss, N, sigma)
-        rank = factorise(Phi[:N])[0].shape[1]
-        yield Estimate(N, w, rss, peak, N - rank)
+def try_weights(Phi: Matrix, t: Vector, sigma: float, candidates: Iterable[Vector]) -> Iterator[Trial]:
+    """How likely each candidate makes the same targets."""
+    for w in candidates:
+        residuals = t - Phi @ w
+        rss = float(residuals @ residuals)
+        yield Trial(w, rss, log_likelihood(rss, len(t), sigma))
+
+
+def maximum_likelihood(Phi: Matrix, t: Vector, sigma: float) -> Estimate:
+    """The most likely weights."""
+    w, rss = fit(Phi, t)  # only the RSS term of ℓ holds w
+    N, rank = len(t), factorise(Phi)[0].shape[1]
+    return Estimate(N, w, rss, log_likelihood(rss, N, sigma), N - rank)
 
 
 def noise_variances(rss: float, N: int, dfe: int) -> tuple[float, float]:

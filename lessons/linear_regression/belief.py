@@ -1,15 +1,13 @@
-"""A Gaussian hill over the weights, and the samples that have shaped it so far."""
+"""A Gaussian hill over the weights, and the noise that sets its width."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.regression.least_squares import fit, least_squares
 from algorithms.regression.projection import independent_columns
-from lessons.kit import Axis, Curve, Mark, Plot, Points, Shade
-from lessons.views.fit import FitView
+from lessons.kit import Axis, Curve, Mark, Plot, Shade
 from lessons.views.linear import Linear
 
 
@@ -40,16 +38,3 @@ def hill(title: str, axes: list[Axis], top: Vector, R: Matrix, marks: Sequence[M
         return np.asarray(np.exp(-(((points - top[:2]) @ pair.T) ** 2).sum(axis=1) / 4))
 
     return Plot(title, axes[0], axes[1], [Shade(height, bands=6), *marks])
-
-
-def seen_so_far(
-    view: FitView, title: str, N: int, predict: Callable[[Matrix], ArrayLike], marks: Sequence[Mark]
-) -> Plot:
-    """The first N rows, the newest picked out. `marks` are drawn only over a single feature."""
-    rows = np.unique(np.linspace(0, N - 1, min(N, 500)).astype(int))
-    X, t = view.table.X[rows], view.table.t[rows]
-    x = X[:, 0] if view.simple else np.asarray(predict(X))
-    if not view.simple:
-        marks = [Curve(view.x.across(2), view.x.across(2), "perfect", "muted", dotted=True)]
-    points = Points(x, t, "", "text", "●" if N <= 40 else "·"), Points(x[-1:], t[-1:], "", "warning", "◆")
-    return Plot(title, view.x, view.y, [*marks, *points])

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import integrate, stats
 from scipy.optimize import approx_fprime, nnls
 from sklearn import discriminant_analysis, linear_model, metrics, naive_bayes, neighbors
 
@@ -22,7 +23,7 @@ from algorithms.errors import Unsolvable
 from algorithms.probabilities import one_hot, sigmoid
 from algorithms.problems import clouds
 from algorithms.problems.scaling import with_intercept
-from algorithms.regression.joint_gaussian import condition, fit_joint, generate
+from algorithms.regression.joint_gaussian import condition, fit_joint, generate, marginal
 from lessons.data.bundled import bundled
 
 seeds = given(st.integers(0, 10_000))
@@ -214,7 +215,9 @@ def test_the_sweep_matches_scikit_learn_with_tied_scores(seed):
 @seeds
 def test_conditioning_a_joint_gaussian_gives_least_squares(seed):
     x, t = overlapping(seed)[0].T
-    joint = last(fit_joint(x, t))
+    joint = fit_joint(x, t)
+    density = stats.multivariate_normal(joint.mean, joint.Sigma).pdf
+    assert marginal(joint, 1) == pytest.approx(integrate.quad(lambda t: density([1, t]), -30, 30)[0])
     w, variance = condition(joint)
     assert w == pytest.approx(np.polyfit(x, t, 1)[::-1])
     assert variance == pytest.approx(np.mean((t - w[0] - w[1] * x) ** 2))

@@ -70,7 +70,7 @@ def test_maximum_likelihood_against_a_general_optimiser(seed):
     rng = np.random.default_rng(seed)
     Phi, t = polynomial(rng.normal(size=12), 1), rng.normal(size=12)
     found = minimize(lambda v: (((t - Phi @ v[:2]) ** 2) / np.exp(v[2]) + v[2]).sum(), np.zeros(3)).x
-    best = next(maximum_likelihood(Phi, t, 0.8, [12]))
+    best = maximum_likelihood(Phi, t, 0.8)
     assert best.w == pytest.approx(found[:2], abs=1e-4)
     assert noise_variances(best.rss, 12, best.dfe)[0] == pytest.approx(np.exp(found[2]), rel=1e-3)
     assert best.peak == pytest.approx(stats.norm(Phi @ best.w, 0.8).logpdf(t).sum())
@@ -78,7 +78,7 @@ def test_maximum_likelihood_against_a_general_optimiser(seed):
 
 def test_only_the_corrected_noise_estimate_is_unbiased():
     rng, Phi = np.random.default_rng(0), polynomial(np.arange(5.0), 1)
-    fits = [next(maximum_likelihood(Phi, t, 1, [5])) for t in rng.normal(size=(1500, 5))]
+    fits = [maximum_likelihood(Phi, t, 1) for t in rng.normal(size=(1500, 5))]
     means = np.mean([noise_variances(each.rss, 5, each.dfe) for each in fits], axis=0)
     assert means == pytest.approx([3 / 5, 1], rel=0.06)
 

@@ -16,7 +16,9 @@ def test_the_worked_example():
 
 
 def test_the_deliveries_go_from_mean_to_median_to_mode():
-    assert play("minkowski-loss").end.values("y")[[0, 10, -1]] == pytest.approx([5.31, 4, 2], abs=0.005)
+    assert play("minkowski-loss", dataset="deliveries", stride=0.1).end.values("y")[
+        [0, 10, -1]
+    ] == pytest.approx([5.31, 4, 2], abs=0.005)
 
 
 def test_a_file_gives_its_own_mean(tmp_path):

@@ -9,38 +9,49 @@ from algorithms.arrays import Matrix, Vector
 from algorithms.regression.basis import gaussian, polynomial, sigmoid
 from algorithms.regression.least_squares import Fit, compress, fit, growing_fits, normal_equations
 from algorithms.regression.powers import Powers
+from lessons.data.table import Table
 from lessons.kit import (
     POINTS,
     Axis,
     Calc,
     Chart,
     Choice,
-    Curve,
     Integer,
+    Knob,
     Lab,
+    Label,
     Moment,
     Number,
+    Panels,
+    Pick,
     Plot,
+    Points,
     Predict,
-    Preset,
     Questions,
     Result,
+    Rival,
     Setup,
     Tracked,
     Working,
     count,
     num,
     subscript,
+    tex,
 )
+from lessons.linear_regression.basis_functions.picture import Pieces, Predictor, sum_plot
+from lessons.linear_regression.basis_functions.presets import PRESETS
 from lessons.linear_regression.design import require_one_feature, wave_table
 from lessons.views.fit import FitView, own_table
 from lessons.views.linear import INTERCEPT, Linear
 
 BASIS = Choice("basis", "gaussian", "The family of basis functions", ("gaussian", "polynomial", "sigmoid"))
-BUMPS = Integer("bumps", 7, "Gaussians or sigmoids, spread evenly over the inputs", 1, 20)
+BUMPS = Integer("bumps", 4, "Gaussians or sigmoids, spread evenly over the inputs", 1, 20, with_file="7")
 WIDTH = Number("width", 0.1, "Their width s, as a share of the range of the inputs", 0.005, 2)
 DEGREE = Integer("degree", 5, "The highest power of a polynomial", 1, 15, when={"basis": "polynomial"})
-SAMPLES = Integer("samples", 25, "Samples of the wave", 2, 500)
+DATASET = Choice("dataset", "hills", "The samples to fit", ("hills", "wave"), role="problem")
+SAMPLES = Integer("samples", 25, "Samples of the wave", 2, 500, when={"dataset": "wave"})
+HEIGHTS = np.array([1.2, 2.6, 2.9, 2.1, 0.3, -1, -2, -1.1, 0.1, 1.5, 1.8, 1, -0.4, -2.3, -2.8, -2.6, -1.3])
+HILLS = Table("hills", np.arange(17.0)[:, None], HEIGHTS, ("x",), "t")
 FORMULAS = {
     "polynomial": (r"\phi_j(x) = x^j", "x^j"),
     "gaussian": (r"\phi_j(x) = \exp(-(x - \mu_j)^2/(2s^2))", "exp(-((x - mu)^2)/(2*s^2))"),
@@ -51,63 +62,50 @@ REACH = {
     "gaussian": "A Gaussian is local: its weight moves the curve only near its centre.",
     "sigmoid": "A sigmoid is a step: its weight moves everything to the right of its centre.",
 }
-PRESETS = [
-    Preset(
-        "Polynomial",
-        "Each new power bends the whole curve. The cubic is the first that can follow the wave.",
-        {"basis": "polynomial"},
-        lambda run: run.end.values("rss")[3] < run.end.values("rss")[2] / 4,
-    ),
-    Preset(
-        "Sigmoids",
-        "Each step lifts or lowers all that lies to its right, and together they build the wave.",
-        {"basis": "sigmoid", "width": 0.04},
-        lambda run: run.result["rss"] < run.end.values("rss")[0] / 10,
-    ),
-    Preset(
-        "Too narrow",
-        "Thin bumps leave gaps that no weight can reach: between them the fit falls back to w₀.",
-        {"width": 0.015},
-        lambda run: run.result["rss"] > run.end.values("rss")[0] / 2,
-    ),
-    Preset(
-        "Too many",
-        "Ten weights for ten samples: the curve meets every point, noise and all.",
-        {"basis": "polynomial", "degree": 9, "samples": 10},
-        lambda run: run.result["rss"] < 1e-12,
-    ),
-]
 
 
 class BasisExpansion(Lab[Fit]):
     title = "Basis functions"
-    params = [BASIS, BUMPS, WIDTH, DEGREE, SAMPLES, INTERCEPT, POINTS]
+    params = [BASIS, BUMPS, WIDTH, DEGREE, DATASET, SAMPLES, INTERCEPT, POINTS]
     rules, loops = [normal_equations], [growing_fits, fit, gaussian, polynomial, sigmoid]
     formulas = [r"y(x) = w^\top \phi(x)"]
+    knob = Knob(WIDTH, "width", (0.015, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3))
+    colours = {"sum": 1}
     file = "table"
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
-        data = own_table(setup) or wave_table(setup[SAMPLES], 0.15, setup.rng(), even=True)
+        dataset = "wave" if setup.given & {"dataset", "samples"} == {"samples"} else setup[DATASET]
+        wave = wave_table(setup[SAMPLES], 0.15, setup.rng(), even=True)
+        data = own_table(setup) or (wave if dataset == "wave" else HILLS)
         require_one_feature(data)
+        defaults = {"intercept": "no"} if data is HILLS and not setup.given & {"basis", "degree"} else {}
+        if data is wave:
+            defaults["dataset"] = "wave"
+        setup = setup.with_defaults(defaults)
         self.kind = "polynomial" if setup.given & {"basis", "degree"} == {"degree"} else setup[BASIS]
         self.curved = self.kind == "polynomial"
         self.view, self.x = FitView(data), data.X[:, 0]
+        self.view.y = Axis.around(data.target, data.t, margin=0.2)  # with room for a label over a peak
         self.span = float(np.ptp(self.x)) or 1
         self.mu = self.x.min() + self.span * (np.arange(setup[BUMPS]) + 0.5) / setup[BUMPS]
         self.s = self.span * setup[WIDTH]
         self.intercept = Linear(setup, data.X).intercept
+        self.total = "w₀ + their sum" if self.intercept else "Their sum"
         self.skipped = 0 if self.intercept else 1  # the column of ones
         self.powers = Powers(data.X, setup[DEGREE] if self.curved else 1, self.intercept)
         self.Phi, self.t = compress(self._solved_on(data.X), data.t)
         self.baseline = fit(self.Phi[:, : int(self.intercept)], self.t)  # before any function joins
-        self.across = np.linspace(self.x.min(), self.x.min() + self.span, 90)
-        self.shapes = self._basis(self.across)
+        across = np.linspace(self.x.min(), self.x.min() + self.span, 90)
+        self.pieces = Pieces(self.view, across, self._basis(across), self.intercept)
         self.limit, self.subject, self.notes = self.Phi.shape[1] - self.intercept, data.name, data.notes
         self.unused = dict.fromkeys(
             ["bumps", "width"] if self.curved else [], "a polynomial has only a degree"
         )
-        self.adjusted, self.editable = {"basis": self.kind}, self.view.editable
+        self.adjusted, self.editable = (
+            {**defaults, "basis": self.kind},
+            self.view.editable,
+        )
 
     def _basis(self, x: Vector) -> Matrix:
         if self.curved:
@@ -123,28 +121,38 @@ class BasisExpansion(Lab[Fit]):
     def steps(self, rng: Generator) -> Iterator[Fit]:
         return growing_fits(self.Phi, self.t, int(self.intercept))
 
+    def _predictor(self, step: Fit | None) -> Predictor:
+        w = (step or self.baseline).w
+        return lambda X: self._solved_on(X)[:, : len(w)] @ w
+
     def picture(self, moment: Moment[Fit]) -> list[Chart]:
-        j, w = moment.n, (moment.now or self.baseline).w
-        functions = [Curve(self.across, self.shapes[:, k], colour="muted") for k in range(self.skipped, j)]
-        functions.append(Curve(self.across, self.shapes[:, j], f"φ{subscript(j)}", 2))
-        added = Axis("functions added", 0, self.limit, whole=True)
-        return [
-            self.view.plot(lambda X: self._solved_on(X)[:, : len(w)] @ w),
-            Plot("The basis functions", self.view.x, Axis.around("φ", self.shapes, 0), functions),
-            Plot("Training error", added, Axis.around("RSS", 0, self.baseline.rss), [moment.curve("rss")]),
-        ]
+        return [self._pieces_and_sum(moment), moment.gauge("rss", "RSS", "function", optional=True)]
+
+    def _pieces_and_sum(self, moment: Moment[Fit]) -> Panels:
+        fitted, rss = self._predictor(moment.now), num((moment.now or self.baseline).rss)
+        if not moment.now:
+            flat = sum_plot(self.view, f"No function yet: RSS {rss}", fitted)
+            return Panels([self.pieces.unweighted(), flat])
+        w, old_rss = self._weights(moment.step), num((moment.before or self.baseline).rss)
+        total = sum_plot(
+            self.view, f"{self.total}: RSS {old_rss} → {rss}", fitted, self._predictor(moment.before)
+        )
+        return Panels([self.pieces.weighted(w), total])
+
+    def joint_picture(self, moment: Moment[Fit], rival: Rival) -> Chart | None:
+        if not isinstance(rival.lab, BasisExpansion):
+            return None
+        runs = zip((self, rival.lab), (moment.now, rival.moment.now), rival.names)
+        return Panels([sum_plot(lab.view, name, lab._predictor(step)) for lab, step, name in runs])
 
     def opening(self) -> str:
-        rss = f"RSS is {num(self.baseline.rss)}."
-        if not self.intercept:
-            return f"With no intercept and no function yet, the model predicts 0. {rss}"
-        return f"With φ₀ = 1 alone, the best fit is the mean target, {num(self._weights(self.baseline)[0])}. {rss}"
+        start = f"the mean target, {num(round(self.view.table.t.mean(), 12))}" if self.intercept else "0"
+        return f"With no function yet, the model predicts {start}. Each step adds one fixed function, times a weight."
 
     def narration(self, moment: Moment[Fit]) -> str:
         w, N = self._weights(moment.step), len(self.x)
         words = (
-            f"φ{subscript(moment.n)} joins with weight {num(w[-1])}, and every weight is refitted. RSS goes from "
-            f"{num((moment.before or self.baseline).rss)} to {num(moment.step.rss)}."
+            f"φ{subscript(moment.n)} joins the sum with weight {num(w[-1])}, and every weight is refitted."
         )
         if len(w) < N:
             return f"{words} {REACH[self.kind]}"
@@ -166,12 +174,41 @@ class BasisExpansion(Lab[Fit]):
         return Calc(*FORMULAS[self.kind], value, values, f"φ{subscript(j)}({num(values['x'])})")
 
     def working(self, moment: Moment[Fit]) -> Working:
-        return [self._value(moment.n)]
+        w = self._weights(moment.step)
+        terms = [tex(weight, 3) + (rf"\phi_{{{j}}}" if j else "") for j, weight in enumerate(w, self.skipped)]
+        shown = terms if len(terms) <= 5 else [*terms[:2], r"\dots", *terms[-2:]]
+        return [r"y = w^\top \phi = " + " + ".join(shown).replace("+ -", "- "), self._value(moment.n)]
 
     def question(self, moment: Moment[Fit]) -> Questions:
+        j, name, value = moment.n, f"φ{subscript(moment.n)}", self._value(moment.n)
+        errors = sum_plot(self.view, "The sum so far", self._predictor(moment.before), errors=True)
+        asked = Panels([self.pieces.unweighted(j), errors])
+
+        def with_guess(guess: Vector) -> Chart:
+            x = value.values["x"]
+            truth = Points(x, value.result, "", "target", "✚")
+            yours = Points(x, guess[0], "", "guess", "◆", names=["yours"])
+            return Panels([self.pieces.unweighted(j, truth, yours), errors])
+
         function = "the power j = @j" if self.curved else f"a {self.kind} function with μ = @mu and s = @s"
-        ask = f"Next comes {function}. What is φ{subscript(moment.n)}(x) at x = @x?"
-        return [Predict(ask, self._value(moment.n))]
+        prompt = f"Next comes {function}. What is {name}(x) at x = @x?"
+        number = Predict(prompt, value, picture=asked, with_guess=with_guess)
+        # The new weight has the sign of the errors under its function, which shows only if they are large.
+        if self.curved or moment.step.rss >= 0.95 * (moment.before or self.baseline).rss:
+            return [number]
+        return [self._which_sign(j, moment.step.w[-1], errors), number]
+
+    def _which_sign(self, j: int, weight: float, errors: Plot) -> Pick:
+        name, spots = f"φ{subscript(j)}", [(self.mu[j - 1], 0.4), (self.mu[j - 1], -0.4)]
+        signs = [Label(x, y, sign) for (x, y), sign in zip(spots, "+−")]
+        return Pick(
+            f"Look at the errors where {name} is high. Which sign will its weight have?",
+            ["positive", "negative"],
+            [0 if weight > 0 else 1],
+            spots,
+            picture=Panels([self.pieces.unweighted(j, *signs), errors]),
+            why=f"Where {name} is high, the data lie {'above' if weight > 0 else 'below'} the sum on balance.",
+        )
 
     def track(self, step: Fit | None) -> Tracked:
         return {"rss": (step or self.baseline).rss}

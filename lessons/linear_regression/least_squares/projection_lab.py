@@ -32,6 +32,7 @@ from lessons.kit import (
     Curve,
     Grid,
     Integer,
+    Knob,
     Lab,
     Moment,
     Plot,
@@ -81,6 +82,8 @@ class ProjectionLab(Lab[Projection]):
     params = [DEGREE, TWIN, INTERCEPT, POINTS]
     rules, loops = [project, normal_equations], [projections, new_direction]
     formulas = [r"\Phi^\top (t - \Phi w) = 0"]
+    knob = Knob(DEGREE, "degree", range(1, 7))
+    colours = {"Φw": 1, "residual": 3, "direction q": "now"}
     file = "table"
     presets = PRESETS
 
@@ -137,7 +140,7 @@ class ProjectionLab(Lab[Projection]):
 
     def picture(self, moment: Moment[Projection]) -> list[Chart]:
         now, m = self._tidy(moment.now), moment.n
-        charts: list[Chart] = [shadow(self._tidy(moment.before).rss, now), self._fit(m)]
+        charts: list[Chart] = [shadow(self._tidy(moment.before).rss, now, self.names[:m]), self._fit(m)]
         if m and self.N <= MOST_IN_HAT:
             U = factorise(self.Phi[:, self._kept(m)])[0]
             charts.append(Grid(f"Hat matrix, trace {now.rank}", np.round(U @ U.T, 12) + 0.0, -1, 1, 2))
@@ -148,7 +151,12 @@ class ProjectionLab(Lab[Projection]):
         if self.N > MOST_RESIDUALS:
             return view.plot(predict)
         x = view.X[:, 0]
-        return view.plot(predict, Curve(*segments(x, view.t, x, predict(view.X)), colour=3))
+        marks = [Curve(*segments(x, view.t, x, predict(view.X)), colour=3)]
+        if view.simple and m < self.limit:
+            across = view.x.across()
+            final = self._predict(self._solve(self.limit), across[:, None])
+            marks.insert(0, Curve(across, final, f"all {self.limit} columns", "target", dotted=True))
+        return view.plot(predict, *marks)
 
     def _predict(self, v: Vector, X: Matrix) -> Vector:
         return self.powers(with_twin(X) if self.twinned else X)[:, : len(v)] @ v

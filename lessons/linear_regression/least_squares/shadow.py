@@ -1,5 +1,7 @@
 """The targets and their projection on a span, drawn in perspective."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
@@ -22,7 +24,19 @@ def line(a: Vector, b: Vector, label: str, colour: Colour) -> Curve:
     return Curve([a[0], b[0]], [a[1], b[1]], label, colour)
 
 
-def shadow(old_rss: float, now: Projection) -> Plot:
+def span_of(columns: Sequence[str]) -> str:
+    names = ", ".join("1" if name == "intercept" else name for name in columns)
+    return f"span of {names}" if len(names) <= 14 else f"span of {len(columns)} columns"
+
+
+def right_angle(corner: Vector) -> Curve:
+    """The square between the residual, which is upright, and the line from the origin to its foot."""
+    back, up = -0.24 * corner / np.linalg.norm(corner), np.array([0, 0.22])
+    x, y = np.array([corner + back, corner + back + up, corner + up]).T
+    return Curve(x, y, "", "text")
+
+
+def shadow(old_rss: float, now: Projection, columns: Sequence[str]) -> Plot:
     """Three directions at right angles: the old span, what the new column adds, and all the rest."""
     old = np.array([1.9, 0.0])
     hypotenuse = np.sqrt(old_rss) or 1
@@ -37,15 +51,19 @@ def shadow(old_rss: float, now: Projection) -> Plot:
     ]
     if now.rank:
         marks = [
-            line(np.array([-0.4, 0]), np.array([3.2, 0]), "span", "muted") if flat else FLOOR,
-            line(old, hat, "", 2),
+            line(np.array([-0.4, 0]), np.array([3.2, 0]), "", "muted") if flat else FLOOR,
+            line(old, hat, "q" if now.gain and not flat else "", "now"),
             line(origin, hat, "", 1),
-            line(hat, t, f"residual {num(np.sqrt(now.rss))}", 3),
+            line(hat, t, "", 3),
+            Label(hat[0], (hat[1] + t[1]) / 2, f"residual {num(np.sqrt(now.rss))}", 3, beside=True),
             *marks,
             Points(hat[0], hat[1], "", 1, "●"),
-            Label(hat[0] + 0.35, hat[1], "Φw", 1),
+            Label(hat[0] + 0.35, hat[1] + 0.12 * flat, "Φw", 1),
+            Label(0.9, -0.2, span_of(columns), "text"),
         ]
+    if now.rank and t[1] - hat[1] > 0.3:
+        marks.append(right_angle(hat))
     if not flat and now.gain:
-        marks.append(Points(old[0], old[1], "last Φw", 2, "○"))
+        marks.append(Points(old[0], old[1], "", "ghost", "○", names=["before"]))
     title = f"t over a span of dimension {now.rank}"
     return Plot(title, Axis("", -0.6, 3.7), Axis("", -0.35, 1.95), [*marks, Label(0, 0, "0")], bare=True)

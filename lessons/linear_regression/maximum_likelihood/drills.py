@@ -14,7 +14,7 @@ def noise_estimate(random: Random) -> Question:
     x = np.arange(N, dtype=float)
     t = np.array([random.randint(0, 4) + k for k in range(N)], dtype=float)
     Phi = with_intercept(x[:, None])
-    best = next(maximum_likelihood(Phi, t, 1, [N]))
+    best = maximum_likelihood(Phi, t, 1)
     if not best.rss or not np.allclose(2 * best.w, np.round(2 * best.w)):
         raise Redraw
     biased, unbiased = noise_variances(best.rss, N, best.dfe)

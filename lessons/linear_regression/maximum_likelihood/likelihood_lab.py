@@ -1,67 +1,83 @@
 """The likelihood lab."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Matrix, Vector
+from algorithms.arrays import Vector
 from algorithms.regression.least_squares import factorise
-from algorithms.regression.likelihood import Estimate, log_likelihood, maximum_likelihood, noise_variances
+from algorithms.regression.likelihood import (
+    Trial,
+    log_likelihood,
+    maximum_likelihood,
+    noise_variances,
+    try_weights,
+)
 from lessons.data.table import Table
 from lessons.kit import (
     POINTS,
-    Axis,
     Calc,
     Chart,
-    Curve,
+    Choice,
     Integer,
+    Knob,
     Lab,
     Mark,
     Moment,
     Number,
+    Panels,
+    Pick,
     Plot,
     Points,
     Predict,
     Preset,
     Questions,
     Result,
+    Rival,
     Rule,
     Setup,
     Tracked,
-    Versus,
     Working,
     count,
     num,
+    numbered,
 )
-from lessons.linear_regression.belief import hill, noise_level, seen_so_far, weight_axes
-from lessons.linear_regression.design import TRUE_LINE, arrivals, line_table, require_few_columns
-from lessons.views.fit import FitView, own_table
+from lessons.linear_regression.belief import hill, noise_level, weight_axes
+from lessons.linear_regression.design import TRUE_LINE, line_table, require_few_columns
+from lessons.linear_regression.maximum_likelihood.picture import Bells, Climb
+from lessons.views.fit import own_table
 from lessons.views.linear import INTERCEPT, Linear
 
 SIGMA = Number("sigma", 0.3, "The standard deviation σ of the noise; estimated for your own data", 1e-9, 1e9)
-SAMPLES = Integer("samples", 30, "Samples of the line", 1, 1000)
-OUTLIERS = Integer("outliers", 0, "Samples on the right that are 12σ too high", 0, 10)
+DATASET = Choice(
+    "dataset", "three", "Three points, or samples of a noisy line", ("three", "line"), role="problem"
+)
+SAMPLES = Integer("samples", 30, "Samples of the line", 1, 1000, when={"dataset": "line"})
+OUTLIERS = Integer(
+    "outliers", 0, "Samples on the right that are 12σ too high", 0, 10, when={"dataset": "line"}
+)
+THREE = Table("3 points", np.arange(3.0)[:, None], np.array([1.0, 2, 6]), ("x",), "t")
+WAY = (0.45, 0.75, 1.5, 1)  # the lines tried: 0 is the flat line, and 1 the least-squares line
 RULE = r"\ell = -\tfrac{N}{2} \ln(2\pi\sigma^2) - \text{RSS}/(2\sigma^2)"
 PRESETS = [
     Preset(
         "Four samples",
         "The line bends towards its own noise, so RSS/N is only half of the unbiased estimate of σ².",
-        {"samples": 4},
+        {"dataset": "line", "samples": 4},
         lambda run: np.isclose(2 * run.result["sigma2_ml"], run.result["sigma2_unbiased"]),
     ),
     Preset(
         "Less noise",
-        "With a third of the noise the hill is a third as wide, and its peak three times as near the truth.",
-        {"sigma": 0.1},
-        lambda run: np.allclose(3 * (run.result["w"] - TRUE_LINE), run.other.result["w"] - TRUE_LINE),
-        Versus({"sigma": 0.3}),
+        "With σ = 0.5 the bells are narrow, and so is the peak of the likelihood. The likeliest line is the same.",
+        {"sigma": 0.5},
+        lambda run: np.allclose(run.result["w"], [0.5, 2.5]),
     ),
     Preset(
         "Outliers",
-        "Gaussian noise all but rules out huge errors, so three of them drag the peak far from the truth.",
-        {"outliers": 3},
+        "Gaussian noise all but rules out huge errors, so three of them drag the line far from the truth.",
+        {"dataset": "line", "outliers": 3},
         lambda run: run.result["w"][1] - TRUE_LINE[1] > 0.6,
     ),
 ]
@@ -74,109 +90,146 @@ def made_up(setup: Setup) -> Table:
     return replace(line, t=t)
 
 
-def variances(step: Estimate | None) -> dict[str, float]:
-    biased, unbiased = noise_variances(step.rss, step.N, step.dfe) if step else (0.0, np.nan)
-    return {"sigma2_ml": biased, "sigma2_unbiased": unbiased}
-
-
-class Likelihood(Lab[Estimate]):
+class Likelihood(Lab[Trial]):
     title = "Maximum likelihood"
-    params = [SIGMA, SAMPLES, OUTLIERS, INTERCEPT, POINTS]
-    rules, loops = [log_likelihood, noise_variances], [maximum_likelihood]
+    params = [SIGMA, DATASET, SAMPLES, OUTLIERS, INTERCEPT, POINTS]
+    rules, loops = [log_likelihood], [try_weights, maximum_likelihood, noise_variances]
+    knob = Knob(SIGMA, "σ", (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3))
     formulas = [RULE]
+    colours = {"bells": 5, "bell": 5, "heights": "now", "height": "now"}
     file = "table"
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
         own = own_table(setup)
-        data = own or made_up(setup)
+        asks_for_samples = bool(setup.given & {"samples", "outliers"}) and "dataset" not in setup.given
+        dataset = "line" if asks_for_samples else setup[DATASET]
+        data = own or (made_up(setup) if dataset == "line" else THREE)
         require_few_columns(data)
-        self.model, self.view, self.truth_is_known = Linear(setup, data.X), FitView(data), own is None
-        self.Phi, self.t, self.counts = self.model.design(data.X), data.t, arrivals(len(data.t))
-        self.M, self.sigma = self.Phi.shape[1], setup[SIGMA]
-        self.limit, self.subject, self.notes = len(self.counts), data.name, data.notes
+        self.model, self.subject, self.notes = Linear(setup, data.X), data.name, data.notes
+        self.Phi, self.t, self.sigma = self.model.design(data.X), data.t, setup[SIGMA]
+        if data is THREE and "sigma" not in setup.given:
+            self.sigma = 1
         if own and "sigma" not in setup.given:
             self.sigma = noise_level(self.Phi, self.t)
             self.notes = (*data.notes, f"σ = {num(self.sigma)} was estimated from the data.")
-        if own:
-            U, B = factorise(self.Phi)
-            errors = self.sigma * np.linalg.norm(B[:2], axis=1)
-            self.axes = weight_axes(B @ (U.T @ self.t), 10 * np.where(errors > 0, errors, 1), self.model)
-        else:
-            reach = (6 if setup[OUTLIERS] else 3) * max(self.sigma, 0.3)
-            self.axes = weight_axes(TRUE_LINE[-self.M :], reach, self.model)
-        self.roots: dict[int, Matrix] = {0: np.zeros((1, self.M))}  # of ΦᵀΦ on the first N rows, once drawn
-        self.adjusted, self.editable = {"sigma": self.sigma}, self.view.editable
-
-    def steps(self, rng: Generator) -> Iterator[Estimate]:
-        return maximum_likelihood(self.Phi, self.t, self.sigma, self.counts)
-
-    def picture(self, moment: Moment[Estimate]) -> list[Chart]:
-        now = moment.now
-        N, w = (now.N, now.w) if now else (0, np.zeros(self.M))
-        spots: list[Mark] = []
-        if self.truth_is_known:
-            spots.append(Points(TRUE_LINE[0], TRUE_LINE[1], "truth", "text", "✚"))
-        if now and now.N - now.dfe == self.M:
-            spots.append(Points(w[:1], w[1:2], "peak", "warning", "●"))
-        if N not in self.roots:
-            self.roots[N] = np.asarray(np.linalg.qr(self.Phi[:N], mode="r"))
-        likelihood = hill("Likelihood of the weights", self.axes, w, self.roots[N] / self.sigma, spots)
-        return [likelihood, self._samples(N, w), self._estimates(moment)]
-
-    def _samples(self, N: int, w: Vector) -> Plot:
-        across = self.view.x.across(2)
-        lines: list[Mark] = []
-        if N and self.view.simple:
-            y = self.model.design(across[:, None]) @ w
-            lines.append(Curve(across, y, "fit ± σ", 1, low=y - self.sigma, high=y + self.sigma))
-        if self.truth_is_known:
-            lines.append(Curve(across, TRUE_LINE[0] + TRUE_LINE[1] * across, "truth", 2, dotted=True))
-        return seen_so_far(self.view, "The samples", N, lambda X: self.model.design(X) @ w, lines)
-
-    def _estimates(self, moment: Moment[Estimate]) -> Plot:
-        return Plot(
-            "Estimates of σ²",
-            Axis("samples", 0, len(self.t), whole=True),
-            Axis("σ²", 0, max(2.5 * self.sigma**2, 1.2 * moment.values("sigma2_ml").max())),
-            [
-                Rule(y=self.sigma**2, label="σ²"),
-                moment.curve("sigma2_ml", "ML", 1, against="N"),
-                moment.curve("sigma2_unbiased", "unbiased", 0, against="N"),
-            ],
+        self.best = maximum_likelihood(self.Phi, self.t, self.sigma)
+        self.flat = np.zeros_like(self.best.w)
+        self.flat[0] = self.t.mean() if self.model.intercept else 0
+        [self.start] = self._tried([0])
+        self.way = WAY if self.start.rss > 1.000001 * self.best.rss + 1e-24 * (self.t @ self.t) else WAY[-1:]
+        self.limit, self.truth = len(self.way), None if own or data is THREE else TRUE_LINE
+        self.bells = Bells(data, self.model, self.sigma, self.truth)
+        self.climb = Climb(self.start, self.best, self.bells.few, self.bells.view.simple)
+        self.weights = self._weights()
+        self.adjusted, self.editable = (
+            {"sigma": self.sigma} | ({} if own else {"dataset": dataset}),
+            self.bells.view.editable,
         )
+
+    def _tried(self, way: Sequence[float]) -> Iterator[Trial]:
+        candidates = [(1 - share) * self.flat + share * self.best.w for share in way]
+        return try_weights(self.Phi, self.t, self.sigma, candidates)
+
+    def steps(self, rng: Generator) -> Iterator[Trial]:
+        return self._tried(self.way)
+
+    def _weights(self) -> Plot:
+        w, errors = self.best.w, self.sigma * np.linalg.norm(factorise(self.Phi)[1][:2], axis=1)
+        axes = weight_axes(w, 6 * np.where(errors > 0, errors, 1), self.model)
+        single_peak = self.best.N - self.best.dfe == len(w)
+        spots = [Points(w[:1], w[1:2], "peak", "now", "●")] if single_peak else []
+        root = np.asarray(np.linalg.qr(self.Phi, mode="r"))
+        return hill("Likelihood of the weights", axes, w, root / self.sigma, spots)
+
+    def picture(self, moment: Moment[Trial]) -> list[Chart]:
+        return [self._line_and_climb(moment), moment.gauge("rss", "RSS", optional=True), self.weights]
+
+    def _line_and_climb(self, moment: Moment[Trial], *extra: Mark) -> Panels:
+        now, old = moment.now or self.start, moment.before or self.start
+        shares, heights = [0, *self.way[: moment.n]], moment.values("log_likelihood")
+        if moment.n == self.limit:
+            line = self.bells.plot(f"Likeliest = least squares: RSS {num(self.best.rss)}", now.w)
+        elif moment.n:
+            line = self.bells.plot(f"The {self.bells.noun} moves: RSS {num(old.rss)} → {num(now.rss)}", now.w)
+        else:
+            line = self.bells.plot(f"A flat {self.bells.noun}: RSS {num(now.rss)}", now.w)
+        return Panels([line, self.climb.plot(shares, heights, moment.n == self.limit, *extra)], (3, 2))
+
+    def joint_picture(self, moment: Moment[Trial], rival: Rival) -> Chart | None:
+        if not isinstance(rival.lab, Likelihood):
+            return None
+        runs = zip((self, rival.lab), (moment.now, rival.moment.now), rival.names)
+        return Panels([lab.bells.plot(name, (step or lab.start).w) for lab, step, name in runs])
 
     def opening(self) -> str:
-        return "With no sample yet, all weights are equally likely."
-
-    def narration(self, moment: Moment[Estimate]) -> str:
-        now, M = moment.step, self.M
-        seen = count(now.N, "sample")
-        if now.N - now.dfe < M:
-            return f"{seen} cannot fix all {M} weights here: the likelihood is a ridge, with no single peak."
-        words = f"After {seen} the peak is at w = {num(now.w)}, the least-squares fit. "
-        if not now.dfe:
-            return words + "It meets every sample, so no residual is left to measure the noise."
-        biased, unbiased = noise_variances(now.rss, now.N, now.dfe)
         return (
-            words + f"For σ², RSS/N gives {num(biased)} and the unbiased RSS/(N − {M}) gives {num(unbiased)}."
+            "Noise puts a bell round each prediction. Its height at the target says how likely that target is, "
+            "and the likelihood is the product of these heights."
         )
 
-    def _peak(self, step: Estimate) -> Calc:
-        values = {"N": step.N, "s": self.sigma, "rss": step.rss}
-        return Calc(RULE, "-N/2*ln(2*pi*s^2) - rss/(2*s^2)", step.peak, values, "ℓ")
+    def narration(self, moment: Moment[Trial]) -> str:
+        if moment.n < self.limit:
+            if moment.step.rss < (moment.before or self.start).rss:
+                return "The squared errors shrink in total, so the product of the heights grows."
+            return f"The {self.bells.noun} has gone too far: RSS grows, so the product of the heights falls."
+        N, w, rss, _, dfe = self.best
+        if N - dfe < len(w):
+            return f"{count(N, 'sample')} cannot fix all {len(w)} weights here: many fits are equally likely."
+        words = f"The likelihood peaks at w = {num(w)}, the least-squares fit. "
+        if not dfe:
+            return words + "It meets every sample, so no residual is left to measure the noise."
+        biased, unbiased = noise_variances(rss, N, dfe)
+        return (
+            words
+            + f"For σ², RSS/N gives {num(biased)} and the unbiased RSS/(N − {len(w)}) gives {num(unbiased)}."
+        )
 
-    def working(self, moment: Moment[Estimate]) -> Working:
-        return [self._peak(moment.step)]
+    def _log_likelihood(self, rss: float, value: float) -> Calc:
+        values = {"N": len(self.t), "s": self.sigma, "rss": rss}
+        return Calc(RULE, "-N/2*ln(2*pi*s^2) - rss/(2*s^2)", value, values, "ℓ")
 
-    def question(self, moment: Moment[Estimate]) -> Questions:
-        ask = "With N = @N samples the best fit has RSS = @rss, and σ = @s. What is its log-likelihood?"
-        return [Predict(ask, self._peak(moment.step))]
+    def working(self, moment: Moment[Trial]) -> Working:
+        w, rss, value = moment.step
+        if moment.n == self.limit:
+            return [self._log_likelihood(self.best.rss, self.best.peak)]
+        if not self.bells.few:
+            return [self._log_likelihood(rss, value)]
+        heights = numbered("h", self.bells.heights(w))
+        product = Calc(
+            r"\prod_n p(t_n \mid x_n)",
+            "*".join(heights),
+            np.exp(value),
+            heights,
+            "likelihood",
+            dict.fromkeys(heights, "now"),
+        )
+        return [product]
 
-    def track(self, step: Estimate | None) -> Tracked:
-        return {"N": step.N if step else 0, **variances(step)}
+    def question(self, moment: Moment[Trial]) -> Questions:
+        new, old = moment.step, moment.before or self.start
 
-    def result(self, end: Moment[Estimate]) -> Result:
-        now = end.now
-        w, rss, peak = (now.w, now.rss, now.peak) if now else (np.zeros(self.M), 0, 0)
-        return {"w": w, "rss": rss, "log_likelihood": peak, **variances(now)}
+        def with_guess(guess: Vector) -> Chart:
+            height = float(self.climb.height(guess[0]))
+            return self._line_and_climb(moment, Rule(y=height, label="yours", colour="guess"))
+
+        ask = "The next fit has RSS = @rss, with N = @N and σ = @s. What is its log-likelihood?"
+        calc = self._log_likelihood(new.rss, new.log_likelihood)
+        number = Predict(ask, calc, old.log_likelihood, with_guess=with_guess)
+        if not self.bells.view.simple or max(new.rss, old.rss) <= 1.3 * min(new.rss, old.rss):
+            return [number]
+        picture, spots = self.bells.two_lines(old.w, new.w)
+        why = f"Line A has RSS {num(old.rss)}, and line B has {num(new.rss)}. The lower RSS is the likelier."
+        prompt = "Which line makes these targets more likely?"
+        return [Pick(prompt, ["line A", "line B"], [int(new.rss < old.rss)], spots, 0, why, picture), number]
+
+    def track(self, step: Trial | None) -> Tracked:
+        _, rss, value = step or self.start
+        return {"rss": rss, "log_likelihood": value}
+
+    def result(self, end: Moment[Trial]) -> Result:
+        N, w, rss, value, dfe = self.best
+        if end.n < self.limit:
+            w, rss, value = end.now or self.start
+        biased, unbiased = noise_variances(rss, N, dfe)
+        return {"w": w, "rss": rss, "log_likelihood": value, "sigma2_ml": biased, "sigma2_unbiased": unbiased}

@@ -1,7 +1,8 @@
 """The joint-model lab: regression the generative way."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from numpy.random import Generator
@@ -9,55 +10,64 @@ from numpy.random import Generator
 from algorithms.arrays import Vector
 from algorithms.regression.joint_gaussian import (
     Joint,
-    Model,
+    Stage,
     condition,
     conditional,
     fit_joint,
     generate,
     generative_regression,
+    marginal,
 )
-from algorithms.regression.likelihood import gaussian_density
 from lessons.data.table import Table
 from lessons.kit import (
     POINTS,
-    Axis,
     Calc,
     Chart,
     Choice,
-    Curve,
     InputError,
     Integer,
+    Knob,
     Lab,
-    Mark,
     Moment,
+    Number,
     Numbers,
-    Plot,
+    Panels,
+    Pick,
     Points,
     Predict,
     Preset,
     Questions,
     Result,
-    Rule,
+    Rival,
     Setup,
     Working,
     count,
     num,
 )
-from lessons.views.fit import MOST_DRAWN, FitView, auto_mpg, own_table
-from lessons.views.gaussian_outline import outline
+from lessons.linear_regression.three_approaches.picture import Slicing
+from lessons.views.fit import FitView, auto_mpg, own_table
 
 DATASET = Choice("dataset", "cars", "The pairs (x, t) to model", ("cars", "arch"), role="problem")
 QUERY = Numbers(
     "query", (), "The x at which to slice the joint density", "4", -1e12, 1e12, 1, role="particular"
 )
+OFFSET = Number(
+    "offset", 1, "Without a query: where to slice, in standard deviations from the mean of x", -3, 3
+)
 GENERATE = Integer("generate", 40, "How many new pairs to draw from the model", 1, 500)
-SLOPE = r"w_1 = \operatorname{cov}(x, t) / \operatorname{var}(x)"
-MEAN = r"E[t \mid x] = \mu_t + w_1 (x - \mu_x)"
+FIT, MARGINALISE, CONDITION, PREDICT, INVENT = range(1, 6)
+MEAN = r"E[t \mid x] = \mu_t + \operatorname{cov}(x, t) / \operatorname{var}(x) \cdot (x - \mu_x)"
+FORMULAS = {
+    FIT: r"p(x, t) = N(\mu, \Sigma)",
+    MARGINALISE: r"p(x) = \int p(x, t) \, dt",
+    CONDITION: r"p(t \mid x) = p(x, t) / p(x)",
+    INVENT: r"x \sim p(x), \quad t \sim p(t \mid x)",
+}
 PRESETS = [
     Preset(
         "A light car",
-        "Slice at 2,000 lb. Knowing the weight moves the mean of mpg, and removes over half of its variance.",
-        {"query": 2},
+        "Slice at a light car. Knowing the weight moves the mean of mpg, and removes over half of its variance.",
+        {"offset": -1},
         lambda run: run.result["variance"] < run.result["covariance"][1, 1] / 2,
     ),
     Preset(
@@ -83,109 +93,114 @@ def _pairs(setup: Setup) -> Table:
     return replace(cars, X=cars.X[rows], t=cars.t[rows])
 
 
-def _axis(name: str, values: Vector) -> Axis:
-    """With room for the ellipse."""
-    return Axis.around(name, values, values.mean() + 2.1 * values.std() * np.array([-1, 1]))
-
-
-class JointModel(Lab[Model]):
+class JointModel(Lab[Stage]):
     title = "A joint model"
-    params = [DATASET, QUERY, GENERATE, POINTS]
-    rules, loops = [conditional], [generative_regression, fit_joint, generate]
-    formulas = [SLOPE, MEAN]
+    params = [DATASET, QUERY, OFFSET, GENERATE, POINTS]
+    rules, loops = [fit_joint, marginal, conditional, generate], [generative_regression]
+    knob = Knob(OFFSET, "offset", (-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2))
+    formulas = [FORMULAS[FIT]]
+    colours = {"p(x, t)": 2, "ellipse": 2, "slice": "now", "p(x)": "now", "p(t | x)": 1, "E[t | x]": 1}
     file = "table"
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
         data = _pairs(setup)
-        self.setup, self.x, self.t, self.invented = setup, data.X[:, 0], data.t, setup[GENERATE]
-        self.query = setup[QUERY][0] if setup[QUERY] else float(f"{self.x.mean() + self.x.std():.3g}")
-        self.x_axis, self.t_axis = _axis(data.features[0], self.x), _axis(data.target, self.t)
-        self.limit, self.subject, self.notes = len(self.t), data.name, data.notes
+        self.setup, self.x, self.t = setup, data.X[:, 0], data.t
+        place = float(f"{self.x.mean() + setup[OFFSET] * self.x.std():.{self._digits()}g}")
+        self.query = setup[QUERY][0] if setup[QUERY] else place
+        self.joint = fit_joint(self.x, self.t)
+        self.view = Slicing(data, self.joint, self.query)
+        self.limit, self.subject, self.notes = INVENT if self.view.sliceable else FIT, data.name, data.notes
+        self.unused = {"offset": "the query says where to slice"} if setup[QUERY] else {}
         self.editable = FitView(data).editable
 
-    def steps(self, rng: Generator) -> Iterator[Model]:
-        return generative_regression(self.x, self.t)
+    def _digits(self) -> int:
+        """Enough significant digits to tell inputs such as years apart."""
+        spread = np.ptp(self.x)
+        return 3 + int(np.log10(max(np.abs(self.x).max() / spread, 1))) if spread else 12
 
-    def picture(self, moment: Moment[Model]) -> list[Chart]:
-        now, density = moment.now, Axis("density", 0, 1.1 / (self.t.std() or 1))
-        return [
-            Plot("The joint density", self.x_axis, self.t_axis, self._model(moment)),
-            Plot(
-                f"The slice at x = {num(self.query)}",
-                self.t_axis,
-                density,
-                self._slice(now) if now else [],
-            ),
-            Plot(
-                "New pairs from the model",
-                self.x_axis,
-                self.t_axis,
-                self._new_pairs(now.joint) if now else [],
-            ),
+    def steps(self, rng: Generator) -> Iterator[Stage]:
+        stages = generative_regression(self.x, self.t, self.query, self.setup[GENERATE], self.setup.rng(1))
+        return islice(stages, self.limit)
+
+    def picture(self, moment: Moment[Stage]) -> list[Chart]:
+        view = self.view
+        if isinstance(moment.now, np.ndarray):
+            return [view.invented(moment.now)]
+        stages: list[Callable[[], Chart]] = [
+            view.pairs,
+            view.fitted,
+            view.sliced,
+            view.rescaled,
+            view.predicted,
         ]
+        return [stages[moment.n]()]
 
-    def _model(self, moment: Moment[Model]) -> list[Mark]:
-        x, t, n, stride = self.x, self.t, moment.n, len(self.t) // MOST_DRAWN + 1
-        marks: list[Mark] = [
-            Rule(x=self.query),
-            Points(x[n::stride], t[n::stride], "", "muted", "·"),
-            Points(x[:n:stride], t[:n:stride], "data", 0, "•"),
-        ]
-        if moment.now:
-            w, ends = moment.now.given_x.w, self.x_axis.across(2)
-            marks += [
-                outline(*moment.now.joint, "p(x, t)", 2),
-                Curve(ends, w[0] + w[1] * ends, "E[t | x]", 1),
-            ]
-            if not moment.stopped:
-                marks.append(Points(x[n - 1], t[n - 1], "", "warning", "◆"))
-        return marks
-
-    def _slice(self, model: Model) -> list[Mark]:
-        joint, (w, variance) = model
-        t = self.t_axis.across(80)
-        marks: list[Mark] = []
-        if joint.Sigma[1, 1] > 0:
-            marks.append(Curve(t, gaussian_density(t, joint.mean[1], joint.Sigma[1, 1]), "p(t)", "muted"))
-        if variance > 0:
-            marks.append(Curve(t, gaussian_density(t, w[0] + w[1] * self.query, variance), "p(t | x)", 1))
-        return marks
-
-    def _new_pairs(self, joint: Joint) -> list[Mark]:
-        new = generate(joint, self.invented, self.setup.rng(1))
-        return [outline(*joint, "p(x, t)", 2), Points(new[:, 0], new[:, 1], "invented", 3, "•")]
+    def joint_picture(self, moment: Moment[Stage], rival: Rival) -> Chart | None:
+        if not isinstance(rival.lab, JointModel) or not moment.n == rival.moment.n in (
+            MARGINALISE,
+            CONDITION,
+            PREDICT,
+        ):
+            return None
+        return Panels(
+            [lab.view.plane(name, *lab.view.cut()) for lab, name in zip((self, rival.lab), rival.names)]
+        )
 
     def opening(self) -> str:
-        return "No samples yet. Each step adds a grey pair (x, t), and fits one Gaussian to all the pairs so far."
+        pairs = count(len(self.t), "pair")
+        return f"Here are {pairs} (x, t). We model both numbers together, and then predict t at x = {self.view.place}."
 
-    def narration(self, moment: Moment[Model]) -> str:
-        if moment.step.joint.Sigma[0, 0] == 0:
-            return "So far x has taken one value, so the model cannot tell how t changes with it."
-        w, variance = moment.step.given_x
-        text = (
-            f"The ellipse is p(x, t) after {count(moment.n, 'sample')}. Its slice at x = {num(self.query)} is "
-            f"p(t | x): mean {num(w[0] + w[1] * self.query)}, standard deviation {num(round(variance**0.5, 6))}."
+    def narration(self, moment: Moment[Stage]) -> str:
+        view = self.view
+        if not view.sliceable:
+            return "x takes only one value, so the model cannot tell how t changes with it."
+        return {
+            FIT: f"One Gaussian takes the means {num(self.joint.mean)} of the pairs, their variances and their "
+            "covariance. The ellipse is two standard deviations from its centre.",
+            MARGINALISE: f"Fix x = {view.place}, and look along t. The area of this slice is p(x): "
+            "how likely that input is, whatever its target.",
+            CONDITION: "Dividing the slice by its area keeps its shape and makes its area 1. It is now p(t | x), "
+            f"with standard deviation {num(round(view.variance**0.5, 6))}.",
+            PREDICT: "The prediction is the mean of p(t | x). The means of all the slices lie on one line, "
+            "which is the least-squares line.",
+            INVENT: "The model knows which inputs occur, so it can invent pairs: it draws x from p(x), and then "
+            "t from p(t | x). A line alone cannot do that.",
+        }[moment.n]
+
+    def _mean(self) -> Calc:
+        (mx, mt), ((v, c), _) = self.joint
+        values = {"mt": mt, "c": c, "v": v, "x": self.query, "mx": mx}
+        return Calc(MEAN, "mt + c/v*(x - mx)", self.view.mean, values, colours={"x": "now", "result": 1})
+
+    def working(self, moment: Moment[Stage]) -> Working:
+        return [self._mean() if moment.n == PREDICT else FORMULAS[moment.n]]
+
+    def question(self, moment: Moment[Stage]) -> Questions:
+        if moment.n != PREDICT:
+            return []
+        view, mt = self.view, self.joint.mean[1]
+
+        def with_guess(guess: Vector) -> Chart:
+            return view.predicted(Points(self.query, guess[0], "", "guess", "◆", names=["yours"]))
+
+        ask = "μₓ = @mx, μₜ = @mt, cov(x, t) = @c and var(x) = @v. What is E[t | x] at x = @x?"
+        number = Predict(ask, self._mean(), with_guess=with_guess)
+        shift, aside = view.mean - mt, (view.t_axis.high - view.t_axis.low) / 5
+        if abs(shift) < aside / 4:  # too small a shift to see
+            return [number]
+        spots = [(self.query, mt + way * aside) for way in (1, 0, -1)]
+        pick = Pick(
+            f"The mean of all the targets is μₜ. Where is the prediction at x = {view.place}?",
+            ["above μₜ", "at μₜ", "below μₜ"],
+            [0 if shift > 0 else 2],
+            spots,
+            why="The ellipse is tilted, so the middle of this slice is not at μₜ.",
+            picture=view.asked(spots),
         )
-        return f"{text} The line is that of least squares." if moment.stopped else text
+        return [pick, number]
 
-    def _mean(self, model: Model) -> Calc:
-        joint, (w, _) = model
-        values = {"mt": joint.mean[1], "w": w[1], "x": self.query, "mx": joint.mean[0]}
-        return Calc(MEAN, "mt + w*(x - mx)", w[0] + w[1] * self.query, values)
-
-    def working(self, moment: Moment[Model]) -> Working:
-        joint, (w, _) = moment.step
-        if joint.Sigma[0, 0] == 0:
-            return self.formulas
-        slope = Calc(SLOPE, "c/v", w[1], {"c": joint.Sigma[0, 1], "v": joint.Sigma[0, 0]})
-        return [slope, self._mean(moment.step)]
-
-    def question(self, moment: Moment[Model]) -> Questions:
-        ask = "Now x has mean @mx, t has mean @mt, and cov(x, t)/var(x) = @w. What is E[t | x] at x = @x?"
-        return [Predict(ask, self._mean(moment.step))] if moment.step.joint.Sigma[0, 0] > 0 else []
-
-    def result(self, end: Moment[Model]) -> Result:
-        joint = end.now.joint if end.now else Joint(np.zeros(2), np.zeros((2, 2)))
+    def result(self, end: Moment[Stage]) -> Result:
+        joint = self.joint if end.n else Joint(np.zeros(2), np.zeros((2, 2)))
         w, variance = condition(joint)
         return {"w": w, "variance": variance, "mean": joint.mean, "covariance": joint.Sigma}
