@@ -1,49 +1,34 @@
-"""The pictures of the labs on penalties, Bayesian regression and regression summaries."""
-
 import numpy as np
 import pytest
-from scipy.stats import linregress
-from scipy.stats import t as student
+from scipy import stats
 
-from lessons.kit import Curve, Shade, Span
-from tutor.course.modules import find_lab
-from tutor.playback.player import Player
-from tutor.playback.recipe import Recipe
+from lessons.kit import Setup
+from lessons.linear_regression.loss_functions.minkowski_loss_lab import MinkowskiLoss
+from tests.course import play
 
 
-def charts(lab, step, **settings):
-    return Player(Recipe(find_lab(lab)).set(settings)).view(step).charts
+def test_the_five_targets_go_from_mean_to_median_to_mode():
+    assert play("minkowski-loss").end.values("y")[[0, 2, -1]] == pytest.approx([4, 2, 1])
 
 
-def only(kind, marks):
-    (mark,) = (mark for mark in marks if isinstance(mark, kind))
-    return mark
+def test_every_way_along_a_flat_loss_is_right():
+    run = play("minkowski-loss", 3, targets="0,1,9,12")
+    assert run.end.step.q == 1
+    lab = MinkowskiLoss(Setup({"q": 2, "stride": 0.5, "targets": (0, 1, 9, 12)}))
+    assert set(lab.question(run.end)[0].right) == {0, 1, 2}
 
 
-@pytest.mark.parametrize(("lab", "norm"), [("lasso", 1), ("ridge", 2)])
-@pytest.mark.parametrize("step", [1, 3, 5])
-def test_the_ellipse_touches_the_budget_without_entering_it(lab, norm, step):
-    plane = charts(lab, step, problem="pair")[0].charts[0]
-    budget, ellipse = (
-        np.linalg.norm([mark.x, mark.y], norm, axis=0) for mark in plane.marks if isinstance(mark, Curve)
-    )
-    # The ellipse is drawn through 80 points, and the point of contact may fall between two of them.
-    assert ellipse.min() == pytest.approx(budget.max(), rel=0.08) and ellipse.min() > budget.max() - 1e-9
+def test_each_line_tried_has_the_likelihood_of_its_residuals():
+    x, t = np.arange(3), np.array([1, 2, 6])
+    for n in range(1, 5):
+        result = play("likelihood", n).result
+        w0, w1 = result["w"]
+        assert result["log_likelihood"] == pytest.approx(stats.norm(w0 + w1 * x).logpdf(t).sum())
 
 
-def test_the_posterior_is_drawn_as_the_product_of_the_two_panels_before_it():
-    w = np.random.default_rng(0).uniform(-1, 1, (20, 2))
-    panels = charts("bayesian-regression", 2)[0].charts[0].charts
-    prior, likelihood, posterior = (only(Shade, panel.marks).field(w) for panel in panels)
-    ratio = prior * likelihood / posterior
-    assert ratio == pytest.approx(np.full(20, ratio[0]))
+def test_the_joint_model_predicts_the_lesson_s_mean():
+    assert play("joint-model", 4, points="1,2;2,3;3,7", query=4).end.step == pytest.approx(9)
 
 
-def test_an_interval_is_that_of_the_slope_times_the_spread_of_its_feature():
-    x, t = np.arange(5), [1, 3, 2, 5, 4]
-    line = linregress(x, t)
-    (row,) = charts("regression-summary", 1, points="0,1;1,3;2,2;3,5;4,4")[0].charts[0].rows
-    span = only(Span, row.marks)
-    assert [span.low, span.high] == pytest.approx(
-        np.multiply(student.interval(0.95, 3, line.slope, line.stderr), x.std())
-    )
+def test_a_constant_input_gives_a_flat_line():
+    assert play("joint-model", points="0.1,2;0.1,3;0.1,7").result["w"] == pytest.approx([4, 0])

@@ -1,6 +1,7 @@
 """The basis-expansion lab."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -24,7 +25,6 @@ from lessons.kit import (
     Number,
     Panels,
     Pick,
-    Plot,
     Points,
     Predict,
     Questions,
@@ -36,7 +36,6 @@ from lessons.kit import (
     count,
     num,
     subscript,
-    tex,
 )
 from lessons.linear_regression.basis_functions.picture import Pieces, Predictor, sum_plot
 from lessons.linear_regression.basis_functions.presets import PRESETS
@@ -64,6 +63,13 @@ REACH = {
 }
 
 
+def built_in(setup: Setup) -> Table:
+    """Asking for a number of samples chooses the wave."""
+    if setup[DATASET] == "wave" or setup.given & {"dataset", "samples"} == {"samples"}:
+        return wave_table(setup[SAMPLES], 0.15, setup.rng(), even=True)
+    return HILLS
+
+
 class BasisExpansion(Lab[Fit]):
     title = "Basis functions"
     params = [BASIS, BUMPS, WIDTH, DEGREE, DATASET, SAMPLES, INTERCEPT, POINTS]
@@ -75,12 +81,11 @@ class BasisExpansion(Lab[Fit]):
     presets = PRESETS
 
     def __init__(self, setup: Setup) -> None:
-        dataset = "wave" if setup.given & {"dataset", "samples"} == {"samples"} else setup[DATASET]
-        wave = wave_table(setup[SAMPLES], 0.15, setup.rng(), even=True)
-        data = own_table(setup) or (wave if dataset == "wave" else HILLS)
+        own = own_table(setup)
+        data = own or built_in(setup)
         require_one_feature(data)
         defaults = {"intercept": "no"} if data is HILLS and not setup.given & {"basis", "degree"} else {}
-        if data is wave:
+        if not own and data is not HILLS:
             defaults["dataset"] = "wave"
         setup = setup.with_defaults(defaults)
         self.kind = "polynomial" if setup.given & {"basis", "degree"} == {"degree"} else setup[BASIS]
@@ -175,40 +180,44 @@ class BasisExpansion(Lab[Fit]):
 
     def working(self, moment: Moment[Fit]) -> Working:
         w = self._weights(moment.step)
-        terms = [tex(weight, 3) + (rf"\phi_{{{j}}}" if j else "") for j, weight in enumerate(w, self.skipped)]
-        shown = terms if len(terms) <= 5 else [*terms[:2], r"\dots", *terms[-2:]]
-        return [r"y = w^\top \phi = " + " + ".join(shown).replace("+ -", "- "), self._value(moment.n)]
+        terms = [
+            rf"{'-' if weight < 0 else '+'} \text{{{num(abs(weight))}}}" + (rf"\phi_{{{j}}}" if j else "")
+            for j, weight in enumerate(w, self.skipped)
+        ]
+        shown = terms if len(terms) <= 5 else [*terms[:2], r"+ \dots", *terms[-2:]]
+        total = r"y = w^\top \phi = " + " ".join(shown).removeprefix("+")
+        return [total, replace(self._value(moment.n), symbols="")]
 
     def question(self, moment: Moment[Fit]) -> Questions:
         j, name, value = moment.n, f"φ{subscript(moment.n)}", self._value(moment.n)
         errors = sum_plot(self.view, "The sum so far", self._predictor(moment.before), errors=True)
-        asked = Panels([self.pieces.unweighted(j), errors])
+        # The new weight has the sign of the errors under its function, which shows only if they are large.
+        clear = not self.curved and moment.step.rss < 0.9 * (moment.before or self.baseline).rss
+        signs = [Label(self.mu[j - 1], y, sign) for y, sign in ((0.4, "+"), (-0.4, "−"))] if clear else []
+        asked = Panels([self.pieces.unweighted(j, *signs), errors])
 
         def with_guess(guess: Vector) -> Chart:
             x = value.values["x"]
             truth = Points(x, value.result, "", "target", "✚")
             yours = Points(x, guess[0], "", "guess", "◆", names=["yours"])
-            return Panels([self.pieces.unweighted(j, truth, yours), errors])
+            return Panels([self.pieces.unweighted(j, *signs, truth, yours), errors])
 
-        function = "the power j = @j" if self.curved else f"a {self.kind} function with μ = @mu and s = @s"
-        prompt = f"Next comes {function}. What is {name}(x) at x = @x?"
-        number = Predict(prompt, value, picture=asked, with_guess=with_guess)
-        # The new weight has the sign of the errors under its function, which shows only if they are large.
-        if self.curved or moment.step.rss >= 0.95 * (moment.before or self.baseline).rss:
+        given = "is the power j = @j" if self.curved else "has μ = @mu and s = @s"
+        number = Predict(
+            f"{name} {given}. What is its value at x = @x?", value, picture=asked, with_guess=with_guess
+        )
+        if not clear:
             return [number]
-        return [self._which_sign(j, moment.step.w[-1], errors), number]
-
-    def _which_sign(self, j: int, weight: float, errors: Plot) -> Pick:
-        name, spots = f"φ{subscript(j)}", [(self.mu[j - 1], 0.4), (self.mu[j - 1], -0.4)]
-        signs = [Label(x, y, sign) for (x, y), sign in zip(spots, "+−")]
-        return Pick(
+        positive = moment.step.w[-1] > 0
+        pick = Pick(
             f"Look at the errors where {name} is high. Which sign will its weight have?",
             ["positive", "negative"],
-            [0 if weight > 0 else 1],
-            spots,
-            picture=Panels([self.pieces.unweighted(j, *signs), errors]),
-            why=f"Where {name} is high, the data lie {'above' if weight > 0 else 'below'} the sum on balance.",
+            [0 if positive else 1],
+            [(sign.x, sign.y) for sign in signs],
+            why=f"Where {name} is high, the data lie {'above' if positive else 'below'} the sum on balance.",
+            picture=asked,
         )
+        return [pick, number]
 
     def track(self, step: Fit | None) -> Tracked:
         return {"rss": (step or self.baseline).rss}

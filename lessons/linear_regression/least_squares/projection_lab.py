@@ -140,7 +140,10 @@ class ProjectionLab(Lab[Projection]):
 
     def picture(self, moment: Moment[Projection]) -> list[Chart]:
         now, m = self._tidy(moment.now), moment.n
-        charts: list[Chart] = [shadow(self._tidy(moment.before).rss, now, self.names[:m]), self._fit(m)]
+        charts: list[Chart] = [
+            shadow(self._tidy(moment.before).rss, now, self.names[:m], self.names[m:]),
+            self._fit(m),
+        ]
         if m and self.N <= MOST_IN_HAT:
             U = factorise(self.Phi[:, self._kept(m)])[0]
             charts.append(Grid(f"Hat matrix, trace {now.rank}", np.round(U @ U.T, 12) + 0.0, -1, 1, 2))
@@ -151,12 +154,7 @@ class ProjectionLab(Lab[Projection]):
         if self.N > MOST_RESIDUALS:
             return view.plot(predict)
         x = view.X[:, 0]
-        marks = [Curve(*segments(x, view.t, x, predict(view.X)), colour=3)]
-        if view.simple and m < self.limit:
-            across = view.x.across()
-            final = self._predict(self._solve(self.limit), across[:, None])
-            marks.insert(0, Curve(across, final, f"all {self.limit} columns", "target", dotted=True))
-        return view.plot(predict, *marks)
+        return view.plot(predict, Curve(*segments(x, view.t, x, predict(view.X)), colour=3))
 
     def _predict(self, v: Vector, X: Matrix) -> Vector:
         return self.powers(with_twin(X) if self.twinned else X)[:, : len(v)] @ v

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Matrix, Vector
 from algorithms.regression.projection import Projection
-from lessons.kit import Axis, Colour, Curve, Label, Mark, Plot, Points, Shade, num
+from lessons.kit import Axis, Colour, Curve, Label, Mark, Plot, Points, Shade, count, num
 
 SLANT = np.array([0.9, 0.55])  # how the direction into the page is drawn
 
@@ -24,9 +24,9 @@ def line(a: Vector, b: Vector, label: str, colour: Colour) -> Curve:
     return Curve([a[0], b[0]], [a[1], b[1]], label, colour)
 
 
-def span_of(columns: Sequence[str]) -> str:
+def listed(columns: Sequence[str]) -> str:
     names = ", ".join("1" if name == "intercept" else name for name in columns)
-    return f"span of {names}" if len(names) <= 14 else f"span of {len(columns)} columns"
+    return names if len(names) <= 14 else count(len(columns), "column")
 
 
 def right_angle(corner: Vector) -> Curve:
@@ -36,7 +36,7 @@ def right_angle(corner: Vector) -> Curve:
     return Curve(x, y, "", "text")
 
 
-def shadow(old_rss: float, now: Projection, columns: Sequence[str]) -> Plot:
+def shadow(old_rss: float, now: Projection, columns: Sequence[str], to_come: Sequence[str]) -> Plot:
     """Three directions at right angles: the old span, what the new column adds, and all the rest."""
     old = np.array([1.9, 0.0])
     hypotenuse = np.sqrt(old_rss) or 1
@@ -47,7 +47,7 @@ def shadow(old_rss: float, now: Projection, columns: Sequence[str]) -> Plot:
     marks: list[Mark] = [
         line(origin, t, "", 0),
         Points(t[0], t[1], "", 0, "●"),
-        Label(t[0] + 0.2, t[1], "t", 0),
+        Label(t[0] + 0.2 if now.rss else t[0] - 0.25, t[1], "t", 0),
     ]
     if now.rank:
         marks = [
@@ -59,11 +59,13 @@ def shadow(old_rss: float, now: Projection, columns: Sequence[str]) -> Plot:
             *marks,
             Points(hat[0], hat[1], "", 1, "●"),
             Label(hat[0] + 0.35, hat[1] + 0.12 * flat, "Φw", 1),
-            Label(0.9, -0.2, span_of(columns), "text"),
+            Label(0.9, -0.2, f"span of {listed(columns)}", "text"),
         ]
     if now.rank and t[1] - hat[1] > 0.3:
         marks.append(right_angle(hat))
     if not flat and now.gain:
         marks.append(Points(old[0], old[1], "", "ghost", "○", names=["before"]))
+    if to_come:
+        marks.append(Label(0.35, 1.85, f"to come: {listed(to_come)}", "muted"))
     title = f"t over a span of dimension {now.rank}"
-    return Plot(title, Axis("", -0.6, 3.7), Axis("", -0.35, 1.95), [*marks, Label(0, 0, "0")], bare=True)
+    return Plot(title, Axis("", -0.6, 4.3), Axis("", -0.35, 1.95), [*marks, Label(0, 0, "0")], bare=True)

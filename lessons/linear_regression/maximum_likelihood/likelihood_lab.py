@@ -32,7 +32,6 @@ from lessons.kit import (
     Plot,
     Points,
     Predict,
-    Preset,
     Questions,
     Result,
     Rival,
@@ -47,6 +46,7 @@ from lessons.kit import (
 from lessons.linear_regression.belief import hill, noise_level, weight_axes
 from lessons.linear_regression.design import TRUE_LINE, line_table, require_few_columns
 from lessons.linear_regression.maximum_likelihood.picture import Bells, Climb
+from lessons.linear_regression.maximum_likelihood.presets import PRESETS
 from lessons.views.fit import own_table
 from lessons.views.linear import INTERCEPT, Linear
 
@@ -60,27 +60,8 @@ OUTLIERS = Integer(
 )
 THREE = Table("3 points", np.arange(3.0)[:, None], np.array([1.0, 2, 6]), ("x",), "t")
 WAY = (0.45, 0.75, 1.5, 1)  # the lines tried: 0 is the flat line, and 1 the least-squares line
-RULE = r"\ell = -\tfrac{N}{2} \ln(2\pi\sigma^2) - \text{RSS}/(2\sigma^2)"
-PRESETS = [
-    Preset(
-        "Four samples",
-        "The line bends towards its own noise, so RSS/N is only half of the unbiased estimate of σ².",
-        {"dataset": "line", "samples": 4},
-        lambda run: np.isclose(2 * run.result["sigma2_ml"], run.result["sigma2_unbiased"]),
-    ),
-    Preset(
-        "Less noise",
-        "With σ = 0.5 the bells are narrow, and so is the peak of the likelihood. The likeliest line is the same.",
-        {"sigma": 0.5},
-        lambda run: np.allclose(run.result["w"], [0.5, 2.5]),
-    ),
-    Preset(
-        "Outliers",
-        "Gaussian noise all but rules out huge errors, so three of them drag the line far from the truth.",
-        {"dataset": "line", "outliers": 3},
-        lambda run: run.result["w"][1] - TRUE_LINE[1] > 0.6,
-    ),
-]
+PRODUCT = r"\prod_n p(t_n \mid x_n)"
+RULE = r"\ell = \ln(\text{likelihood}) = -\tfrac{N}{2} \ln(2\pi\sigma^2) - \text{RSS}/(2\sigma^2)"
 
 
 def made_up(setup: Setup) -> Table:
@@ -95,7 +76,7 @@ class Likelihood(Lab[Trial]):
     params = [SIGMA, DATASET, SAMPLES, OUTLIERS, INTERCEPT, POINTS]
     rules, loops = [log_likelihood], [try_weights, maximum_likelihood, noise_variances]
     knob = Knob(SIGMA, "σ", (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3))
-    formulas = [RULE]
+    formulas = [rf"\text{{likelihood}} = {PRODUCT}, \quad \ell = \ln(\text{{likelihood}})"]
     colours = {"bells": 5, "bell": 5, "heights": "now", "height": "now"}
     file = "table"
     presets = PRESETS
@@ -103,8 +84,7 @@ class Likelihood(Lab[Trial]):
     def __init__(self, setup: Setup) -> None:
         own = own_table(setup)
         asks_for_samples = bool(setup.given & {"samples", "outliers"}) and "dataset" not in setup.given
-        dataset = "line" if asks_for_samples else setup[DATASET]
-        data = own or (made_up(setup) if dataset == "line" else THREE)
+        data = own or (made_up(setup) if setup[DATASET] == "line" or asks_for_samples else THREE)
         require_few_columns(data)
         self.model, self.subject, self.notes = Linear(setup, data.X), data.name, data.notes
         self.Phi, self.t, self.sigma = self.model.design(data.X), data.t, setup[SIGMA]
@@ -123,7 +103,7 @@ class Likelihood(Lab[Trial]):
         self.climb = Climb(self.start, self.best, self.bells.few, self.bells.view.simple)
         self.weights = self._weights()
         self.adjusted, self.editable = (
-            {"sigma": self.sigma} | ({} if own else {"dataset": dataset}),
+            {"sigma": self.sigma} | ({} if own else {"dataset": "three" if data is THREE else "line"}),
             self.bells.view.editable,
         )
 
@@ -197,21 +177,23 @@ class Likelihood(Lab[Trial]):
             return [self._log_likelihood(rss, value)]
         heights = numbered("h", self.bells.heights(w))
         product = Calc(
-            r"\prod_n p(t_n \mid x_n)",
+            PRODUCT,
             "*".join(heights),
             np.exp(value),
             heights,
             "likelihood",
             dict.fromkeys(heights, "now"),
         )
-        return [product]
+        return [product, self._log_likelihood(rss, value)]
 
     def question(self, moment: Moment[Trial]) -> Questions:
         new, old = moment.step, moment.before or self.start
 
         def with_guess(guess: Vector) -> Chart:
             height = float(self.climb.height(guess[0]))
-            return self._line_and_climb(moment, Rule(y=height, label="yours", colour="guess"))
+            panels = self._line_and_climb(moment, Rule(y=height, label="yours", colour="guess"))
+            line = self.bells.plot(f"The new {self.bells.noun}: RSS {num(new.rss)}", new.w, old.w)
+            return replace(panels, charts=[line, panels.charts[1]])
 
         ask = "The next fit has RSS = @rss, with N = @N and σ = @s. What is its log-likelihood?"
         calc = self._log_likelihood(new.rss, new.log_likelihood)
@@ -219,7 +201,7 @@ class Likelihood(Lab[Trial]):
         if not self.bells.view.simple or max(new.rss, old.rss) <= 1.3 * min(new.rss, old.rss):
             return [number]
         picture, spots = self.bells.two_lines(old.w, new.w)
-        why = f"Line A has RSS {num(old.rss)}, and line B has {num(new.rss)}. The lower RSS is the likelier."
+        why = f"It has the lower RSS: A has {num(old.rss)}, and B has {num(new.rss)}."
         prompt = "Which line makes these targets more likely?"
         return [Pick(prompt, ["line A", "line B"], [int(new.rss < old.rss)], spots, 0, why, picture), number]
 

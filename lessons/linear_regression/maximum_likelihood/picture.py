@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Array, Matrix, Vector
 from algorithms.regression.likelihood import Estimate, Trial, gaussian_density
 from lessons.data.table import Table
-from lessons.kit import Axis, Curve, Label, Mark, Plot, Points, Rule, Shade, Spot, Stems, num
+from lessons.kit import Axis, Curve, Label, Mark, Plot, Points, Rule, Shade, Spot, Stems, ghost, num
 from lessons.views.fit import FitView
 from lessons.views.linear import Linear
 
@@ -44,7 +44,7 @@ class Bells:
         ends = self.x.across(2)
         return Curve(ends, self._predict(ends, w), label, 1)
 
-    def plot(self, title: str, w: Vector) -> Plot:
+    def plot(self, title: str, w: Vector, old: Vector | None = None) -> Plot:
         view = self.view
         if not view.simple:
             return replace(view.plot(lambda X: self.model.design(X) @ w), title=title)
@@ -57,25 +57,31 @@ class Bells:
         marks: list[Mark] = [Shade(inside, 5, label="the noise round each prediction"), self._line(w)]
         marks += [Curve(x + self._bulge(errors), y + errors, "", 5) for x, y in zip(self.stands, centres)]
         marks.append(Label(self.stands[0], centres[0] + 2.8 * self.sigma, "noise bell", 5, beside=True))
+        if old is not None:
+            marks.append(ghost(self._line(old)))
         if self.truth is not None:
             ends = self.x.across(2)
             marks.append(Curve(ends, self.truth[0] + self.truth[1] * ends, "truth", "target", dotted=True))
         if self.few:
             tips = self.stands + self._bulge(view.t - centres)
             marks.append(Stems(self.stands, view.t, tips, view.t, colour="now"))
-            word = "height " if len(tips) <= 3 else ""
             for tip, t, height in zip(tips, view.t, self.heights(w)):
-                marks.append(Label(tip, t, f"{word}{num(height, 2)}", "now", beside=True))
+                marks.append(Label(tip, t, num(height, 2), "now", beside=True))
         return Plot(title, self.x, self.y, [*marks, Points(view.X[:, 0], view.t, "", 0, view.glyph)])
 
     def two_lines(self, first: Vector, second: Vector) -> tuple[Plot, list[Spot]]:
         """Lines A and B over the samples, and a spot on each."""
-        lines = [self._line(first), replace(self._line(second), colour=3)]
-        x = self.view.X[:, 0].min() + np.ptp(self.view.X) * np.array([1.05])
+        lines = [self._line(first), replace(self._line(second), colour=5)]
+        x = self.view.X[:, 0].min() + np.ptp(self.view.X) * np.array([1.1])
         spots: list[Spot] = [(x[0], self._predict(x, w)[0]) for w in (first, second)]
         names = [Label(at, y, name, line.colour) for (at, y), name, line in zip(spots, "AB", lines)]
         samples = Points(self.view.X[:, 0], self.view.t, "", 0, self.view.glyph)
-        return Plot("Two lines for the same samples", self.x, self.y, [*lines, *names, samples]), spots
+        marks: list[Mark] = [*lines, *names, samples]
+        if self.few:  # the two sets of errors stand on either side of each sample
+            for w, line, side in zip((first, second), lines, (-1, 1)):
+                at = self.stands + side * self.reach / 15
+                marks.append(Stems(at, self.view.t, at, self._predict(self.stands, w), colour=line.colour))
+        return Plot("Two lines, and their errors" if self.few else "Two lines", self.x, self.y, marks), spots
 
 
 class Climb:
@@ -109,5 +115,5 @@ class Climb:
             marks += [self.hill, Rule(x=x[-1], colour="now")]
         else:
             marks.append(Stems(x[-1], self.y.low, x[-1], y[-1], colour="now"))
-        title = "Product" if self.few else "Log-likelihood"
-        return Plot(f"{title} {num(y[-1], 2 if self.few else 3)}", self.x, self.y, [*marks, *extra])
+        title = f"Heights multiplied: {num(y[-1], 2)}" if self.few else f"Log-likelihood {num(y[-1])}"
+        return Plot(title, self.x, self.y, [*marks, *extra])
