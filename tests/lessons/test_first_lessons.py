@@ -12,6 +12,9 @@ from algorithms.classification.decision_tree import information_gain, predict
 from algorithms.regression.growing_hypotheses import features, growing_hypotheses
 from algorithms.unsupervised.k_means import k_means
 from algorithms.unsupervised.self_organising_map import lattice, self_organise
+from lessons.kit import Setup
+from lessons.paradigms.supervised_learning.tree_plane import choices
+from lessons.views.boundary import labelled_table
 from tests.course import drill, play, write
 
 
@@ -19,6 +22,25 @@ def test_two_questions_name_95_per_cent_of_the_penguins():
     run = play("decision-tree", 2, dataset="penguins")
     assert round(1 - run.result["training_error"], 2) == 0.95
     assert predict(run.end.now.tree, np.array([[50.0, 195]])).tolist() == [1]
+
+
+def test_the_gains_listed_for_a_leaf_are_mutual_informations():
+    run = play("decision-tree", 2)
+    data = labelled_table(Setup({"dataset": "staircase"}))
+    X, t = data.X[data.X[:, 1] < 2.5], data.t[data.X[:, 1] < 2.5]
+    tests = choices(run.end.now.tree, data, run.end.now.node)
+    assert [test[1:] for test in tests] == [(0, 1.5), (0, 2.5), (0, 3.5), (0, 4.5), (1, 1.5)]
+    for gain, j, threshold in tests:
+        assert gain == pytest.approx(mutual_info_score(X[:, j] <= threshold, t) / np.log(2))
+
+
+@pytest.mark.parametrize("hidden", [2, 3, 4, 6])
+def test_two_or_more_hidden_units_learn_the_band(hidden):
+    assert play("neural-network", hidden=hidden).result["training_error"] == 0
+
+
+def test_k_means_finds_the_three_groups_of_four():
+    assert play("k-means").result["centres"].tolist() == [[9, 7.5], [2.5, 3], [14, 2.5]]
 
 
 def test_a_tree_states_its_threshold_in_full_far_from_zero(tmp_path):

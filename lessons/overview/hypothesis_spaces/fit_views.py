@@ -34,12 +34,15 @@ def loss_plot(sample: Vector, true: Vector, noise: float, most: int) -> Plot:
     x, y = Axis("degree", -0.5, most + 0.5, whole=True), Axis("loss", 0, 1.35 * max(sample[0], true[0]))
     degrees, best, last = np.arange(len(true)), int(true.argmin()), len(true) - 1
     marks: list[Mark] = [
-        Rule(y=noise**2, label="noise σ²"),
+        Rule(y=noise**2, label="noise σ²" if last < most - 4 else ""),
         Bars(degrees - 1 / 3, sample, "sample loss", SAMPLE, 0.3),
         Bars(degrees, np.minimum(true, y.high), "true loss", TRUE, 0.3),
     ]
+    if last >= most - 4:
+        marks.append(Label(0.45 * most, 0.88 * y.high, "level line: noise σ²", "muted"))
     if best < last - 1:
-        marks.append(Label(best + 1 / 3, max(true[best], sample[best]) + y.high / 10, "best", TRUE))
+        marks.append(Label(best, max(true[best], sample[best]) + y.high / 12, "▼", TRUE))
+        marks.append(Label(best + 1 / 3, max(true[best], sample[best]) + y.high / 6, "best", TRUE))
     if true[last] > y.high:
-        marks.append(Label(last - 2.5, 0.97 * y.high, f"up to {num(true[last])}", TRUE))
+        marks.append(Label(last - 0.8, y.high, f"{num(true[last])} ↑", "text"))
     return Plot("", x, y, marks)

@@ -33,7 +33,6 @@ from lessons.kit import (
     Setup,
     Tracked,
     Working,
-    num,
 )
 from lessons.overview.hypothesis_spaces.fit_views import SAMPLE, TRUE, fit_plot, ideal_plot, loss_plot
 
@@ -113,7 +112,7 @@ class GrowingHypotheses(Lab[Hypothesis]):
     def both(self, title: str, fit: Hypothesis, sample: Vector, true: Vector) -> Panels:
         return Panels(
             [fit_plot(self.x, self.t, fit), loss_plot(sample, true, self.noise, self.most)],
-            (37, 40),
+            (36, 41),
             title=title,
         )
 
@@ -138,7 +137,9 @@ class GrowingHypotheses(Lab[Hypothesis]):
         if now.true_loss > 1.01 * before.true_loss:
             return "The fit used the new power of x to follow the noise, so the true loss rose."
         if now.true_loss < 0.99 * before.true_loss:
-            return f"The larger space let the fit come nearer to f: the true loss fell from {num(before.true_loss)}."
+            return (
+                "H still holds the old fit, so the sample loss cannot rise. The new fit is also nearer to f."
+            )
         return "This power of x made little difference to the true loss. The sample loss can never rise."
 
     def losses(self, fit: Hypothesis) -> tuple[Calc, Calc]:

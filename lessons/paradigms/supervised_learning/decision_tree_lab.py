@@ -115,11 +115,13 @@ class DecisionTree(Lab[Split]):
         place, tree = moment.now
         test, end = tree[place].test, "Finished. " if moment.stopped == "finished" else ""
         assert test
-        return f"{end}{asked(test, self.data)} leaves the classes least mixed: {self.score(tree)}"
+        return f"{end}{asked(test, self.data)} separates the classes best: {self.score(tree)}"
 
     def layout(self, title: str, plane: Plot, listing: Listing, beside: Chart | None = None) -> Panels:
         rows = len(beside.names) + 2 if isinstance(beside, Tally) else 9
-        column = Panels([beside, listing], (rows, 17 - rows), down=True) if beside else listing
+        column: Chart = Panels([beside, listing], (rows, 17 - rows), down=True) if beside else listing
+        if isinstance(beside, Plot) and len(listing.rows) > 7:  # the error curves need the room
+            column = beside
         if self.data.indicators.keys() & {0, 1}:  # categories have no order, so their plane shows nothing
             return Panels([listing, beside] if beside else [listing], title=title)
         return Panels([plane, column], (4, 3), title=title)
@@ -161,7 +163,8 @@ class DecisionTree(Lab[Split]):
         can_split = entropy(counts) > 0 and np.ptp(self.data.X, axis=0).any()
         wrong = ", so each ✗ is wrong" if self.plane.few else ""
         hope = (
-            "Each question will cut one leaf in two, to leave the classes less mixed."
+            "Each question cuts a region, or leaf, in two. "
+            "A leaf's entropy H is 0 for one class, and 1 for an even mix of two."
             if can_split
             else "No question can part these rows."
         )
@@ -210,11 +213,11 @@ class DecisionTree(Lab[Split]):
         if len(best) == len(tests):
             return [gain]
         which = Pick(
-            "Which dotted cut of the coloured leaf has the largest gain?",
+            "Which yellow cut of the coloured leaf has the largest gain?",
             [asked(test, self.data) for test in tests],
             best,
             [np.average(np.reshape(across(box, test), (2, 2)), 0, (3, 1)).tolist() for test in tests],
-            why="It leaves the two sides least mixed.",
+            why="Its two sides are the least mixed.",
             picture=asking(
                 "The coloured leaf is split next", *(cut(box, test, "now", dotted=True) for test in tests)
             ),

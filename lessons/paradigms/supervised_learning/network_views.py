@@ -27,7 +27,7 @@ class NetworkView:
         unit = Network(net.W[:, [j - 1]], net.v[[0, j]])
         return self.view.field(lambda X: forward(unit, self.scaling.apply(X))[0][:, 0])
 
-    def answer(self, net: Network, old: Network | None, title: str = "Network") -> Plot:
+    def answer(self, net: Network, old: Network | None) -> Plot:
         view, a = self.view, self.log_odds(net)
         marks: list[Mark] = [Shade(lambda at: sigmoid(np.asarray(a(at))), 1, opposite=0, label="p(class 1)")]
         if old and self.few:
@@ -36,7 +36,7 @@ class NetworkView:
         if self.few:
             wrong = view.plane[np.greater(a(view.plane), 0) != view.table.t]
             marks += [Label(x, y, "✗", "bad", beside=True) for x, y in wrong]
-        return replace(view.frame(title, *marks), equal=False)
+        return replace(view.frame(f"Votes + v₀ ({num(net.v[0], 2)})", *marks), equal=False)
 
     def unit(self, net: Network, old: Network | None, j: int, roomy: bool) -> Plot:
         """The unit's cut, with each side in the colour of the class that it votes for."""
@@ -63,4 +63,4 @@ class NetworkView:
         else:
             heading = f"{len(shown)} of {hidden} units" if hidden > MOST_UNITS else ""
             column = Panels([Panels(units[0::2], down=True), Panels(units[1::2], down=True)], title=heading)
-        return Panels([self.answer(net, old, "Sum of the votes"), column], (5, 3), title=title)
+        return Panels([self.answer(net, old), column], (5, 3), title=title)

@@ -94,7 +94,7 @@ class NeuralNetwork(Lab[Epoch]):
         LABELLED_POINTS,
     ]
     rules, loops = [update, backpropagate, forward], [train]
-    formulas = [r"y = \sigma(v_0 + \sum_j v_j \tanh(w_j^\top x))"]
+    formulas = [r"y = \sigma(v_0 + \sum_j v_j \tanh(b_j + w_j^\top x))"]
     knob = Knob(HIDDEN, "hidden", (1, 2, 3, 4, 6))
     colours = {"✗": "bad"}
     file = "table"
@@ -109,7 +109,7 @@ class NeuralNetwork(Lab[Epoch]):
         self.X, self.t = self.scaling.apply(data.X), data.t
         self.alpha, self.hidden, self.from_zero = setup[ALPHA], setup[HIDDEN], setup[START] == "zero"
         self.plane = NetworkView(self.view, self.scaling)
-        rng = setup.rng(BAND_START if band else 1)
+        rng = setup.rng(BAND_START if band and self.hidden == 2 else 1)
         self.initial = random_network(self.X.shape[1], self.hidden, 0 if self.from_zero else 1, rng)
         self.limit, self.subject = setup[EPOCHS], data.name
         self.notes, self.editable = data.notes, self.view.editable
@@ -183,8 +183,8 @@ class NeuralNetwork(Lab[Epoch]):
         if self.hidden > 3 or abs(slope) < 1e-6:
             return [new_vote]
         which_way = Pick(
-            f"Backpropagation gives ∂L/∂{name} = {num(slope)}. Which way does unit {j}'s vote move?",
-            [f"{name} rises", f"{name} falls"],
+            f"Backpropagation gives ∂L/∂{name} = {num(slope)}. Which way does the weight {name} move?",
+            ["up", "down"],
             [int(slope > 0)],
             why="A weight moves against its slope.",
             picture=asking,

@@ -23,6 +23,7 @@ from lessons.kit import (
     Calc,
     Chart,
     Choice,
+    Gauge,
     InputError,
     Integer,
     Knob,
@@ -72,7 +73,7 @@ CENTRES = Numbers("centres", (), "Your own starting centres, one after another",
 COST = r"J = \sum_n \|x_n - \text{its centre}\|^2"
 MOST_STEPS = 1000
 ASSIGN = r"c(n) = \argmin_j \|x_n - \mu_j\|^2"
-MOVE = r"\mu_j = \text{sum of its points} / N_j"
+MOVE = r"\mu_j = (\text{sum of its points}) / N_j"
 HUDDLED = (5.0, 8.0, 5.0, 1.0, 9.0, 3.0)  # a start from which the twelve points need three rounds
 
 
@@ -131,7 +132,7 @@ class KMeans(Lab[Clustering]):
     def picture(self, moment: Moment[Clustering]) -> list[Chart]:
         charts: list[Chart] = [
             self.clusters(moment, self.headline(moment)),
-            moment.gauge("inertia", "cost J"),
+            moment.gauge("inertia", "cost J") if moment.now else Gauge("cost J", "not yet"),
         ]
         if self.plane.few:
             charts.append(
@@ -173,7 +174,7 @@ class KMeans(Lab[Clustering]):
         )
 
     def difference(self, moment: Moment[Clustering], rival: Rival) -> str:
-        mine, theirs = (num(run.values("inertia")[-1], 4) for run in (moment, rival.moment))
+        mine, theirs = (num(run.values("inertia")[-1]) for run in (moment, rival.moment))
         return f"The cost J is {mine} with {rival.names[0]}, and {theirs} with {rival.names[1]}."
 
     def opening(self) -> str:

@@ -74,7 +74,7 @@ class SelfOrganisingMap(Lab[Pull]):
     title = "Self-organising map"
     params = [ROWS, COLUMNS, ALPHA, SIGMA, STEPS, replace(DATASET, default="arch"), POINTS]
     rules, loops = [update, neighbourhood], [self_organise]
-    formulas = [RULE]
+    formulas = [RULE + r", \quad h_j = \exp(-d_j^2 / (2\sigma^2))"]
     knob = Knob(SIGMA, "σ", (0, 0.5, 0.8, 1.2, 2, 3, 4, 6))
     colours = {"sample": "target", "winner": "now"}
     file = "table"
@@ -126,7 +126,7 @@ class SelfOrganisingMap(Lab[Pull]):
     def scene(self, moment: Moment[Pull], *extra: Mark) -> Plot:
         step, plane = moment.now, self.plane
         if step is None:
-            return plane.plot(f"{len(self.start)} linked units ■, and the data", *self.net(self.start))
+            return plane.plot(f"{len(self.start)} linked units ■ among the data", *self.net(self.start))
         if moment.stopped:
             return plane.plot(self.outcome(step.W, moment.n), *self.net(step.W), *extra)
         old, new, j = self.units(moment.before), step.W, step.winner
@@ -149,9 +149,7 @@ class SelfOrganisingMap(Lab[Pull]):
 
     def pulls(self, moment: Moment[Pull]) -> list[Chart]:
         n, step = max(moment.n - 1, 0), moment.now
-        rates = Notes(
-            "shrink with time", [f"step α = {num(self.alphas[n])}", f"width σ = {num(self.widths[n], 2)}"]
-        )
+        rates = Notes("shrinks with time", [f"width σ = {num(self.widths[n], 2)}"])
         if step is None or moment.stopped:
             return [rates]
         strongest = np.sort(np.argsort(-step.h, kind="stable")[:7])
@@ -164,18 +162,14 @@ class SelfOrganisingMap(Lab[Pull]):
             ]
             for j in strongest
         ]
-        key = (
-            []
-            if not self.numbered
-            else [Notes("", [[("□ unit before", "ghost")], [("■ unit after", 0)], [("○ data", "muted")]])]
-        )
-        return [Notes("unit      pull h", lines), rates, *key]
+        key = [] if not self.numbered else [Notes("", [[("□ unit before", "ghost")], [("■ unit after", 0)]])]
+        return [Notes("unit  last pull h", lines), rates, *key]
 
     def opening(self) -> str:
         shape = "line" if self.straight else "tangle"
         return (
             f"{count(len(self.places), 'unit')}, linked to their neighbours, start in a {shape}. "
-            "Each sample from the data will pull the nearest unit, and its neighbours with it."
+            "Each sample pulls the nearest unit. A unit d links away from that one is pulled less."
         )
 
     def narration(self, moment: Moment[Pull]) -> str:
@@ -214,7 +208,7 @@ class SelfOrganisingMap(Lab[Pull]):
         # The eye cannot tell apart distances that differ by less than a character.
         nearest = np.flatnonzero(distances <= distances.min() + (plane.x.high - plane.x.low) / 50).tolist()
         options, spots = [f"unit {j + 1}" for j in range(len(old))], plane.spots(old).tolist()
-        why = f"Unit {step.winner + 1} is nearest to the sample."
+        why = "The unit nearest to the sample wins."
         which = Pick("Which unit wins this sample?", options, nearest, spots, why=why, picture=asking)
         return [which, where] if len(nearest) < len(old) else [where]
 
