@@ -90,8 +90,9 @@ def log_likelihoods(X: Matrix, model: Gaussians) -> Matrix:
 def posteriors(X: Matrix, model: Gaussians) -> Matrix:
     """p(Cₖ | x), with a row for each x."""
     logs = log_likelihoods(X, model)
-    # A common factor cancels in Bayes' rule, and this one keeps the densities from rounding to 0.
-    likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
+    # A common factor cancels in Bayes' rule, so densities that might round to 0 or overflow are rescaled.
+    largest = logs.max(axis=1, keepdims=True)
+    likelihoods = np.exp(logs - np.where(np.abs(largest) > 100, largest, 0))
     return bayes_rule(model.priors, likelihoods)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Vector
+from algorithms.arrays import Array, Vector
 from algorithms.classification.gaussian_discriminant import (
     Gaussians,
     Stage,
@@ -63,8 +63,9 @@ SHARED = (
     r"\Sigma = \sum_n (x_n - \mu_k)(x_n - \mu_k)^\top / N \quad \text{where } k \text{ is the class of } x_n"
 )
 OWN = r"\Sigma_k = \sum_n (x_n - \mu_k)(x_n - \mu_k)^\top / N_k \quad \text{over the samples of class } k"
+VARIANCE = r"\sigma^2 = \sum_n (x_n - \mu_k)^2 / N \quad \text{where } k \text{ is the class of } x_n"
 SHAPES = {
-    "shared": "The classes share one covariance, so their Gaussians have the same shape.",
+    "shared": "The classes share it, so their Gaussians have the same shape.",
     "separate": "Each class has its own covariance, so the boundary can curve.",
     "diagonal": "Only the diagonal of each covariance is kept, so no ellipse can tilt.",
 }
@@ -137,16 +138,16 @@ class GaussianDiscriminant(Lab[Stage]):
             if np.ptp(priors) <= 0.02:
                 return "The priors are about equal, so the boundary lies where the densities are equal."
             return (
-                f"The largest prior is that of {self.name(priors.argmax())}, so it pushes the boundary away."
+                f"The prior of {self.name(priors.argmax())} is the largest, so it takes more room: "
+                f"the boundary moves towards {self.name(priors.argmin())}."
             )
         if stage.name == "rows":
             return f"Each x goes to the class with the largest prior × density. {self.mistakes()}"
         winner, likeliest = stage.found.argmax(), (stage.found / priors).argmax()
+        start = f"At the new x = {num(np.squeeze(np.asarray(stage.x)))}, the density favours {self.name(likeliest)}"
         if winner != likeliest:
-            return f"The density alone favours {self.name(likeliest)}, but the prior gives it to {self.name(winner)}."
-        return (
-            f"The density favours {self.name(winner)}, and the priors do not change that: it gets the new x."
-        )
+            return f"{start}, but the prior gives it to {self.name(winner)}."
+        return f"{start}, and the priors do not change that."
 
     def mistakes(self) -> str:
         return f"That gets {len(self.view.wrong):,} of the {len(self.t):,} rows wrong."
@@ -161,6 +162,19 @@ class GaussianDiscriminant(Lab[Stage]):
         label = f"p(C{subscript(k)} | x)"
         return Calc("", f"p{k}/({total})", found[k], numbered("p", products), label, colours)
 
+    def worked_covariances(self, Sigmas: Array) -> Working:
+        N, M = self.X.shape
+        if self.kind == "shared" and M == 1:
+            return [VARIANCE, Calc("", "S/N", Sigmas[0, 0, 0], {"S": Sigmas[0, 0, 0] * N, "N": N}, "σ²")]
+        if self.kind == "shared":
+            rows = enumerate(Sigmas[0, :MOST_WORKED], 1)
+            return [
+                SHARED,
+                *(Calc("", "S/N", row, {"S": row * N, "N": N}, f"row {j} of Σ") for j, row in rows),
+            ]
+        variances = enumerate(np.diag(Sigma).squeeze() for Sigma in Sigmas[:MOST_WORKED])
+        return [OWN, *(Calc("", "v", v, {"v": v}, f"the diagonal of Σ{subscript(k)}") for k, v in variances)]
+
     def working(self, moment: Moment[Stage]) -> Working:
         stage, sizes, N = moment.step, self.view.counts, len(self.t)
         shown = range(min(self.K, MOST_WORKED))
@@ -171,15 +185,10 @@ class GaussianDiscriminant(Lab[Stage]):
                 *(Calc("", "s/N", stage.found[k].squeeze(), sums[k], f"μ{subscript(k)}") for k in shown),
             ]
         if stage.name == "covariances":
-            label = "σ²" if self.view.on_a_line else "Σ, row by row"
-            if self.kind == "shared":
-                Sigma = stage.found[0].ravel().squeeze()
-                return [SHARED, Calc("", "S/N", Sigma, {"S": Sigma * N, "N": N}, label)]
-            own = [(k, stage.found[k].ravel().squeeze()) for k in shown]
-            return [OWN, *(Calc("", "S", S, {"S": S}, f"Σ{subscript(k)}, row by row") for k, S in own)]
+            return self.worked_covariances(stage.found)
         if stage.name == "priors":
             if not self.counted:
-                return [Calc("", "p", stage.found, {"p": stage.found}, "The priors, as you set them")]
+                return [Calc("", "p", stage.found, {"p": stage.found}, "As you set them, the priors p(Cₖ)")]
             return [Calc("p(C_k) = N_k / N", "n/N", stage.found, {"n": sizes, "N": N})]
         if stage.name == "query" and stage.x is not None and (calc := self.posterior(stage.x, stage.found)):
             return [BAYES, calc]

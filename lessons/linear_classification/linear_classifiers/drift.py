@@ -28,6 +28,7 @@ from lessons.kit import (
 from lessons.views.boundary import BoundaryView
 from lessons.views.linear import Linear
 
+TARGETS = ((-1, "−1"), (1, "+1"))
 MOST_MARKED = 3  # mistakes
 
 
@@ -119,11 +120,13 @@ class DriftView:
         drawn: list[Mark] = [
             Regions(lambda plane: predict(self.model.design(plane[:, :1]), tinted.W)),
             Rule(y=0, colour="faint"),
-            Label(self.widest.x.low, 1, "target t = +1", 1, beside=True),
-            Label(self.widest.x.high, -1, "target t = −1", 0, beside=True),
+            *(Label(self.widest.x.low, target, f"t = {name}", "muted", True) for target, name in TARGETS),
             *marks,
             *points,
         ]
+        for end in (self.widest.x.low, self.widest.x.high):
+            k = int(predict(self.model.design(np.array([[end]])), tinted.W)[0])
+            drawn.append(Label(end, -0.4, f"predicts {TARGETS[k][1]}", k, beside=True))
         if len(self.outliers):
             drawn.append(Rings(x[self.outliers], t[self.outliers], "outlier"))
         return Plot(title, self.widest.x, Axis("t and y", -1.5, 2.3, whole=True), drawn)

@@ -53,6 +53,12 @@ def _worked_criterion(step: Projection) -> Calc:
     return Calc(CRITERION, "(b - a)^2/(p + q)", step.J, values, colours={"a": 0, "p": 0, "b": 1, "q": 1})
 
 
+def _change(old: float, new: float) -> str:
+    if not 0 < new < 10 * old:
+        return "grows many times over" if new > old else "vanishes"
+    return f"{'grows' if new > old else 'shrinks'} by {abs(new / old - 1):.0%}"
+
+
 def _weights(step: Projection) -> Vector:
     """With the threshold half way between the projected means."""
     return np.append(-step.means.mean(), step.w)
@@ -136,13 +142,10 @@ class FisherDiscriminant(Lab[Projection]):
             return f"This is Fisher's direction, where J is largest. {self.errors(now)}"
         if np.isclose(now.J, before.J, rtol=1e-3):
             return f"J hardly changes. {self.errors(now)}"
-        gap = "grows" if np.ptp(now.means) > np.ptp(before.means) else "shrinks"
-        scatter = "grows" if now.scatters.sum() > before.scatters.sum() else "shrinks"
+        gap = _change(np.ptp(before.means) ** 2, np.ptp(now.means) ** 2)
+        scatter = _change(before.scatters.sum(), now.scatters.sum())
         outcome = "rises" if now.J > before.J else "falls"
-        return (
-            f"The gap between the means {gap}, and the scatter within the classes {scatter}. "
-            f"J is the squared gap over the scatter, and it {outcome}."
-        )
+        return f"The squared gap {gap}, and the scatter within the classes {scatter}. So their ratio J {outcome}."
 
     def working(self, moment: Moment[Projection]) -> Working:
         return [_worked_criterion(moment.step)]

@@ -42,6 +42,9 @@ DATASET = replace(ANY_DATASET, default=SIX_POINTS, options=(SIX_POINTS, *ANY_DAT
 OUTLIERS = Integer("outliers", 5, "How many points of the last class drift away", 0, 20, with_file="0")
 STEPS = 8  # Each moves the outliers by one standard deviation.
 RULE = r"W = (\Phi^\top \Phi)^{-1} \Phi^\top T, \quad \text{predict } \argmax_k w_k^\top \phi"
+TWO_CLASS_RULE = (
+    r"w = (\Phi^\top \Phi)^{-1} \Phi^\top t, \quad \text{predict } t = +1 \text{ if } y = w^\top \phi > 0"
+)
 PRESETS = [
     Preset(
         "Too right",
@@ -77,7 +80,6 @@ class LeastSquaresClassifier(Lab[Refit]):
     title = "Least squares as a classifier"
     params = [DATASET, OUTLIERS, SAMPLES, INTERCEPT, LABELLED_POINTS]
     rules, loops = [least_squares_classifier, predict], [refit_as_rows_drift]
-    formulas = [RULE]
     knob = Knob(OUTLIERS, "outliers", (0, 1, 2, 3, 5, 8, 12))
     colours = {"old fit": "ghost", "new fit": "target", "outlier": "now", "✗": "bad"}
     file = "table"
@@ -89,7 +91,7 @@ class LeastSquaresClassifier(Lab[Refit]):
         self.adjusted = {"outliers": 1} if small else {}
         setup, self.limit = setup.with_defaults(self.adjusted), 5 if small else STEPS
         self.model, self.t, self.K = Linear(setup, X), t, len(data.classes)
-        self.T = one_hot(t, self.K)
+        self.T, self.formulas = one_hot(t, self.K), [TWO_CLASS_RULE if self.K == 2 else RULE]
         self.first_fit = Refit(0, X, least_squares_classifier(self.model.design(X), self.T))
         slopes = lead(self.first_fit.W)[int(self.model.intercept) :]
         members = np.flatnonzero(t == self.K - 1)
@@ -119,7 +121,7 @@ class LeastSquaresClassifier(Lab[Refit]):
         if moment.stopped:
             worse = self.wrong(now) > self.wrong(self.first_fit)
             outcome = "into mistakes" if worse else "with it"
-            title = f"Being “too right” dragged the boundary {outcome}"
+            title = f"A far, correct point dragged the boundary {outcome}"
             return [self.view.change(title, self.first_fit, now, "first"), gauge]
         return [self.view.change("The outlier moves out, and its error tilts the fit", before, now), gauge]
 
@@ -140,7 +142,7 @@ class LeastSquaresClassifier(Lab[Refit]):
         wrong, at_first = self.wrong(moment.step), self.wrong(self.first_fit)
         outcome = f"The new fit misclassifies {count(wrong, 'point')}, against {at_first:,} at first."
         if self.view.score(moment.before or self.first_fit, moment.step) > 1:
-            return f"The outlier is on the right side, yet a score above 1 counts as an error. {outcome}"
+            return f"The outlier is on the correct side, yet a score above 1 counts as an error. {outcome}"
         return f"The outlier has moved further into its own side. {outcome}"
 
     def outlier_loss(self, moment: Moment[Refit]) -> Calc:
@@ -151,7 +153,7 @@ class LeastSquaresClassifier(Lab[Refit]):
         return Calc(symbols, "(y - 1)^2", (y - 1) ** 2, {"y": y}, colours={"y": "now"})
 
     def working(self, moment: Moment[Refit]) -> Working:
-        return [RULE, self.outlier_loss(moment)]
+        return [*self.formulas, self.outlier_loss(moment)]
 
     def question(self, moment: Moment[Refit]) -> Questions:
         before, now, view = moment.before or self.first_fit, moment.step, self.view

@@ -87,5 +87,5 @@ class Shadows(BoundaryView):
             )
             for k, drawn in enumerate(self.drawn)
         ]
-        top = Plot("", axis, Axis("", 0, 1.4), marks, bare=True)
+        top = Plot("", axis, Axis("", 0, 1.4, names=[""]), marks, bare=True)
         return Rows(f"J = gap²/scatter{verdict}", axis, rows, top=top)
