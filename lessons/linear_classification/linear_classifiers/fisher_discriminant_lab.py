@@ -142,7 +142,7 @@ class FisherDiscriminant(Lab[Projection]):
             return f"This is Fisher's direction, where J is largest. {self.errors(now)}"
         if np.isclose(now.J, before.J, rtol=1e-3):
             return f"J hardly changes. {self.errors(now)}"
-        gap = _change(np.ptp(before.means) ** 2, np.ptp(now.means) ** 2)
+        gap = _change(float(np.ptp(before.means)) ** 2, float(np.ptp(now.means)) ** 2)
         scatter = _change(before.scatters.sum(), now.scatters.sum())
         outcome = "rises" if now.J > before.J else "falls"
         return f"The squared gap {gap}, and the scatter within the classes {scatter}. So their ratio J {outcome}."

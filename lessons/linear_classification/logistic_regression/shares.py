@@ -75,9 +75,9 @@ class ShareView(BoundaryView):
             panels.append(self.bars("1. Ringed point's scores a", a.round(2), max(3, np.abs(a).max()), True))
             panels.append(self.bars("2. Take exp(a)", np.exp(a), max(5, np.exp(a).max())))
         if not hidden:
-            heading = "3. Divide by the sum: p" if panels else "At the ringed point"
-            panels.append(self.bars(heading, y.round(2), 1))
+            heading = "3. Divide by the sum: y" if panels else "At the ringed point"
+            panels.append(self.bars(heading, np.array([float(f"{share:.2g}") for share in y]), 1))
         change = f"{self.shares(old)[own]:.2f} → " if old is not None else ""
         belief = "?" if hidden else f"{change}{y[own]:.2f}"
-        plane = self.regions(title, f"p({self.names[own][0]}) = {belief}", W, old)
+        plane = self.regions(title, f"y({self.names[own][0]}) = {belief}", W, old)
         return Panels([plane, Panels(panels, down=True)], (3, 2))

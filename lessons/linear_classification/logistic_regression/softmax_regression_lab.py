@@ -64,6 +64,7 @@ SETTLED = 0.005  # A gradient below this is 0 to two decimals.
 RULE = r"w_k \leftarrow w_k - \alpha (\sum_n (y_{nk} - t_{nk}) \phi_n + \lambda w_k)"
 NEWTON = r"W \leftarrow W - H^{-1} \nabla L, \quad H = \nabla^2 L"
 SOFTMAX = r"y_k = e^{a_k} / \sum_j e^{a_j}"
+SCORES = r"a_k = w_k^\top \phi, \quad " + SOFTMAX
 PRESETS = [
     Preset(
         "Three in a row",
@@ -117,10 +118,10 @@ class SoftmaxRegression(Lab[Update]):
         self.view = ShareView(data, design.model, self.worst_row(early))
         if design.newton:
             self.rules, self.loops = [gradient, softmax], [softmax_newton, newton_direction]
-            self.formulas = [NEWTON, SOFTMAX]
+            self.formulas = [NEWTON, SCORES]
         else:
             self.rules, self.loops = [gradient, update, softmax], [softmax_descent]
-            self.formulas = [RULE, SOFTMAX]
+            self.formulas = [RULE, SCORES]
         self.limit, self.subject, self.editable = design.limit, data.name, self.view.editable
         self.notes, self.unused, self.adjusted = (
             design.notes,
@@ -170,8 +171,8 @@ class SoftmaxRegression(Lab[Update]):
         W = self.weights(moment.now)
         if moment.now is None:
             return self.view.draw("A big mark has a big error", W)
-        if not self.changes(moment.now):
-            return self.view.draw(title or "Settled: the largest p wins", W)
+        if moment.stopped or not self.changes(moment.now):
+            return self.view.draw(title or "The largest probability y wins", W)
         return self.view.draw(title or "Big errors pull the borders round", W, self.weights(moment.before))
 
     def opening(self) -> str:
@@ -185,7 +186,7 @@ class SoftmaxRegression(Lab[Update]):
         return f"Every score is 0, so each of the {self.K} classes has probability 1/{self.K} everywhere."
 
     def at_minimum(self, W: Matrix) -> str:
-        return f"The gradient has vanished, at a loss of {num(self.loss(W))}. {misclassified(self.wrong(W))}"
+        return f"At a loss of {num(self.loss(W))}, the gradient has vanished. {misclassified(self.wrong(W))}"
 
     def overshoot(self, reached: float) -> str:
         return f"The step overshot, and the loss is {num(reached)}. It always falls while α < {num(self.design.safe)}."
@@ -201,7 +202,7 @@ class SoftmaxRegression(Lab[Update]):
             return f"Every point is right, so with no penalty the weights grow without bound. The loss is {num(after)}."
         errors = misclassified(wrong)
         if moment.stopped:
-            return f"The step limit came before the gradient vanished, at a loss of {num(after, 5)}. {errors}"
+            return f"At a loss of {num(after, 5)}, the step limit came before the gradient vanished. {errors}"
         row = self.view.row
         old, new = (
             self.view.shares(self.weights(step))[self.view.t[row]] for step in (moment.before, moment.now)
