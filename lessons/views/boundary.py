@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from math import inf
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,7 +24,6 @@ from lessons.kit import (
     InputError,
     Integer,
     Mark,
-    Moment,
     Plot,
     Points,
     Regions,
@@ -214,11 +212,6 @@ def borders(scores: Field, K: int, label: str, colour: str) -> list[Mark]:
     """The lines on which the largest of K scores changes."""
     dotted = colour == "ghost"
     return [Contour(advantage(scores, k), 0, "" if k else label, colour, dotted) for k in range(K - 1)]
-
-
-def error_plot(moment: Moment[Any], limit: int, title: str = "Share misclassified") -> Plot:
-    """The value tracked as 'error', by step."""
-    return Plot(title, Axis.steps(moment.n, limit), Axis("error", 0, 1), [moment.curve("error", "training")])
 
 
 def _side(score: ArrayLike) -> ArrayLike:
