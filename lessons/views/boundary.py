@@ -171,10 +171,6 @@ class BoundaryView:
         rest, used = self._means[2:], len(self._means)
         return lambda plane: function(np.column_stack([plane, np.tile(rest, (len(plane), 1))])[:, :used])
 
-    def picked(self, rows: ArrayLike, label: str, glyph: str = "◉", colour: str = "warning") -> Points:
-        chosen = self.plane[np.atleast_1d(np.asarray(rows, dtype=np.intp))]
-        return Points(chosen[:, 0], chosen[:, 1], label, colour, glyph)
-
     def plot(
         self,
         *extra: Mark,
