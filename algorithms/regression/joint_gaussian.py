@@ -32,8 +32,7 @@ def generative_regression(x: Vector, t: Vector, query: float, count: int, rng: G
     yield marginal(joint, query)
     given_x = condition(joint)
     yield given_x
-    w0, w1 = given_x.w
-    yield w0 + w1 * query
+    yield conditional_mean(given_x.w, query)
     yield generate(joint, count, rng)
 
 
@@ -65,6 +64,12 @@ def condition(joint: Joint) -> Conditional:
         return Conditional(np.array([joint.mean[1], 0]), joint.Sigma[1, 1])
     w, variance = conditional(*joint)
     return Conditional(w, max(variance, 0))  # rounding can take an exact fit below 0
+
+
+def conditional_mean(w: Vector, x: float) -> float:
+    """E[t | x], the best prediction under squared loss."""
+    w0, w1 = w
+    return float(w0 + w1 * x)
 
 
 def generate(joint: Joint, count: int, rng: Generator) -> Matrix:

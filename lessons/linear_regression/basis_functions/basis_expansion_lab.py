@@ -75,7 +75,7 @@ class BasisExpansion(Lab[Fit]):
     params = [BASIS, BUMPS, WIDTH, DEGREE, DATASET, SAMPLES, INTERCEPT, POINTS]
     rules, loops = [normal_equations], [growing_fits, fit, gaussian, polynomial, sigmoid]
     formulas = [r"y(x) = w^\top \phi(x)"]
-    knob = Knob(WIDTH, "width", (0.015, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3))
+    knob = Knob(WIDTH, "s/range", (0.015, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3))
     colours = {"sum": 1}
     file = "table"
     presets = PRESETS

@@ -1,12 +1,11 @@
 """The picture of a basis expansion: each function times its weight, and their sum over the data."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from lessons.kit import Axis, Colour, Curve, Label, Mark, Plot, Points, Stems, ghost, num, subscript
+from lessons.kit import Axis, Colour, Curve, Label, Mark, Plot, Points, Shade, Stems, ghost, num, subscript
 from lessons.views.fit import FitView
 
 Predictor = Callable[[Matrix], Vector]
@@ -35,15 +34,20 @@ class Pieces:
     def _piece(self, y: Vector, name: str, colour: Colour, reach: float) -> list[Mark]:
         """A curve, named just beyond its peak. The newest is filled."""
         seen = np.where(np.abs(y) >= np.abs(y).max() / 50, y, np.nan)  # the tails would pile up on zero
-        curve = Curve(self.across, seen, "", colour)
+        marks: list[Mark] = [Curve(self.across, seen, "", colour)]
+
+        def under(spots: Matrix) -> Vector:
+            height = np.interp(spots[:, 0], self.across, y, left=0, right=0)
+            return np.asarray(0.5 * (spots[:, 1] * (height - spots[:, 1]) > 0))
+
         if colour == "now":
-            curve = replace(curve, low=np.minimum(seen, 0), high=np.maximum(seen, 0))
+            marks.insert(0, Shade(under, colour, label=name))
         if not name:
-            return [curve]
+            return marks
         peak = np.abs(y) >= 0.9 * np.abs(y).max()
         height = float(y[np.abs(y).argmax()])
         place = float(self.across[peak].mean()), height + float(np.copysign(reach / 6, height))
-        return [curve, Label(*place, name, colour)]
+        return [*marks, Label(*place, name, colour)]
 
     def unweighted(self, lit: int = 0, *extra: Mark) -> Plot:
         """Every function or, with `lit`, that one alone."""

@@ -141,10 +141,14 @@ class MinkowskiLoss(Lab[Best]):
 
     def narration(self, moment: Moment[Best]) -> str:
         q, y, _ = moment.step
-        if q > 1:
-            reason = "A long miss costs far more than a short one, so far targets pull hardest."
+        if q > 1 and moment.before:
+            reason = "With a lower q a long miss costs less, and distant targets pull less."
+        elif q > 1:
+            reason = "A long miss costs much more than a short one, and distant targets pull hardest."
         elif q == 1:
-            reason = "Every target pulls equally hard, however far away it is."
+            reason = (
+                "A small move of y changes every cost equally, so near and distant targets pull equally hard."
+            )
         elif q > 0.1:
             reason = "A long miss costs little more than a short one, so it pays to hit a target."
         else:

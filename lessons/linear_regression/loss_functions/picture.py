@@ -72,7 +72,7 @@ class Misses:
             Points(t, 0 * t),
             Label(t[-1], 0, "target", 0, beside=True),
         ]
-        if len(t) <= MOST_NAMED:
+        if len(t) <= MOST_NAMED and (np.diff(t) >= np.ptp(t) / 14).all():  # there is room for each label
             marks += [Label(x, -top / 11, f"×{n:g}", 0) for x, n in zip(t, counts) if n > 1]
             named = np.flatnonzero(costs > 1e-9 * top)
         else:

@@ -13,6 +13,7 @@ from algorithms.regression.joint_gaussian import (
     Stage,
     condition,
     conditional,
+    conditional_mean,
     fit_joint,
     generate,
     generative_regression,
@@ -72,7 +73,7 @@ PRESETS = [
     ),
     Preset(
         "The wrong shape",
-        "x all but fixes t, yet one ellipse cannot bend: the slice is nearly as wide as p(t) itself.",
+        "x all but fixes t, yet one ellipse cannot bend: the line misses the arch, and so do the new pairs.",
         {"dataset": "arch"},
         lambda run: run.result["variance"] > 0.85 * run.result["covariance"][1, 1],
     ),
@@ -96,7 +97,7 @@ def _pairs(setup: Setup) -> Table:
 class JointModel(Lab[Stage]):
     title = "A joint model"
     params = [DATASET, QUERY, OFFSET, GENERATE, POINTS]
-    rules, loops = [fit_joint, marginal, conditional, generate], [generative_regression]
+    rules, loops = [fit_joint, marginal, conditional, conditional_mean, generate], [generative_regression]
     knob = Knob(OFFSET, "offset", (-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2))
     formulas = [FORMULAS[FIT]]
     colours = {"p(x, t)": 2, "ellipse": 2, "slice": "now", "p(x)": "now", "p(t | x)": 1, "E[t | x]": 1}
@@ -137,15 +138,21 @@ class JointModel(Lab[Stage]):
         return [stages[moment.n]()]
 
     def joint_picture(self, moment: Moment[Stage], rival: Rival) -> Chart | None:
-        if not isinstance(rival.lab, JointModel) or not moment.n == rival.moment.n in (
-            MARGINALISE,
-            CONDITION,
-            PREDICT,
-        ):
+        if not isinstance(rival.lab, JointModel) or min(moment.n, rival.moment.n) < MARGINALISE:
             return None
+        views = zip((self.view, rival.lab.view), rival.names)
+        predicted = moment.n >= PREDICT
         return Panels(
-            [lab.view.plane(name, *lab.view.cut()) for lab, name in zip((self, rival.lab), rival.names)]
+            [view.plane(name, *view.cut(), *(view.answer() if predicted else ())) for view, name in views]
         )
+
+    def difference(self, moment: Moment[Stage], rival: Rival) -> str:
+        if not isinstance(rival.lab, JointModel) or min(moment.n, rival.moment.n) < MARGINALISE:
+            return ""
+        mine, theirs = self.view, rival.lab.view
+        if moment.n < PREDICT:
+            return f"The slice has area p(x) = {num(mine.area)} on the left, and {num(theirs.area)} on the right."
+        return f"The prediction is {num(mine.mean)} on the left, and {num(theirs.mean)} on the right."
 
     def opening(self) -> str:
         pairs = count(len(self.t), "pair")
@@ -195,7 +202,7 @@ class JointModel(Lab[Stage]):
             ["above μₜ", "at μₜ", "below μₜ"],
             [0 if shift > 0 else 2],
             spots,
-            why="The ellipse is tilted, so the middle of this slice is not at μₜ.",
+            why="The tilt moves the middle of the slice.",
             picture=view.asked(spots),
         )
         return [pick, number]

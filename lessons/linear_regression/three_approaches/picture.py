@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from algorithms.regression.joint_gaussian import Joint, condition, marginal
+from algorithms.regression.joint_gaussian import Joint, condition, conditional_mean, marginal
 from algorithms.regression.likelihood import gaussian_density
 from lessons.data.table import Table
 from lessons.kit import Axis, Colour, Curve, Label, Mark, Panels, Plot, Points, Rule, Shade, Spot, ghost, num
@@ -26,7 +26,7 @@ class Slicing:
         x, t, stride = data.X[:, 0], data.t, len(data.t) // MOST_DRAWN + 1
         self.joint, self.query, self.place = joint, query, num(query, 6)
         self.w, self.variance = condition(joint)
-        self.mean, self.sliceable = self.w[0] + self.w[1] * query, joint.Sigma[0, 0] > 0
+        self.mean, self.sliceable = conditional_mean(self.w, query), joint.Sigma[0, 0] > 0
         self.area = marginal(joint, query) if self.sliceable else 0
         self.x_axis, self.t_axis = _axis(data.features[0], x, query), _axis(data.target, t, self.mean)
         self.points = Points(x[::stride], t[::stride], "", 0, "•" if len(t) > 20 else "●")
@@ -80,13 +80,13 @@ class Slicing:
         side = self._side(f"Divide by p(x) = {num(self.area)}", 1, "p(t | x): area 1", 1, before)
         return Panels([self.plane("The same slice", *self.cut()), side], (4, 3))
 
-    def _answer(self) -> list[Mark]:
+    def answer(self) -> list[Mark]:
         ends = self.x_axis.across(2)
         line = Curve(ends, self.w[0] + self.w[1] * ends, "E[t | x]", 1)
         return [line, Points(self.query, self.mean, "", "now", "◆", names=[num(self.mean)])]
 
     def predicted(self, *extra: Mark) -> Panels:
-        plane = self.plane("The slices’ means lie on a line", *self.cut(), *self._answer(), *extra)
+        plane = self.plane("The slices’ means lie on a line", *self.cut(), *self.answer(), *extra)
         mean = Rule(y=self.mean, label="mean", colour="text")
         return Panels(
             [plane, self._side(f"Predict its mean, {num(self.mean)}", 1, "p(t | x)", 1, mean)], (4, 3)
@@ -105,6 +105,6 @@ class Slicing:
         )
 
     def invented(self, new: Matrix) -> Panels:
-        real = self.plane(f"The model predicts {num(self.mean)}", self.points, *self._answer())
+        real = self.plane(f"The model predicts {num(self.mean)}", self.points, *self.answer())
         drawn = Points(new[:, 0], new[:, 1], "", 3, "•")
         return Panels([real, self.plane("It also invents new pairs", self.ellipse, drawn)])
