@@ -77,3 +77,9 @@ def test_a_small_update_is_asked_finely_enough_and_displayed_operands_pass():
     part = as_part(Predict("@q @t", calc, q))
     shown, aim = part.prompt.split()
     assert mark(part, f"{shown} + 0.1*({aim} - {shown})").right and not mark(part, shown).right
+
+
+def test_a_prediction_passes_when_its_steps_are_rounded():
+    part = as_part(Predict("", Calc("", "40*(a/b)", 40 / 3, {"a": 1, "b": 3})))
+    assert mark(part, "13.33").right and mark(part, "13.32").right  # 40 · 0.333
+    assert not mark(part, "13.2").right

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from types import MappingProxyType
+from typing import Any
 
 from simpleeval import SimpleEval
 
@@ -102,8 +103,20 @@ def _parse(expression: str) -> tuple[ast.expr, tuple[str, ...]]:
     return tree, tuple(variables)
 
 
-def evaluate(expression: str, names: Mapping[str, float] = MappingProxyType({})) -> float:
-    """The finite value of the expression. `names` adds variables, and may replace `pi` and `e`."""
+def _rounding(functions: Mapping[Any, Any], decimals: int | None) -> Mapping[Any, Any]:
+    def rounded(function: Callable[..., float]) -> Callable[..., float]:
+        return lambda *numbers: round(function(*numbers), decimals)
+
+    return functions if decimals is None else {key: rounded(each) for key, each in functions.items()}
+
+
+def evaluate(
+    expression: str, names: Mapping[str, float] = MappingProxyType({}), decimals: int | None = None
+) -> float:
+    """The finite value of the expression. `names` adds variables, and may replace `pi` and `e`.
+
+    With `decimals`, each step is rounded to that many, as when working on paper.
+    """
     if len(expression) > LONGEST_EXPRESSION:
         raise Unreadable(f"That is too long; the limit is {LONGEST_EXPRESSION} characters.")
     try:
@@ -114,7 +127,8 @@ def evaluate(expression: str, names: Mapping[str, float] = MappingProxyType({}))
             if value is None:
                 raise Unreadable(f"'{name[:20]}' is not a number. {HINT}")
             values[f"_{position}"] = _finite(value)
-        return float(SimpleEval(_OPERATORS, _CALLS, values).eval(expression, tree))
+        reader = SimpleEval(_rounding(_OPERATORS, decimals), _rounding(_CALLS, decimals), values)
+        return float(reader.eval(expression, tree))
     except ZeroDivisionError:
         raise Unreadable("That divides by zero.") from None
     except OverflowError:

@@ -15,15 +15,17 @@ def rounded(value: object, digits: int) -> Array:
     return np.array([round(x) if 10**digits <= abs(x) < 1e9 else float(f"{x:.{digits}g}") for x in entries])
 
 
-def worked(calc: Calc, digits: int, entries: int | None = None) -> Array:
-    """What the expression gives when its values are rounded to this many digits. NaN where it fails."""
+def worked(calc: Calc, digits: int, entries: int | None = None, decimals: int | None = None) -> Array:
+    """What the expression gives from values of so many digits, with each step to `decimals`. NaN where it fails."""
     values = {
         name: rounded(np.ravel(value)[:entries], digits).tolist() for name, value in calc.values.items()
     }
     results = []
     for index in range(np.ravel(calc.result)[:entries].size):
         try:
-            results.append(evaluate(calc.expression, {name: x[index % len(x)] for name, x in values.items()}))
+            results.append(
+                evaluate(calc.expression, {name: x[index % len(x)] for name, x in values.items()}, decimals)
+            )
         except Unreadable:
             results.append(np.nan)
     return np.array(results, dtype=float)

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from algorithms.arrays import Array
 from lessons.kit.asking import Pick, Predict
 from lessons.kit.charts import Chart
 from lessons.kit.lab import Working
+from lessons.kit.rounding import MOST_UNITS
 from lessons.kit.working import Calc
 from lessons.questions import Choose, Compute, Mistake, Option, flatten
 from tutor.playback.player import Player
@@ -78,15 +80,22 @@ def as_part(ask: Predict) -> Compute | None:
     for decimals in range(2, MOST_DECIMALS + 1):
         bare = Compute("", answer, decimals)
         digits = next((n for n in range(3, 10) if bare.near(flatten(worked(calc, n)), answer)), 10)
-        from_picture = worked(replace(calc, values={**calc.values, **ask.seen}), digits)
-        part = Compute(
-            _filled(ask, digits), answer, decimals, unchanged, [worked(calc, digits), from_picture]
-        )
+        part = Compute(_filled(ask, digits), answer, decimals, unchanged, _by_hand(ask, digits, bare.places))
         if part.places > MOST_DECIMALS + 1:
             return None
         if old is None or not (part.accepts(old) or part.accepts(tuple(round(x, part.places) for x in old))):
             return part
     return None
+
+
+def _by_hand(ask: Predict, digits: int, places: int) -> list[Array]:
+    """What the right method gives from the prompt's or the picture's values, exactly or carrying one more decimal."""
+    results = []
+    for calc in (ask.calc, replace(ask.calc, values={**ask.calc.values, **ask.seen})):
+        exact, carried = worked(calc, digits), worked(calc, digits, decimals=places + 1)
+        close = np.abs(carried - exact).max() <= MOST_UNITS * 10.0**-places  # or a guess could pass
+        results += [exact, carried] if close else [exact]
+    return results
 
 
 def _filled(ask: Predict, digits: int) -> str:
