@@ -54,3 +54,12 @@ def log_evidence(K: Matrix, t: Vector, noise: float) -> float:
     """ln p(t), the marginal likelihood by which kernels are compared."""
     C = target_covariance(K, noise**2)
     return float(-(t @ np.linalg.solve(C, t) + np.linalg.slogdet(2 * np.pi * C)[1]) / 2)
+
+
+def posterior_draws(kernel: Kernel, X: Matrix, t: Vector, noise: float, Z: Matrix, normals: Matrix) -> Matrix:
+    """Functions from the belief, at the queries Z: one for each column of standard normal numbers."""
+    C, k = target_covariance(kernel(X, X), noise**2), kernel(X, Z)
+    covariance = kernel(Z, Z) - k.T @ np.linalg.solve(C, k)
+    values, vectors = np.linalg.eigh(covariance)
+    root = vectors * np.sqrt(np.maximum(values, 0)) @ vectors.T
+    return np.asarray(posterior_mean(C, k, t)[:, None] + root @ normals)

@@ -1,74 +1,34 @@
 """The kernel-building lab."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from algorithms.arrays import Matrix
 from algorithms.kernels.closure import RULES, Built, build, spectrum
+from lessons.kernel_methods.constructing_kernels.picture import Slices, eigenvalue_bars, gram_grid
+from lessons.kernel_methods.constructing_kernels.wording import WORDINGS, formula
 from lessons.kit import (
     Calc,
     Chart,
-    Grid,
     InputError,
     Lab,
-    Listing,
     Moment,
     Numbers,
+    Panels,
     Pick,
     Predict,
     Preset,
     Questions,
     Result,
     Setup,
-    Tally,
     Text,
+    Tracked,
     Working,
     num,
-    subscript,
     unknown,
 )
-
-
-class Wording(NamedTuple):
-    text: str
-    latex: str
-    arithmetic: str  # over an entry k, its inputs x and z, and their own entries p and q
-    why: str
-    givens: str = ""  # what a question must state besides k
-
-
-WORDINGS = {
-    "double": Wording("2k", "2k", "2*k", "A positive multiple of a kernel is a kernel."),
-    "plus-one": Wording("k + 1", "k + 1", "k + 1", "The constant 1 is a kernel, and so is a sum of kernels."),
-    "plus-linear": Wording(
-        "k + xx′", "k + xx'", "k + x*z", "A sum of kernels is a kernel.", ", at x = @x and x′ = @z"
-    ),
-    "square": Wording("k²", "k^2", "k^2", "A product of kernels is a kernel."),
-    "exp": Wording("exp(k)", r"\exp(k)", "exp(k)", "exp(k) is a sum of powers of k with positive weights."),
-    "weight": Wording(
-        "f(x) k f(x′)",
-        r"e^{-x^2/2} \, k \, e^{-x'^2/2}",
-        "exp(-(x^2)/2)*k*exp(-(z^2)/2)",
-        "f(x) k f(x′) only multiplies the features by f(x).",
-        ", at x = @x and x′ = @z, and f(x) = exp(−x²/2)",
-    ),
-    "negate": Wording("−k", "-k", "-k", "Negating k negates every eigenvalue."),
-    "minus-one": Wording("k − 1", "k - 1", "k - 1", "No rule allows subtracting a constant."),
-    "minus-linear": Wording(
-        "k − xx′", "k - xx'", "k - x*z", "No rule allows subtracting a kernel.", ", at x = @x and x′ = @z"
-    ),
-    "tanh": Wording("tanh(k)", r"\tanh(k)", "tanh(k)", "The series of tanh has negative coefficients."),
-    "distance": Wording(
-        "k(x,x) + k(x′,x′) − 2k",
-        "k(x, x) + k(x', x') - 2k",
-        "p + q - 2*k",
-        "A squared distance is not an inner product.",
-        ", with k(x,x) = @p and k(x′,x′) = @q",
-    ),
-}
 
 
 def read_rules(text: str) -> list[str]:
@@ -104,7 +64,7 @@ def _verdict(now: Built) -> str:
 PRESETS = [
     Preset(
         "The Gaussian",
-        "Two sound rules turn xx′ into exp(−(x − x′)²/2). Its diagonal is 1, and it has full rank.",
+        "Two safe rules turn xx′ into exp(−(x − x′)²/2). Its diagonal is 1, and it has full rank.",
         {"rules": "exp,weight"},
         lambda run: (
             np.allclose(run.result["gram"][0], np.exp(-(np.linspace(0, 2, 5) ** 2) / 2))
@@ -140,6 +100,7 @@ class KernelBuilder(Lab[Built]):
         self.row = max(len(self.x) - 2, 0)  # the working follows the last entry of this row
         self.rules = [*(RULES[name].apply for name in dict.fromkeys(self.chain)), spectrum]
         self.limit = max(len(self.chain), 1)
+        self.slices = Slices(self.x, self.chain)
 
     def steps(self, rng: Generator) -> Iterator[Built]:
         return build(self.x, self.chain)
@@ -147,28 +108,40 @@ class KernelBuilder(Lab[Built]):
     def _gram(self, step: Built | None) -> Matrix:
         return step.K if step else self.linear
 
+    def track(self, step: Built | None) -> Tracked:
+        return {"least": spectrum(self._gram(step))[-1]}
+
+    def _panels(self, n: int, step: Built | None, title: str) -> Panels:
+        K = self._gram(step)
+        if spectrum(K)[-1] < 0:
+            verdict = "Not a kernel: K has an eigenvalue < 0"
+        elif step is None or step.proved:
+            verdict = "A kernel, so K has no eigenvalue < 0"
+        else:
+            verdict = "Unproved, though no eigenvalue is < 0"
+        test = Panels([gram_grid(K, self.names, self.row), eigenvalue_bars(K, verdict)], down=True)
+        return Panels([self.slices.plot(n, K, self.row), test], title=title)
+
     def picture(self, moment: Moment[Built]) -> list[Chart]:
-        K = self._gram(moment.now)
-        reach, values = float(np.abs(K).max()) or 1, spectrum(K)
-        marked = np.zeros(K.shape, dtype=bool)
-        marked[self.row, -1] = moment.n > 0
-        rules = [[str(step), WORDINGS[name].text] for step, name in enumerate(self.chain, 1)]
+        K, built = self._gram(moment.now), formula(self.chain[: moment.n])
+        title = f"Start from the linear kernel, k = {built}"
+        if moment.now:
+            rule = moment.now.rule
+            title = (
+                f"{'Safe' if RULES[rule].sound else 'Unsafe'} rule {WORDINGS[rule].text} gives k = {built}"
+            )
         return [
-            Grid("Gram matrix K", K, -reach, reach, 2, marked=marked, rows=self.names, columns=self.names),
-            Tally(
-                "Eigenvalues of K",
-                [f"λ{subscript(m + 1)}" for m in range(len(K))],
-                values,
-                float(np.abs(values).max()) or 1,
-                np.flatnonzero(values < 0).tolist(),
-                ["bad" if value < 0 else "good" for value in values],
-                signed=True,
-            ),
-            Listing("The rules", ["step", "k becomes"], [["0", "xx′"], *rules], [moment.n], "left"),
+            self._panels(moment.n, moment.now, title),
+            moment.gauge("least", "least eigenvalue", optional=True),
+            gram_grid(K, self.names, None),
+            eigenvalue_bars(K),
         ]
 
     def opening(self) -> str:
-        return "The linear kernel has one feature, so K has rank 1 at most."
+        return (
+            "K holds k for each pair of inputs, and the curve runs through its last column. "
+            "A kernel never gives K a negative eigenvalue."
+        )
 
     def narration(self, moment: Moment[Built]) -> str:
         return f"{WORDINGS[moment.step.rule].why} {_verdict(moment.step)}"
@@ -177,7 +150,8 @@ class KernelBuilder(Lab[Built]):
         words, old, n = WORDINGS[moment.step.rule], self._gram(moment.before), self.row
         operands = {"k": old[n, -1], "x": self.x[n], "z": self.x[-1], "p": old[n, n], "q": old[-1, -1]}
         label = f"k({self.names[n]}, {self.names[-1]})"
-        return Calc(rf"k \leftarrow {words.latex}", words.arithmetic, moment.step.K[n, -1], operands, label)
+        symbols = rf"k \leftarrow {words.latex}"
+        return Calc(symbols, words.arithmetic, moment.step.K[n, -1], operands, label, {"result": "now"})
 
     def working(self, moment: Moment[Built]) -> Working:
         return [self._entry(moment)]
@@ -186,7 +160,7 @@ class KernelBuilder(Lab[Built]):
         rule = moment.step.rule
         ask = f"Next, k becomes {WORDINGS[rule].text}. Does that turn every kernel into a kernel?"
         sound = Pick(ask, ["Yes, it is a closure rule", "No, it can fail"], [0 if RULES[rule].sound else 1])
-        ask = f"The entry is k = @k{WORDINGS[rule].givens}. What is {WORDINGS[rule].text}?"
+        ask = f"The ringed entry is k = @k{WORDINGS[rule].givens}. What is {WORDINGS[rule].text}?"
         return [sound, Predict(ask, self._entry(moment))]
 
     def result(self, end: Moment[Built]) -> Result:

@@ -12,11 +12,13 @@ from algorithms.kernels.gaussian_process import (
     Belief,
     gaussian_process,
     log_evidence,
+    posterior_draws,
     posterior_mean,
     posterior_variance,
     smooth_prior,
     target_covariance,
 )
+from lessons.kernel_methods.gaussian_processes.presets import PRESETS
 from lessons.kernel_methods.problem import SAMPLES, SINGLY, Problem
 from lessons.kit import (
     POINTS,
@@ -24,17 +26,20 @@ from lessons.kit import (
     Calc,
     Chart,
     Curve,
+    Knob,
     Lab,
+    Mark,
     Moment,
     Number,
+    Pick,
     Plot,
     Predict,
-    Preset,
     Questions,
     Result,
     Rule,
     Setup,
     Working,
+    ghost,
     num,
 )
 from lessons.views.kernels import SCALING, natural_width, uneven_spreads
@@ -69,34 +74,6 @@ def _suited(setup: Setup, X: Matrix, t: Vector) -> dict[str, float]:
     return dict(zip((param.name for param in PRIOR), max(product(*choices), key=evidence)))
 
 
-PRESETS = [
-    Preset(
-        "Short memory",
-        "With ℓ = 0.1 a sample says nothing about its neighbours: between them the prior returns.",
-        {"length": 0.1},
-        lambda run: run.result["variance"][20:70].max() > 0.9 * 0.6**2,
-    ),
-    Preset(
-        "Sure and wrong",
-        "With ℓ = 5 the prior cannot bend. The band is narrow and misses the data: v ignores the targets.",
-        {"length": 5},
-        lambda run: run.result["variance"].max() < 0.02 and run.result["log_evidence"] < -30,
-    ),
-    Preset(
-        "A gap in the data",
-        "The band swells where there are no samples, and the mean drifts back towards the prior's.",
-        {
-            "points": "-2,0.5;2,0.9;-1.6,1;1.6,0.4;-1.8,0.9;1.8,0.6;-1.4,-0.2;1.4,-0.6",
-            "length": 0.4,
-            "noise": 0.15,
-            "amplitude": 0.6,
-            "mean": 0,
-        },
-        lambda run: run.result["variance"][45] > 0.3 and abs(run.result["mean"][45]) < 0.05,
-    ),
-]
-
-
 class GaussianProcess(Lab[Belief]):
     title = "Gaussian process"
     params = [LENGTH, NOISE, AMPLITUDE, LEVEL, SCALING, SAMPLES, POINTS]
@@ -104,6 +81,7 @@ class GaussianProcess(Lab[Belief]):
     formulas = [RULE]
     file = "table"
     presets = PRESETS
+    knob = Knob(LENGTH, "ℓ", (0.1, 0.2, 0.4, 0.8, 1.5, 3, 5))
 
     def __init__(self, setup: Setup) -> None:
         self.problem = problem = Problem(setup)
@@ -113,6 +91,7 @@ class GaussianProcess(Lab[Belief]):
         self.kernel, self.X, self.t = smooth_prior(length, self.amplitude), problem.X, problem.t - self.level
         require_resolvable(len(self.t) * self.amplitude**2, self.noise**2)
         self.drawn = len(problem.Z)
+        self.normals = setup.rng(2).standard_normal((self.drawn, 3))
         self.Z = np.vstack([problem.Z, self.X[:SINGLY]])  # the working needs the belief at each new input
         self.prior = Belief(0, np.zeros(len(self.Z)), np.full(len(self.Z), self.amplitude**2))
         if problem.view.simple:  # make room for the prior's band
@@ -128,13 +107,31 @@ class GaussianProcess(Lab[Belief]):
     def steps(self, rng: Generator) -> Iterator[Belief]:
         return gaussian_process(self.kernel, self.X, self.t, self.noise, self.Z, self.problem.sizes)
 
+    def _belief(self, title: str, belief: Belief, *marks: Mark) -> Plot:
+        mean, deviation = self.level + belief.mean[: self.drawn], self._deviation(belief)
+        x = self.problem.queries[:, 0]
+        band = Curve(x, mean, "mean ± 2√v", 1, low=mean - 2 * deviation, high=mean + 2 * deviation)
+        return self.problem.plot(title, belief.n, mean, *marks, band)
+
+    def _deviation(self, belief: Belief) -> Vector:
+        return np.sqrt(belief.variance[: self.drawn])
+
+    def _draws(self, n: int) -> list[Curve]:
+        """Three functions that the belief allows. They use the same random numbers at every step."""
+        if n > SINGLY or not self.problem.view.simple:
+            return []
+        draws = posterior_draws(self.kernel, self.X[:n], self.t[:n], self.noise, self.problem.Z, self.normals)
+        x = self.problem.queries[:, 0]
+        return [Curve(x, self.level + f, label, "muted") for f, label in zip(draws.T, ("3 draws", "", ""))]
+
     def picture(self, moment: Moment[Belief]) -> list[Chart]:
         belief, x = moment.now or self.prior, self.problem.queries[:, 0]
-        mean, deviation = self.level + belief.mean[: self.drawn], np.sqrt(belief.variance[: self.drawn])
-        curve = Curve(x, mean, "mean ± 2√v", 1, low=mean - 2 * deviation, high=mean + 2 * deviation)
-        charts: list[Chart] = [self.problem.plot("The belief", belief.n, mean, curve)]
+        charts: list[Chart] = [self._belief("The belief", belief, *self._draws(belief.n))]
         if self.problem.view.simple:
-            marks = Rule(y=self.amplitude, label="prior"), Curve(x, deviation, "now", 3)
+            marks: list[Mark] = [Rule(y=self.amplitude, label="prior")]
+            if moment.before:
+                marks.append(ghost(Curve(x, self._deviation(moment.before))))
+            marks.append(Curve(x, self._deviation(belief), "now", "now"))
             charts.append(
                 Plot("Uncertainty", self.problem.view.x, Axis("√v", 0, 1.1 * self.amplitude), marks)
             )
@@ -156,17 +153,20 @@ class GaussianProcess(Lab[Belief]):
         )
 
     def opening(self) -> str:
-        return f"Before any data the function is {num(self.level)} ± {num(2 * self.amplitude)} everywhere."
+        prior = f"Before any data the function is {num(self.level)} ± {num(2 * self.amplitude)} everywhere."
+        return (
+            f"{prior} Each grey curve is one function drawn from this belief."
+            if self.problem.view.simple
+            else prior
+        )
 
     def narration(self, moment: Moment[Belief]) -> str:
         if moment.step.n > SINGLY:
             return f"Now {moment.step.n:,} observations. Each doubling costs eight times the work."
         v = self._at_new_input(moment)["v"]
         share = v / (v + self.noise**2)
-        why = (
-            "little was known there" if share > 0.7 else "earlier samples, or the prior, count for much there"
-        )
-        return f"At the new input the mean moved {share:.0%} of the way to the target: {why}."
+        why = "little was known" if share > 0.7 else "much was known"
+        return f"The mean moved {share:.0%} of the way to the new target: {why} there."
 
     def working(self, moment: Moment[Belief]) -> Working:
         return [RULE] if moment.step.n > SINGLY else self._updates(moment)
@@ -178,7 +178,30 @@ class GaussianProcess(Lab[Belief]):
         ask = (
             "At the next input m = @m and v = @v. The target is @t, and σ² = @s. What is the new mean there?"
         )
-        return [Predict(ask, mean, self._at_new_input(moment)["m"])]
+        number = Predict(ask, mean, self._at_new_input(moment)["m"])
+        return [*self._where_it_narrows(moment), number]
+
+    def _where_it_narrows(self, moment: Moment[Belief]) -> list[Pick]:
+        """Asked only when one of three places is clearly the answer."""
+        if not self.problem.view.simple:
+            return []
+        before, x, row = moment.before or self.prior, self.problem.queries[:, 0], moment.step.n - 1
+        places = np.array([1, 3, 5]) * self.drawn // 6
+        drops = (self._deviation(before) - self._deviation(moment.step))[places]
+        new = self.problem.table.X[row, 0]
+        best = int(np.abs(x[places] - new).argmin())
+        if drops[best] < max(2 * np.delete(drops, best).max(), 0.05 * self.amplitude):
+            return []
+        return [
+            Pick(
+                "A sample arrives at the dashed line. Where does the band narrow most?",
+                [f"x = {num(place, 2)}" for place in x[places]],
+                [best],
+                list(zip(x[places], self.level + before.mean[places])),
+                why="A sample informs the inputs within about ℓ of it, whatever its target.",
+                picture=self._belief("The belief so far", before, Rule(x=new, label="next", colour="now")),
+            )
+        ]
 
     def result(self, end: Moment[Belief]) -> Result:
         n, mean, variance = end.now or self.prior

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from algorithms.arrays import Matrix, Vector
+from algorithms.arrays import Mask, Matrix, Vector
 from algorithms.theory.shattering import Labelling
-from lessons.kit import Axis, Contour, Curve, Mark, Regions, segments
+from lessons.kit import Axis, Contour, Curve, Mark, Points, Regions, segments
 
 
 def clearance(X: Matrix) -> Vector:
@@ -22,6 +22,13 @@ def boxes(corners: Matrix, colour: str | int) -> list[Mark]:
 
     edges: list[Mark] = [Curve(box[[0, 2, 2, 0, 0]], box[[1, 1, 3, 3, 1]], "", colour) for box in corners]
     return edges if colour == "bad" else [Regions(inside), *edges]
+
+
+def labelled(X: Matrix, positive: Mask) -> list[Mark]:
+    return [
+        Points(X[positive, 0], X[positive, 1], "positive", 0, "✚"),
+        Points(X[~positive, 0], X[~positive, 1], "negative", 1, "●"),
+    ]
 
 
 def evidence(family: str, X: Matrix, step: Labelling, y: Axis) -> list[Mark]:

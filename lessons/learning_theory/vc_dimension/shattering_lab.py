@@ -17,6 +17,7 @@ from lessons.kit import (
     Choice,
     EditPoints,
     InputError,
+    Knob,
     Lab,
     Label,
     Listing,
@@ -30,10 +31,9 @@ from lessons.kit import (
     Result,
     Setup,
     count,
-    num,
     read_points,
 )
-from lessons.learning_theory.vc_dimension.evidence import evidence
+from lessons.learning_theory.vc_dimension.evidence import evidence, labelled
 
 FAMILIES: dict[str, Family] = {
     "line": line,
@@ -95,6 +95,7 @@ class Shattering(Lab[Labelling]):
     params = [FAMILY, LAYOUT, OWN]
     loops = [labellings]
     presets = PRESETS
+    knob = Knob(LAYOUT, "points")
 
     def __init__(self, setup: Setup) -> None:
         self.X = X = read_points(setup[OWN] or LAYOUTS[setup[LAYOUT]], 2)
@@ -103,6 +104,7 @@ class Shattering(Lab[Labelling]):
                 f"This lab takes at most {MOST_POINTS} points, since each one doubles the labellings."
             )
         self.family = setup[FAMILY]
+        self.unused = {"layout": "your own points replace it"} if setup[OWN] else {}
         self.kind = self.family.replace("two-intervals", "pair of intervals")
         self.tried = list(labellings(X, FAMILIES[self.family]))
         self.failed = [step for step in self.tried if step.hypothesis is None]
@@ -122,26 +124,21 @@ class Shattering(Lab[Labelling]):
         example = self.failed[0] if self.failed else self.tried[self.total // 3]
         yield example._replace(realised=self.total - len(self.failed))
 
+    def plot(self, title: str, *marks: Mark) -> Plot:
+        nudge = (self.x.high - self.x.low) / 20
+        names = [Label(a + nudge, b, name, "muted") for name, (a, b) in zip(NAMES, self.X)]
+        return Plot(title, self.x, self.y, [*marks, *names])
+
     def picture(self, moment: Moment[Labelling]) -> list[Chart]:
         X, step, done = self.X, moment.now, min(moment.n, self.total)
-        heading, nudge = [" ".join(NAMES[: len(X)]), "possible?"], (self.x.high - self.x.low) / 20
-        names = [Label(a + nudge, b, name, "muted") for name, (a, b) in zip(NAMES, X)]
+        heading = [" ".join(NAMES[: len(X)]), "possible?"]
         if step is None:
             points = Points(X[:, 0], X[:, 1], "", "text", "●")
-            return [
-                Plot("The points", self.x, self.y, [points, *names]),
-                Listing("Labellings tried", heading, [], []),
-            ]
-        marks: list[Mark] = [
-            *evidence(self.family, X, step, self.y),
-            Points(X[step.positive, 0], X[step.positive, 1], "positive", 0, "✚"),
-            Points(X[~step.positive, 0], X[~step.positive, 1], "negative", 1, "●"),
-            *names,
-        ]
+            return [self.plot("The points", points), Listing("Labellings tried", heading, [], [])]
         title = "The verdict" if moment.n > self.total else f"Labelling {done} of {self.total}"
+        plot = self.plot(title, *evidence(self.family, X, step, self.y), *labelled(X, step.positive))
         place = int(step.positive @ 2 ** np.arange(len(X))[::-1])
-        listing = Listing(f"{step.realised} of {done} realised", heading, self.rows[:done], [place])
-        return [Plot(title, self.x, self.y, marks), listing]
+        return [plot, Listing(f"{step.realised} of {done} realised", heading, self.rows[:done], [place])]
 
     def opening(self) -> str:
         return f"The points are shattered if every labelling is given by some {self.kind}."
@@ -167,12 +164,13 @@ class Shattering(Lab[Labelling]):
             return []
         if not self.failed and moment.n != self.total // 3 + 1:
             return []  # every answer is yes, so only the alternating labelling is asked
-        listed = ", ".join(
-            f"{sign} to {name} ({num(a, 9)}, {num(b, 9)})"
-            for name, (a, b), sign in zip(NAMES, self.X, signs(moment.step.positive).split())
-        )
+        asked = self.plot(f"Labelling {moment.n} of {self.total}", *labelled(self.X, moment.step.positive))
         answer = 1 if moment.step.hypothesis is None else 0
-        return [Pick(f"Can some {self.kind} give {listed}?", ["yes", "no"], [answer])]
+        return [
+            Pick(
+                f"Can some {self.kind} give the points these labels?", ["yes", "no"], [answer], picture=asked
+            )
+        ]
 
     def result(self, end: Moment[Labelling]) -> Result:
         counts = {
