@@ -1,6 +1,6 @@
 """The lab in which the learner, or a policy, is the agent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,19 +24,25 @@ from lessons.kit import (
     Choice,
     Grid,
     InputError,
+    Knob,
     Lab,
-    Listing,
     Moment,
     Moves,
+    Panels,
+    Pick,
     Predict,
     Preset,
     Questions,
     Result,
+    Rival,
     Setup,
     Text,
+    Tracked,
     count,
     num,
 )
+from lessons.paradigms.reinforcement_learning.loop_picture import REWARD, loop, paid, reached, transitions
+from lessons.views.board import Board, signed
 from lessons.views.worlds import GAMMA, MAP, SLIP, WORLD, grid_world
 
 KEYS = "jikl"  # in the order of a grid's actions: left, up, down, right
@@ -80,17 +86,13 @@ PRESETS = [
 ]
 
 
-def reached(move: Transition) -> int:
-    """The cell that a move leads to, even if the episode ends there."""
-    return move.end.state if move.end else move.s_next
-
-
 class AgentLoop(Lab[Turn]):
     title = "The agent and its environment"
     params = [AGENT, WORLD, GAMMA, SLIP, MOVES, MAP]
     rules, loops = [add_reward], [agent_loop]
     formulas = [RETURN]
     presets = PRESETS
+    knob = Knob(GAMMA, "γ", (0, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1))
     moves = Moves("moves", "ijkl", "move")
 
     def __init__(self, setup: Setup) -> None:
@@ -118,19 +120,54 @@ class AgentLoop(Lab[Turn]):
                 return
 
     def picture(self, moment: Moment[Turn]) -> list[Chart]:
-        mdp, recent = self.world.mdp, moment.now.recent if moment.now else ()
-        rows = [[mdp.states[m.s], mdp.actions[m.a], mdp.states[reached(m)], num(m.r)] for m in recent]
-        data = Listing(
-            "The data", ["state x", "action u", "next x′", "r"], rows, [len(rows) - 1] if rows else []
-        )
-        return [self.board(reached(recent[-1]) if recent else self.origin), data]
+        turn, states = moment.now, self.world.mdp.states
+        if turn is None:
+            board, circle = self._board(self.origin, ()), loop(states[self.origin])
+        else:
+            move = turn.recent[-1]
+            board = self._board(reached(move), turn.recent)
+            circle = loop(
+                states[move.s], self.world.mdp.actions[move.a], states[reached(move)], signed(move.r)
+            )
+        data = transitions(self.world, turn, moment.values("return"), self.gamma)
+        return [self._layout(self._title(turn), board, circle, data)]
 
-    def board(self, cell: int) -> Chart:
-        if self.who == "optimal":
-            return self.world.chart("The optimal policy π*", self.V, self.liked, agent=cell)
-        grid = self.world.chart("The environment: G goal, X pit", self.V, agent=cell)
+    def track(self, step: Turn | None) -> Tracked:
+        return {"return": step.G if step else 0}
+
+    def difference(self, moment: Moment[Turn], rival: Rival) -> str:
+        first, second = (num(at.values("return")[-1]) for at in (moment, rival.moment))
+        return f"The return so far is {first} with {rival.names[0]}, and {second} with {rival.names[1]}."
+
+    def joint_picture(self, moment: Moment[Turn], rival: Rival) -> Chart | None:
+        if not isinstance(rival.lab, AgentLoop):
+            return None
+        boards = []
+        for lab, turn, name in zip((self, rival.lab), (moment.now, rival.moment.now), rival.names):
+            board = lab._board(reached(turn.recent[-1]), turn.recent) if turn else lab._board(lab.origin, ())
+            boards.append(replace(board, title=name))
+        return Panels(boards)
+
+    def _layout(self, title: str, board: Chart, circle: Chart, data: Chart) -> Panels:
+        return Panels([Panels([board, circle], [47, 31]), data], [8, 7], down=True, title=title)
+
+    def _board(self, cell: int, recent: Sequence[Transition]) -> Grid:
+        optimal = self.who == "optimal"
+        grid = self.world.chart("", self.V, self.liked if optimal else None, agent=cell)
         assert isinstance(grid, Grid)
-        return replace(grid, values=np.full(grid.values.shape, np.nan))
+        return grid if optimal else paid(grid, self.world, recent)
+
+    def _title(self, turn: Turn | None) -> str:
+        if turn is None:
+            if self.who == "you":
+                return "You are the agent ◉. Choose an action: i up, j left, k down or l right"
+            return f"The {self.who} agent ◉ is about to choose its first action"
+        move = turn.recent[-1]
+        if move.end:
+            moves = count(move.end.length, "move")
+            return f"The episode is over after {moves}. Its weighted rewards add up to v = {num(turn.G)}"
+        action, state = self.world.mdp.actions[move.a], self.world.mdp.states[reached(move)]
+        return f"The agent chose {action}. The environment answered: state {state}, reward {signed(move.r)}"
 
     def opening(self) -> str:
         return AGENTS[self.who]
@@ -148,14 +185,29 @@ class AgentLoop(Lab[Turn]):
     def working(self, moment: Moment[Turn]) -> list[Calc]:
         turn = moment.step
         values = {"v": turn.before, "gamma": self.gamma, "t": turn.t, "r": turn.recent[-1].r}
-        return [Calc(RETURN, "v + gamma^t*r", turn.G, values, "v")]
+        return [Calc(RETURN, "v + gamma^t*r", turn.G, values, "v", {"r": REWARD})]
 
     def question(self, moment: Moment[Turn]) -> Questions:
-        turn = moment.step
-        prompt = (
-            f"The return so far is @v. Move {turn.t + 1} pays @r, and γ = @gamma. What is the return then?"
+        turn, mdp = moment.step, self.world.mdp
+        move, board = turn.recent[-1], Board(self.world)
+        prompt = f"Move {turn.t + 1} pays @r, and γ = @gamma. What is the return after it?"
+        earlier = moment.before if turn.t else None
+        data = transitions(self.world, earlier, moment.values("return")[:-1], self.gamma)
+        action = mdp.actions[move.a]
+        asked = self._layout(
+            f"Move {turn.t + 1}: the agent chooses {action}. What will the environment answer?",
+            self._board(move.s, earlier.recent if earlier else ()),
+            loop(mdp.states[move.s], action),
+            data,
         )
-        return [Predict(prompt, self.working(moment)[0], turn.before)]
+        seen = {"v": float(f"{turn.before:.3g}")}
+        number = Predict(prompt, self.working(moment)[0], turn.before, seen, asked)
+        if not board.walkable:
+            return [number]
+        cells = np.flatnonzero(self.world.tags.ravel() != "#").tolist()
+        options, spots = [mdp.states[s] for s in cells], [board.cell(s) for s in cells]
+        right = [cells.index(reached(move))]
+        return [Pick("Which cell is the next state?", options, right, spots, picture=asked), number]
 
     def result(self, end: Moment[Turn]) -> Result:
         return {"return": end.now.G, "moves": end.now.t + 1} if end.now else {"return": 0, "moves": 0}
