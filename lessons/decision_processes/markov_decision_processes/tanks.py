@@ -74,7 +74,7 @@ class Tanks:
         middle, way = (start + end) / 2, np.sign(end - start)
         if abs(s - s_next) > 1:  # it passes under the tank between them
             start, end = start - way * 3, end + way * 3
-            top = STAY - 2 * (self.P[s, s] > 0) + 0.4
+            top = STAY - 1.6 * (self.P[s, s] > 0)
             head = Label(end, UNDERPASS, "▲", colour)
             line = Curve([start, start, end], [top, UNDERPASS, UNDERPASS], colour=colour)
             back = f"back to {self.names[s_next]}, P = {num(p)}"
