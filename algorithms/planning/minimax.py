@@ -19,10 +19,16 @@ def minimax_iteration(P: Array, R: Array, gamma: float, mixed: bool = True) -> I
     """Value iteration, with a matrix game solved in place of each max."""
     V, change = np.zeros(len(R)), np.inf
     while change > 1e-9:
-        Q = R + gamma * P @ V
-        mix, V_new = np.array([maximin(game, mixed) for game in Q]).T
+        Q, mix, V_new = minimax_backup(P, R, V, gamma, mixed)
         change, V = np.abs(V_new - V).max(), V_new
         yield Round(Q, mix, V, change)
+
+
+def minimax_backup(P: Array, R: Array, V: Vector, gamma: float, mixed: bool) -> tuple[Array, Vector, Vector]:
+    """Each state's game, our best mix in it, and its value."""
+    Q = R + gamma * P @ V
+    mix, V_new = np.array([maximin(game, mixed) for game in Q]).T
+    return Q, mix, V_new
 
 
 def maximin(game: Matrix, mixed: bool = True) -> tuple[float, float]:

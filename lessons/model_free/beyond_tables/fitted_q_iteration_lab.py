@@ -6,41 +6,54 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Matrix
-from algorithms.problems.corridor import random_moves, true_q
+from algorithms.problems.corridor import STRIDE, random_moves, true_q
 from algorithms.reinforcement.fitted_q import Refit, fitted_q_iteration, neighbours, polynomial, q_targets
 from lessons.kit import (
-    Axis,
     Calc,
     Chart,
     Choice,
     Curve,
     Integer,
+    Knob,
     Lab,
     Mark,
     Moment,
+    Pick,
     Plot,
     Points,
     Predict,
     Preset,
     Questions,
     Result,
+    Rings,
+    Rival,
+    Rule,
     Setup,
     Tracked,
     Versus,
     Working,
+    ghost,
     num,
+)
+from lessons.model_free.beyond_tables.refit_picture import (
+    SIDES,
+    X,
+    corridor,
+    fits,
+    fitted,
+    moves,
+    origin_of_target,
 )
 from lessons.views.worlds import GAMMA
 
 DISCOUNT = replace(GAMMA, default=0.8)
-SAMPLES = Integer("samples", 200, "The transitions in the batch", 20, 500)
+SAMPLES = Integer("samples", 60, "The transitions in the batch", 20, 500)
 REGRESSOR = Choice("regressor", "neighbours", "What is fitted to the targets", ("neighbours", "polynomial"))
 K = Integer("k", 3, "The neighbours averaged", 1, 10)
 DEGREE = Integer("degree", 4, "The degree of the polynomial", 0, 9, when={"regressor": "polynomial"})
-TARGET = r"t = r + \gamma \max_{a'} Q(x', a')"
-SIDES = ("left", "right")
-X = (np.arange(100) + 0.5) / 100  # where Q is drawn, and compared with Q*
+TARGET = r"t = r + \gamma \max Q(x', \cdot)"
+OVERSHOOT = 10  # a target of twice the largest possible return
+PLACES = ("0.1 to the left", "at the ring", "0.1 to the right")
 
 PRESETS = [
     Preset(
@@ -59,15 +72,14 @@ PRESETS = [
 ]
 
 
-def fitted(step: Refit | None) -> Matrix:
-    return step.Q(X) if step else np.zeros((len(X), len(SIDES)))
-
-
 class FittedQIteration(Lab[Refit]):
     title = "Fitted Q-iteration"
     params = [DISCOUNT, SAMPLES, REGRESSOR, K, DEGREE]
     rules, loops = [q_targets], [fitted_q_iteration, neighbours, polynomial]
     formulas = [TARGET]
+    knob = Knob(DISCOUNT, "γ", (0.3, 0.5, 0.7, 0.8, 0.9, 0.95))
+    colours = {"max Q(x′, ·)": "target"}
+    idle = "that hardly changed the fit"
     presets = PRESETS
     subject = "a corridor"
     limit = 100
@@ -81,48 +93,105 @@ class FittedQIteration(Lab[Refit]):
         return fitted_q_iteration(self.batch, self.fit, self.gamma)
 
     def picture(self, moment: Moment[Refit]) -> list[Chart]:
-        batch, Q = self.batch, fitted(moment.now)
-        marks: list[Mark] = [Curve(X, self.truth.max(axis=1), "V*", "muted", dotted=True)]
-        marks += [Curve(X, Q[:, a], side, a) for a, side in enumerate(SIDES)]
-        shown = moment.now.targets if moment.now else batch.reward
-        dots = [
-            Points(batch.x[batch.action == a], shown[batch.action == a], side, a, "·")
-            for a, side in enumerate(SIDES)
+        if moment.now is None:
+            title = f"{len(self.batch.x)} recorded moves in a corridor: only those that leave it are paid"
+            main = corridor(title, moves(self.batch, self.batch.reward, "reward"))
+        elif moment.stopped == "finished":
+            best = Curve(X, self.truth.max(axis=1), "true best value", "target", dotted=True)
+            title = f"Settled: the fit gives a value to every position, with RMS error {self.error(moment.now):.2f}"
+            Q = fitted(moment.now)
+            main = corridor(
+                title, [best, *fits(Q), *moves(self.batch, moment.now.targets, "target")], Q.ravel()
+            )
+        else:
+            main = self.refit(moment)
+        return [main, moment.gauge("error", "RMS error", "refit", optional=True)]
+
+    def refit(self, moment: Moment[Refit], *extra: Mark) -> Plot:
+        now, i = moment.step, self.most_changed(moment)[0]
+        title = "New targets from the old fit, then a new fit: value spreads from the exits"
+        if moment.n == 1:
+            title = "The first targets are the rewards; a curve is fitted for each action"
+        elif now.targets.max() > OVERSHOOT:
+            title = "The fit overshoots, and the new targets feed on its error"
+        marks = [
+            ghost(Curve(X, fitted(moment.before).max(axis=1)), "old fit" if moment.before else ""),
+            *fits(fitted(now)),
+            *moves(self.batch, now.targets, "target"),
+            *origin_of_target(self.batch, now, i, self.gamma),
         ]
-        across, up = Axis("x", 0, 1), Axis("Q", min(-0.3, shown.min()), max(5.5, 1.1 * shown.max()))
-        worst = moment.values("error").max()
-        errors = (
-            Axis("RMS error", 0, 1.1 * worst) if worst < 10 else Axis("RMS error", 0.1, 2 * worst, log=True)
-        )
-        return [
-            Plot("The fitted Q", across, up, marks),
-            Plot("Its targets" if moment.n else "The rewards seen", across, replace(up, label="t"), dots),
-            Plot(
-                "Distance to Q*", Axis.steps(moment.n, self.limit, "refit"), errors, [moment.curve("error")]
-            ),
-        ]
+        return corridor(title, [*marks, *extra], now.targets, now.ahead)
 
     def opening(self) -> str:
-        moves = len(self.batch.x)
         return (
-            f"Leaving on the left pays 2, and on the right 5. All we have is {moves} recorded moves of 0.1."
+            "Each mark is one recorded move of 0.1, to the left or the right. Q starts at 0. Each step gives "
+            "every move a target, and fits a curve to the targets of each action."
         )
 
     def narration(self, moment: Moment[Refit]) -> str:
-        error = num(self.error(moment.step))
         if moment.stopped == "finished":
-            return f"The targets have settled. The fit and the batch leave an error of {error}."
-        if moment.step.targets.max() > 10:
+            return "The targets no longer move. The error that remains comes from the fit and the batch."
+        if moment.step.targets.max() > OVERSHOOT:
             return "No return can exceed 5. The fit overshoots, the max picks that up, and the error feeds on itself."
-        return f"Every move got a new target from the last fit, and Q was refitted. Its error is {error}."
+        if self.batch.ended[self.most_changed(moment)[0]]:
+            return "The ringed move left the corridor, so its target is just its reward."
+        return "The ringed move paid 0, so its target is γ times the old fit's best value where it lands."
+
+    def joint_picture(self, moment: Moment[Refit], rival: Rival) -> Chart | None:
+        mine, theirs = (fitted(run.now).max(axis=1) for run in (moment, rival.moment))
+        marks: list[Mark] = [
+            Curve(X, mine, rival.names[0], 1),
+            Curve(X, theirs, rival.names[1], "rival", True),
+        ]
+        if isinstance(rival.lab, FittedQIteration) and rival.lab.gamma == self.gamma:
+            marks.insert(0, Curve(X, self.truth.max(axis=1), "true best value", "target"))
+        return corridor("The best fitted value at each position, in each run", marks, mine, theirs)
+
+    def difference(self, moment: Moment[Refit], rival: Rival) -> str:
+        return " ".join(
+            f"With {name}, the RMS error of Q is {num(run.values('error')[-1], 2)}."
+            for name, run in zip(rival.names, (moment, rival.moment))
+        )
 
     def working(self, moment: Moment[Refit]) -> Working:
+        if moment.stopped == "finished":
+            return self.formulas
         return [self.calc(moment.step, self.most_changed(moment)[0])]
 
     def question(self, moment: Moment[Refit]) -> Questions:
-        i, old = self.most_changed(moment)
-        ask = "A move paid @r, and the best Q after it is @ahead (0 if it ended); γ = @gamma. What is its target?"
-        return [Predict(ask, self.calc(moment.step, i), old)]
+        batch, (i, old) = self.batch, self.most_changed(moment)
+        if moment.before is None or batch.ended[i]:
+            return []
+        x, landed = batch.x[i], batch.x_next[i]
+        q = moment.before.Q(np.array([landed]))[0]
+        marks = [
+            *fits(fitted(moment.before), "old fit"),
+            Rings([x], [old], f"a move {SIDES[batch.action[i]]}"),
+        ]
+        title = f"The ringed move, from x = {x:.2f}, paid 0 and needs a new target"
+        places = [(at, moment.before.Q(np.array([at])).max()) for at in (x - STRIDE, x, x + STRIDE)]
+        inside = {name: at for name, at in zip(PLACES, places) if 0 <= at[0] <= 1}
+        where = Pick(
+            "Where is the old fit read, to make this target?",
+            list(inside),
+            [list(inside).index(PLACES[2 * batch.action[i]])],
+            list(inside.values()),
+            why="The target uses the best value at the position where the move lands.",
+            picture=corridor(title, marks, q),
+        )
+        values = [Points([landed], [q[a]], colour=a, glyph="◆", names=[num(q[a])]) for a in range(len(SIDES))]
+        target = Predict(
+            "The two ◆ give the old Q where the move lands. With γ = @gamma, what is its target?",
+            self.calc(moment.step, i),
+            old,
+            {"r": 0, "ahead": float(f"{q.max():.3g}")},
+            corridor(title, [*marks, *values], q),
+            lambda guess: self.refit(moment, Rule(y=guess[0], label="yours", colour="guess")),
+        )
+        return [where, target]
+
+    def changes(self, step: Refit) -> bool:
+        return bool(step.change >= 0.01)
 
     def track(self, step: Refit | None) -> Tracked:
         return {"error": self.error(step)}
@@ -145,4 +214,6 @@ class FittedQIteration(Lab[Refit]):
     def calc(self, now: Refit, i: int) -> Calc:
         values = {"r": self.batch.reward[i], "gamma": self.gamma, "ahead": now.ahead[i]}
         label = f"t({self.batch.x[i]:.2f}, {SIDES[self.batch.action[i]]})"
-        return Calc(TARGET, "r + gamma*ahead", now.targets[i], values, label)
+        return Calc(
+            TARGET, "r + gamma*ahead", now.targets[i], values, label, {"ahead": "target", "result": "now"}
+        )

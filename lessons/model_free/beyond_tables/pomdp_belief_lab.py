@@ -9,27 +9,28 @@ from algorithms.arrays import Vector
 from algorithms.reinforcement.beliefs import Belief, ring, track_belief, update_belief
 from lessons.kit import (
     RUNS,
-    Axis,
-    Bars,
     Calc,
     Chart,
     InputError,
+    Knob,
     Lab,
-    Label,
-    Mark,
     Moment,
     Number,
-    Plot,
+    Pick,
     Predict,
     Preset,
     Questions,
     Result,
+    Rival,
+    Row,
+    Rows,
     Setup,
     Text,
     Tracked,
     Working,
     num,
 )
+from lessons.model_free.beyond_tables.belief_picture import SIGHTS, BeliefPicture
 
 
 def check_corridor(text: str) -> None:
@@ -41,7 +42,6 @@ CORRIDOR = Text("corridor", "DD..D...", "The ring of cells: D a door, . a wall",
 ACCURACY = Number("accuracy", 0.95, "The chance that the sensor is right", 0.5, 1)
 SLIP = Number("slip", 0.05, "The chance that a step leaves the robot where it was", 0, 1)
 CORRECT = r"b'(s') = O(o \mid s') \sum_s P(s' \mid s,a)\, b(s) \;/\; P(o)"
-SIGHTS = ("wall", "door")
 
 PRESETS = [
     Preset(
@@ -64,6 +64,8 @@ class PomdpBelief(Lab[Belief]):
     params = [CORRIDOR, ACCURACY, SLIP, RUNS]
     rules, loops = [update_belief], [track_belief]
     formulas = [CORRECT]
+    knob = Knob(ACCURACY, "accuracy", (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1))
+    spoken = {"seen": lambda seen: SIGHTS[seen]}
     presets = PRESETS
     subject = "a ring corridor"
     limit = 40
@@ -73,43 +75,93 @@ class PomdpBelief(Lab[Belief]):
         self.P, self.O = ring(self.doors, setup[SLIP], setup[ACCURACY])
         cells = len(self.doors)
         self.start, self.prior = int(setup.rng().integers(cells)), np.full(cells, 1 / cells)
+        self.view = BeliefPicture(self.doors, self.O)
 
     def steps(self, rng: Generator) -> Iterator[Belief]:
         return track_belief(self.start, self.prior, self.P, self.O, rng)
 
     def picture(self, moment: Moment[Belief]) -> list[Chart]:
-        cells, (state, b) = np.arange(len(self.doors)), self.state_and_belief(moment.now)
-        across = Axis.of("cell", [f"{cell}D" if door else str(cell) for cell, door in enumerate(self.doors)])
-        marks: list[Mark] = [
-            Bars(cells - 0.22, moment.now.predicted if moment.now else b, "moved", "muted", 0.25),
-            Bars(cells + 0.14, b, "then sensed", 0, 0.45),
-            Label(state, 1.1, "▼", "good"),
-        ]
-        return [
-            Plot("Belief (▼ robot, D door)", across, Axis("belief", 0, 1.12), marks),
-            Plot(
-                "On the true cell", Axis("step", 0, self.limit), Axis("belief", 0, 1), [moment.curve("truth")]
-            ),
-        ]
+        if moment.now is None:
+            beliefs = self.view.start(self.start, self.prior)
+        else:
+            beliefs = self.view.step(self.headline(moment), self.old(moment), moment.now)
+        return [beliefs, moment.gauge("truth", "on the true cell", optional=True)]
+
+    def headline(self, moment: Moment[Belief]) -> str:
+        now, sight = moment.step, SIGHTS[moment.step.seen]
+        if moment.stopped:
+            belief = now.b[now.state]
+            verdict = "Found" if belief > 0.7 else "Unsure"
+            return f"{verdict}: after {moment.n} readings, the robot's true cell has belief {belief:.2f}"
+        wrongly = " (wrongly)" if now.seen != self.doors[now.state] else ""
+        unchanged = np.allclose(now.b, now.predicted)
+        effect = "that tells it nothing new" if unchanged else f"the {sight} cells gain belief"
+        return f"The robot moved right and sensed a {sight}{wrongly}: {effect}"
 
     def opening(self) -> str:
-        return "The robot is lost. Each step it moves right, round a ring, and senses a door or a wall."
+        return (
+            "The belief is the robot's probability for each cell. At each step the robot moves right, round "
+            "a ring, and senses a door or a wall. A move can slip, and the sensor can be wrong."
+        )
 
     def narration(self, moment: Moment[Belief]) -> str:
-        now, s = moment.step, moment.step.b.argmax()
-        seen = SIGHTS[now.seen] + (", wrongly" if now.seen != self.doors[now.state] else "")
-        return f"It moved and sensed a {seen}. Its best guess is cell {s}, with belief {num(now.b[s])}."
+        return (
+            "The move shifts the belief. Then each cell is multiplied by its chance of the reading "
+            f"'{SIGHTS[moment.step.seen]}', and divided by the sum of these products, P(o)."
+        )
+
+    def difference(self, moment: Moment[Belief], rival: Rival) -> str:
+        return " ".join(
+            f"With {name}, the true cell has belief {run.values('truth')[-1]:.2f}."
+            for name, run in zip(rival.names, (moment, rival.moment))
+        )
+
+    def joint_picture(self, moment: Moment[Belief], rival: Rival) -> Chart | None:
+        other = rival.lab
+        if not isinstance(other, PomdpBelief) or len(other.doors) != len(self.doors):
+            return None
+        rows: list[Row] = []
+        for name, lab, run, colour in zip(
+            rival.names, (self, other), (moment, rival.moment), ("now", "rival")
+        ):
+            state, b = lab.state_and_belief(run.now)
+            rows += [lab.view.belief("belief", b, 1, colour, [name]), lab.view.corridor(state)]
+        return Rows("The belief of each run", self.view.x, rows)
 
     def working(self, moment: Moment[Belief]) -> Working:
         return [self.calc(moment.step)]
 
     def question(self, moment: Moment[Belief]) -> Questions:
-        now, s = moment.step, moment.step.b.argmax()
-        ask = (
-            f"After the move, cell {s} has belief @p. The robot senses a {SIGHTS[now.seen]}, which has "
-            "chance @O there and @total overall. What is the cell's new belief?"
+        now, old, s = moment.step, self.old(moment), moment.step.b.argmax()
+        picture, sight = self.view.before_reading(old, now), SIGHTS[now.seen]
+        # Cells that the rounded numbers of the picture cannot tell apart are all right.
+        shown = now.predicted.round(2) * self.O[:, now.seen]
+        which = Pick(
+            "Which cell has the highest belief after this reading?",
+            [f"cell {cell}" for cell in self.view.cells],
+            np.flatnonzero(np.isclose(now.b, now.b[s], atol=0.005) | np.isclose(shown, shown.max())).tolist(),
+            [(2, cell) for cell in range(len(old))],
+            why=f"It has the largest product of its belief after the move and its chance of '{sight}'.",
+            picture=picture,
         )
-        return [Predict(ask, self.calc(now), now.predicted[s])]
+        ask = f"The reading '{sight}' has chance P(o) = @total. What is the new belief of cell {s}?"
+        seen = {"O": float(num(self.O[s, now.seen]))}
+        if self.view.numbered and now.predicted[s] >= 0.1:
+            seen["p"] = round(now.predicted[s], 2)
+        else:
+            ask = f"After the move, cell {s} has belief @p. {ask}"
+        number = Predict(
+            ask,
+            self.calc(now),
+            now.predicted[s],
+            seen,
+            picture,
+            lambda guess: self.view.step(self.headline(moment), old, now, guess[0]),
+        )
+        return [which, number] if self.view.numbered else [number]
+
+    def old(self, moment: Moment[Belief]) -> Vector:
+        return self.state_and_belief(moment.before)[1]
 
     def track(self, step: Belief | None) -> Tracked:
         state, b = self.state_and_belief(step)
@@ -125,4 +177,4 @@ class PomdpBelief(Lab[Belief]):
     def calc(self, now: Belief) -> Calc:
         s = now.b.argmax()
         values = {"O": self.O[s, now.seen], "p": now.predicted[s], "total": now.evidence}
-        return Calc(CORRECT, "O*p/total", now.b[s], values, f"b({s})")
+        return Calc(CORRECT, "O*p/total", now.b[s], values, f"b′({s})", {"O": "now", "p": 0})

@@ -1,41 +1,43 @@
 """The stochastic-game lab."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.planning.minimax import Round, maximin, minimax_iteration, penalty_duel
+from algorithms.arrays import Vector
+from algorithms.planning.minimax import Round, maximin, minimax_backup, minimax_iteration, penalty_duel
 from lessons.kit import (
-    Axis,
     Calc,
     Chart,
     Choice,
-    Curve,
-    Grid,
     Integer,
+    Knob,
     Lab,
     Mark,
     Moment,
     Number,
     Panels,
-    Plot,
-    Points,
+    Pick,
     Predict,
     Preset,
     Questions,
     Result,
+    Rival,
+    Rule,
     Setup,
-    Tally,
+    Tracked,
     Versus,
     Working,
     num,
 )
+from lessons.model_free.beyond_tables.game_picture import duel, fixed, lines, payoffs, value_table
 from lessons.views.worlds import GAMMA
 
 LEFT = Number("left", 0.4, "The chance of scoring on the left when the keeper dives left", 0, 1)
 RIGHT = Number("right", 0.1, "The chance of scoring on the right when the keeper dives right", 0, 1)
-LEAD = Integer("lead", 3, "The lead of goals over misses, or the reverse, that ends the duel", 1, 5)
+LEAD = Integer("lead", 2, "The lead of goals over misses, or the reverse, that ends the duel", 1, 5)
 PLAY = Choice("play", "mixed", "Whether the kicker may choose at random", ("mixed", "pure"))
 UNGUARDED = 0.9
 MINIMAX = r"V(s) \leftarrow \max_\pi \min_o \sum_a \pi(a)\, Q(s,a,o)"
@@ -58,11 +60,14 @@ PRESETS = [
 
 
 class StochasticGame(Lab[Round]):
-    """It shows the game of the last state, one goal from winning, which the first sweep already changes."""
+    """A step backs up every lead, and the picture shows the game of the lead whose value changed most."""
 
     title = "A stochastic game"
     params = [GAMMA, LEFT, RIGHT, LEAD, PLAY]
-    rules, loops = [maximin], [minimax_iteration]
+    rules, loops = [minimax_backup], [maximin, minimax_iteration]
+    knob = Knob(GAMMA, "γ", (0, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1))
+    colours = {"worst case": "target", "V(s)": "now"}
+    idle = "that changed no value by 0.005"
     formulas = [MINIMAX]
     presets = PRESETS
     subject = "a penalty duel"
@@ -79,46 +84,111 @@ class StochasticGame(Lab[Round]):
         return minimax_iteration(self.P, self.R, self.gamma, self.play == "mixed")
 
     def picture(self, moment: Moment[Round]) -> list[Chart]:
-        if moment.now:
-            game, V, title = moment.now.Q[-1], moment.now.V, f"The game at lead {self.names[-1]}"
-        else:
-            game, V, title = self.scores, np.zeros(len(self.leads)), "The chance of a goal"
-        p, value = maximin(game, self.play == "mixed")
-        marks: list[Mark] = [
-            Curve([0, 1], game[::-1, o], f"dives {side}", o) for o, side in enumerate(("left", "right"))
-        ]
-        marks.append(Points([p], [value], "best", "good", "◆"))
-        up = Axis("value", min(game.min(), 0) - 0.05, 1.05)
-        lines = Plot(title, Axis("chance of kicking left", 0, 1), up, marks)
-        values = Tally("V by lead", self.names[::-1], V[::-1], 1, [0], signed=True)
-        return [
-            Panels([lines, values]),
-            Grid(title, game, -1, 1, 2, rows=["kick L", "kick R"], columns=["dive L", "dive R"]),
-        ]
+        now, old = moment.now, self.values(moment.before)
+        gauge = moment.gauge("even", "V at lead 0", "sweep", optional=True)
+        if now is None:
+            title = "A penalty duel: the kicker and the keeper each choose a side"
+            game = payoffs("The chance of a goal", self.scores)
+            return [
+                duel(title, value_table(self.names, old, None, None), game, lines(self.scores, None)),
+                gauge,
+            ]
+        return [self.backup(moment), gauge]
+
+    def backup(self, moment: Moment[Round], *extra: Mark) -> Chart:
+        now, old, s = moment.step, self.values(moment.before), self.shown(moment)
+        title = f"Solved the game at lead {self.names[s]}: its value goes from {fixed(old[s])} to {fixed(now.V[s])}"
+        if moment.stopped == "finished":
+            title = f"Settled: the duel is worth {fixed(now.V[s])} to a kicker who {self.plan(now.mix[s])}"
+        game = payoffs(f"Payoffs Q at lead {self.names[s]}", now.Q[s])
+        plot = lines(now.Q[s], (now.mix[s], now.V[s]), *extra)
+        return duel(title, value_table(self.names, old, now.V, s), game, plot)
 
     def opening(self) -> str:
-        return f"Kicker and keeper pick a side at once. {self.lead} goals more than misses pays 1, and the reverse −1."
+        return (
+            f"A goal raises the kicker's lead by 1, and a miss lowers it. A lead of {self.lead} wins and "
+            f"pays 1; a lead of −{self.lead} loses and pays −1. Each step updates the value of every lead."
+        )
 
     def narration(self, moment: Moment[Round]) -> str:
-        p = moment.step.mix[-1]
-        plan = f"to go left with chance {num(p, 2)}" if 0 < p < 1 else f"always {'left' if p else 'right'}"
-        return f"The keeper picks the lower line, so the kicker's best {self.play} choice is {plan}."
+        return "The keeper chooses the lower line, so the kicker takes the best worst case."
+
+    def joint_picture(self, moment: Moment[Round], rival: Rival) -> Chart | None:
+        other = rival.lab
+        if not isinstance(other, StochasticGame):
+            return None
+        plots = []
+        for name, lab, now in zip(rival.names, (self, other), (moment.now, rival.moment.now)):
+            s = lab.lead - 1
+            plot = lines(now.Q[s], (now.mix[s], now.V[s])) if now else lines(lab.scores, None)
+            plots.append(replace(plot, title=name))
+        return Panels(plots, title="The game at lead 0" if moment.now else "The chance of a goal")
+
+    def difference(self, moment: Moment[Round], rival: Rival) -> str:
+        return " ".join(
+            f"With {name}, the duel is worth {fixed(run.values('even')[-1])} at lead 0."
+            for name, run in zip(rival.names, (moment, rival.moment))
+        )
 
     def working(self, moment: Moment[Round]) -> Working:
-        return [self.calc(moment.step)]
+        return [self.calc(moment.step, self.shown(moment))]
 
     def question(self, moment: Moment[Round]) -> Questions:
-        ask = (
-            "Kicking left is worth @a against a dive left and @b against a dive right; kicking right, @c and @d. "
-            "The kicker goes left with chance @p. What does the keeper's best reply leave?"
+        now, old, s = moment.step, self.values(moment.before), self.shown(moment)
+        game, p = now.Q[s], now.mix[s]
+        picture = duel(
+            f"Next, the game at lead {self.names[s]} is solved",
+            value_table(self.names, old, None, s),
+            payoffs(f"Payoffs Q at lead {self.names[s]}", game),
+            lines(game, None),
         )
-        return [Predict(ask, self.calc(moment.step), moment.before.V[-1] if moment.before else 0)]
+        mixes = sorted({0, 0.25, 0.5, round(p, 2), 1}) if self.play == "mixed" else [0, 1]
+        worst = [min(mix * game[0] + (1 - mix) * game[1]) for mix in mixes]
+        which = Pick(
+            "Which chance of kicking left is best against a keeper who knows it?",
+            [num(mix) for mix in mixes],
+            np.flatnonzero(np.isclose(worst, max(worst), atol=0.01 * np.ptp(game))).tolist(),
+            list(zip(mixes, worst)),
+            panel=2,
+            why="The keeper chooses the lower line, and that is highest here.",
+            picture=picture,
+        )
+        value = Predict(
+            "The kicker goes left with chance @p. What value does the keeper's best dive leave?",
+            self.calc(now, s),
+            old[s],
+            dict(zip("abcd", game.round(2).ravel())),
+            picture,
+            lambda guess: self.backup(moment, Rule(y=guess[0], label="yours", colour="guess")),
+        )
+        return [which, value]
+
+    def track(self, step: Round | None) -> Tracked:
+        return {"even": self.values(step)[self.lead - 1]}
+
+    def changes(self, step: Round) -> bool:
+        return bool(step.change >= 0.005)
 
     def result(self, end: Moment[Round]) -> Result:
         V, mix = (end.now.V, end.now.mix) if end.now else np.zeros((2, len(self.leads)))
         states = [str(lead) for lead in self.leads]
         return {"v": dict(zip(states, V)), "kick_left": dict(zip(states, mix))}
 
-    def calc(self, now: Round) -> Calc:
-        values = {"p": now.mix[-1], "q": 1 - now.mix[-1]} | dict(zip("abcd", now.Q[-1].ravel()))
-        return Calc(MINIMAX, "min(p*a + q*c, p*b + q*d)", now.V[-1], values, f"V({self.names[-1]})")
+    def values(self, step: Round | None) -> Vector:
+        return step.V if step else np.zeros(len(self.leads))
+
+    def shown(self, moment: Moment[Round]) -> int:
+        """The state whose value changed most or, at the end, the one in which the duel begins."""
+        if moment.stopped == "finished":
+            return self.lead - 1
+        return int(np.abs(moment.step.V - self.values(moment.before)).argmax())
+
+    def plan(self, p: float) -> str:
+        return (
+            f"goes left with chance {num(p, 2)}" if 0 < p < 1 else f"always goes {'left' if p else 'right'}"
+        )
+
+    def calc(self, now: Round, s: int) -> Calc:
+        values = {"p": now.mix[s]} | dict(zip("abcd", now.Q[s].ravel()))
+        worst = "min(p*a + (1 - p)*c, p*b + (1 - p)*d)"
+        return Calc(MINIMAX, worst, now.V[s], values, f"V({self.names[s]})", {"result": "now"})

@@ -23,15 +23,20 @@ from lessons.kit import (
     Calc,
     Chart,
     InputError,
+    Knob,
     Listing,
     Mark,
     Moment,
     Numbers,
+    Panels,
+    Pick,
     Plot,
+    Points,
     Predict,
     Preset,
     Questions,
     Result,
+    Rival,
     Rule,
     Setup,
     Tracked,
@@ -41,6 +46,7 @@ from lessons.kit import (
 )
 from lessons.model_free import by_hand
 from lessons.model_free.charts import episode_axis, widened
+from lessons.model_free.monte_carlo_control.weight_picture import weight_stems, weight_tape
 from lessons.model_free.prediction import PROBLEM, Evaluation, simulated
 from lessons.model_free.prediction_base import EvaluationLab
 from lessons.model_free.recorded import Recorded, recorded
@@ -69,7 +75,7 @@ PRESETS = [
     Preset(
         "Too far apart",
         "On the long walk nearly every weight is close to 0. The true value is about 1; ordinary finds little.",
-        {"problem": "long-walk", "policy": "0.05,0.95"},
+        {"problem": "long-walk", "policy": "0.05,0.95", "episodes": 100},
         lambda run: run.result["ordinary"]["J"] < 0.3,
         seed=1,
     ),
@@ -95,9 +101,11 @@ def policies(setup: Setup, actions: Sequence[str]) -> tuple[Vector, Vector]:
 
 class ImportanceSampling(EvaluationLab[Reweighted]):
     title = "Importance sampling"
-    params = [WALK, POLICY, BEHAVIOUR, GAMMA, EPISODES, RUNS]
+    params = [WALK, POLICY, BEHAVIOUR, GAMMA, replace(EPISODES, default=20), RUNS]
     rules, loops = [importance_weights, returns], [importance_sampling]
     formulas = [WEIGHT]
+    knob = Knob(BEHAVIOUR, "behaviour", [(0.1, 0.9), (0.3, 0.7), (0.5, 0.5), (0.7, 0.3), (0.9, 0.1)])
+    colours = {"ρ": "now", "ordinary": 1, "weighted": 0}
     file = "episodes"
     presets = PRESETS
 
@@ -105,7 +113,9 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
         record = recorded(setup, "returns", needs_actions=True) if setup.data else None
         self.actions, self.gamma = record.actions if record else by_hand.ACTIONS, setup[GAMMA]
         self.pi, self.behaviour = policies(setup, self.actions)
-        self.truth: list[Mark] = []
+        self.ratios = self.pi / np.where(self.behaviour > 0, self.behaviour, 1)
+        self.many_runs = setup[RUNS] > 1 and not record
+        self.truth: list[Rule] = []
         if record:
             self._replay(setup, record)
         else:
@@ -129,66 +139,126 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
         live, self.origin = ~walk.mdp.terminal[:, None], int(walk.start.argmax())
         super().__init__(Evaluation(setup, setup[WALK], replace(walk, policy=live * self.behaviour)))
         true_value = exact_values(walk.mdp, live * self.pi, self.gamma)[self.origin]
-        self.truth = [Rule(y=true_value, label="true", colour=2)]
-        self.y = Axis("value", -0.1 if setup[WALK] == "walk" else -1.1, 2)
+        self.truth = [Rule(y=true_value, label=f"true {num(true_value, 2)}", colour="target")]
+        self.y = Axis("value", -0.1 if setup[WALK] == "walk" else -1.1, 1.6)
 
     def steps(self, rng: Generator) -> Iterator[Reweighted]:
         pi, behaviour = (np.tile(each, (len(self.task.states), 1)) for each in (self.pi, self.behaviour))
         return importance_sampling(self.task.episodes(rng), pi, behaviour, self.gamma)
 
     def picture(self, moment: Moment[Reweighted]) -> list[Chart]:
-        task, now, s = self.task, moment.now, self.origin
-        curves = [moment.curve("ordinary", "ordinary", 1), moment.curve("weighted", "weighted", 0)]
-        y = widened(self.y, now.ordinary[s], now.weighted[s]) if now and task.record else self.y
-        taken = self.taken(now.episode if now else ())
+        now, estimates = moment.now, self.estimates(moment)
+        stems = weight_stems(moment, estimates.x)
+        if now is None:
+            title = "The behaviour plays the episodes, but we want the value of the target"
+            main: Chart = Panels([self.both_policies(), estimates], [1, 2], down=True, title=title)
+        elif self.many_runs:
+            main = replace(estimates, title="The mean of each estimate over the runs, and its spread")
+        elif moment.stopped and not self.task.record:
+            title = f"Reweighted, {count(moment.n, 'episode')} of the behaviour estimate the target's value"
+            main = Panels([stems, estimates], [2, 3], title=title)
+        else:
+            main = self.weighed(moment)
+        return [main, moment.gauge("weighted", "weighted estimate", "episode", optional=True)]
+
+    def weighed(self, moment: Moment[Reweighted], remark: str = "") -> Chart:
+        now, estimates = moment.step, self.estimates(moment)
+        title = f"Episode {moment.n} returned {num(now.v)}. The target is ρ = {num(now.rho)} times as likely to play it"
+        if cut_short(now.episode):
+            title = f"Episode {moment.n} was cut short, so it is not used"
+        tape = weight_tape(remark or title, now.episode, self.actions, self.ratios)
+        return Panels([tape, Panels([weight_stems(moment, estimates.x), estimates])], [1, 2], down=True)
+
+    def estimates(self, moment: Moment[Reweighted]) -> Plot:
+        now, s = moment.now, self.origin
+        marks: list[Mark] = [*self.truth]
+        for name, colour in (("ordinary", 1), ("weighted", 0)):
+            curve = moment.curve(name, name, colour)
+            marks += [curve, Points(np.ravel(curve.x)[-1:], np.ravel(curve.y)[-1:], colour=colour)]
+        y = widened(self.y, now.ordinary[s], now.weighted[s]) if now and not self.many_runs else self.y
+        x = episode_axis(moment.n, self.task.length)
+        return Plot(f"Estimates of the target's V({self.task.place(s)})", x, replace(y, label=""), marks)
+
+    def both_policies(self) -> Listing:
         rows = [
-            [name, num(self.pi[a]), num(self.behaviour[a]), str(taken.get(a, 0))]
-            for a, name in enumerate(self.actions)
+            [name, *map(num, row)] for name, *row in zip(self.actions, self.pi, self.behaviour, self.ratios)
         ]
-        return [
-            Plot(
-                f"The target's V({task.place(s)})",
-                episode_axis(moment.n, task.length),
-                y,
-                [*self.truth, *curves],
-            ),
-            Listing("The two policies", ["action", "target", "behaviour", "taken"], rows),
-        ]
+        return Listing("The chance of each move", ["move", "target", "behaviour", "target/behaviour"], rows)
 
     def opening(self) -> str:
-        return "Episodes follow one policy, and are reweighted to value another."
+        return (
+            "Each step is one episode of the behaviour. Its return gets a weight ρ, which is large if the "
+            "target would play that episode more often than the behaviour does."
+        )
 
     def narration(self, moment: Moment[Reweighted]) -> str:
-        now = moment.step
-        text = f"This episode returned {num(now.v)}. The target is {num(now.rho)} times as likely to play it."
-        return cut_short(now.episode) or text
+        return cut_short(moment.step.episode) or "Each return v counts ρ times in both estimates."
+
+    def joint_picture(self, moment: Moment[Reweighted], rival: Rival) -> Chart | None:
+        if not isinstance(rival.lab, ImportanceSampling):
+            return None
+        plots = self.estimates(moment), rival.lab.estimates(rival.moment)
+        y = max((plot.y for plot in plots), key=lambda axis: axis.high)
+        return Panels([replace(plot, title=name, y=y) for plot, name in zip(plots, rival.names)])
+
+    def difference(self, moment: Moment[Reweighted], rival: Rival) -> str:
+        return " ".join(
+            f"With {name}, ordinary is {num(run.values('ordinary')[-1])} and weighted {num(run.values('weighted')[-1])}."
+            for name, run in zip(rival.names, (moment, rival.moment))
+            if run.n
+        )
 
     def working(self, moment: Moment[Reweighted]) -> Working:
         now, s = moment.step, moment.step.episode[0].s
         if cut_short(now.episode):
             return self.formulas
         sums = {"total": now.total[s], "N": now.N[s], "weight": now.weight[s]}
-        label = f"ordinary V({self.task.place(s)})"
-        working = [self.weight(now), Calc(r"\sum \rho v / N", "total/N", now.ordinary[s], sums, label)]
+        place = f"V({self.task.place(s)})"
+        working = [
+            replace(self.weight(now), symbols=""),
+            Calc("", "total/N", now.ordinary[s], sums, f"ordinary {place} = Σρv / N"),
+        ]
         if now.weight[s]:
-            working.append(
-                Calc(r"\sum \rho v / \sum \rho", "total/weight", now.weighted[s], sums, "weighted")
-            )
+            working.append(Calc("", "total/weight", now.weighted[s], sums, f"weighted {place} = Σρv / Σρ"))
         return working
 
     def question(self, moment: Moment[Reweighted]) -> Questions:
         now = moment.step
         if cut_short(now.episode):
             return []
-        moves = ", ".join(
-            f"{self.actions[a]} {count(times, 'time')} (target @p{a}, behaviour @b{a})"
-            for a, times in self.taken(now.episode).items()
+        taken = self.taken(now.episode)
+        moves = ", ".join(f"{self.actions[a]} {count(times, 'time')}" for a, times in taken.items())
+        tape = weight_tape(f"The next episode goes {moves}", now.episode, self.actions, None)
+        picture = Panels([tape, self.both_policies()], down=True)
+        weight = Predict(
+            "What is the weight ρ of this episode?",
+            self.weight(now),
+            seen={
+                f"{kind}{a}": float(f"{each[a]:.3g}")
+                for a in taken
+                for kind, each in (("p", self.pi), ("b", self.behaviour))
+            },
+            picture=picture,
+            with_guess=lambda guess: self.weighed(
+                moment, f"The weight is {num(now.rho)}; yours is {num(guess[0])}"
+            ),
         )
-        return [Predict(f"The next episode takes {moves}. What is its weight?", self.weight(now))]
+        if np.isclose(now.rho, 1, atol=0.02):
+            return [weight]
+        more = Pick(
+            "Does this episode count more or less than it would in a plain mean?",
+            ["more", "less"],
+            [int(now.rho < 1)],
+            why="It counts more when the target is more likely to play it than the behaviour is.",
+            picture=picture,
+        )
+        return [more, weight]
 
     def track(self, step: Reweighted | None) -> Tracked:
-        s = self.origin
-        return {"ordinary": step.ordinary[s], "weighted": step.weighted[s]} if step else {}
+        if step is None:
+            return {}
+        s, rho = self.origin, 0.0 if cut_short(step.episode) else step.rho
+        return {"ordinary": step.ordinary[s], "weighted": step.weighted[s], "rho": rho, "return": step.v}
 
     def result(self, end: Moment[Reweighted]) -> Result:
         task, now = self.task, end.now
@@ -203,4 +273,4 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
         taken = self.taken(now.episode)
         values = {f"p{a}": self.pi[a] for a in taken} | {f"b{a}": self.behaviour[a] for a in taken}
         ratios = "*".join(f"(p{a}/b{a})^{times}" for a, times in taken.items())
-        return Calc(WEIGHT, ratios, now.rho, values, "ρ")
+        return Calc(WEIGHT, ratios, now.rho, values, "ρ", {"result": "now"})
