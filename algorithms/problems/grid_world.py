@@ -64,6 +64,7 @@ class GridWorld:
 
 WORLDS = {
     "maze": GridWorld(("...#.G", ".#...X", "S..#.."), step=-1, goal=10, pit=-10),
+    "small-maze": GridWorld(("..G", "S.X"), step=-1, goal=10, pit=-10),
     "slippery": GridWorld(("...G", ".#.X", "S..."), step=-0.04, slip=0.2),
     "corners": GridWorld(("G...", "....", "....", "...G"), step=-1, goal=-1, pit=-10),
     "jumps": GridWorld((".....",) * 5, bump=-1, jumps={(0, 1): ((4, 1), 10), (0, 3): ((2, 3), 5)}),

@@ -14,6 +14,7 @@ from lessons.model_free.control import WORLD, Control
 
 SCALES = {  # the rewards per episode on which policies differ, and the values that the colours span
     "maze": ((-30, 10), (-10, 10)),
+    "small-maze": ((-20, 10), (-10, 10)),
     "slippery": ((-2, 1), (-1, 1)),
     "corners": ((-20, 0), (-4, 0)),
     "jumps": ((-200, 2200), (-25, 25)),

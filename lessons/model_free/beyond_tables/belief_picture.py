@@ -18,7 +18,7 @@ class BeliefPicture:
 
     def start(self, state: int, b: Vector) -> Rows:
         rows = [self.belief("belief", b, 0.5, 0, ["all are equal"]), self.corridor(state)]
-        return Rows("The robot does not know its cell, so every cell has the same belief", self.x, rows)
+        return Rows("The robot is lost: every cell has the same belief", self.x, rows)
 
     def step(self, title: str, before: Vector, now: Belief, guess: float | None = None) -> Rows:
         top = max(before.max(), now.b.max())
@@ -29,20 +29,20 @@ class BeliefPicture:
         ]
         notes = self.factors(now.seen)
         if guess is not None:
-            notes = [[(f"yours {num(guess, 2)}", "guess")], *notes]
-        sensed = Row("2 sense", marks, (0, top), self.numbers(now.b, "text"), notes, colour="now")
+            notes = [[(f"yours {num(guess, 2)}", "guess")]]
+        sensed = Row("sense", marks, (0, top), self.numbers(now.b, "text"), notes, colour="now")
         rows = [*self.moving(before, now, top), sensed, self.corridor(now.state, now.seen)]
         return Rows(title, self.x, rows)
 
     def before_reading(self, before: Vector, now: Belief) -> Rows:
-        sensed = Row("2 sense", [], notes=self.factors(now.seen), colour="now")
+        sensed = Row("sense", [], notes=self.factors(now.seen), colour="now")
         rows = [*self.moving(before, now, before.max()), sensed, self.corridor(None)]
         return Rows(f"The robot has moved, and its sensor says '{SIGHTS[now.seen]}'", self.x, rows)
 
     def moving(self, before: Vector, now: Belief, top: float) -> list[Row]:
         return [
             self.belief("before", before, top, "muted", ["the old belief"]),
-            self.belief("1 move", now.predicted, top, 0, ["shifted right →"]),
+            self.belief("move", now.predicted, top, 0, ["shifted right →"]),
         ]
 
     def belief(self, name: str, b: Vector, top: float, colour: Colour, notes: list[Words]) -> Row:
@@ -55,12 +55,11 @@ class BeliefPicture:
     def factors(self, seen: int) -> list[Words]:
         """The chance of the reading at each kind of cell that the corridor has."""
         chances = dict(zip(self.doors.astype(int).tolist(), self.O[:, seen]))
-        lines: list[Words] = [
-            [(f"{SIGHTS[kind]}s × {num(chances[kind])}", "now" if kind == seen else "muted")]
+        return [
+            [(f"{SIGHTS[kind]}s × {num(chances[kind])}/P(o)", "now" if kind == seen else "muted")]
             for kind in (seen, 1 - seen)
             if kind in chances
         ]
-        return [*lines, "scaled to sum 1"]
 
     def corridor(self, state: int | None, seen: int | None = None) -> Row:
         names = SIGHTS if self.numbered else (".", "D")

@@ -32,7 +32,6 @@ from lessons.kit import (
     Tracked,
     Versus,
     Working,
-    ghost,
     num,
 )
 from lessons.model_free.beyond_tables.refit_picture import (
@@ -43,6 +42,7 @@ from lessons.model_free.beyond_tables.refit_picture import (
     fitted,
     moves,
     origin_of_target,
+    shaded,
 )
 from lessons.views.worlds import GAMMA
 
@@ -97,25 +97,25 @@ class FittedQIteration(Lab[Refit]):
             title = f"{len(self.batch.x)} recorded moves in a corridor: only those that leave it are paid"
             main = corridor(title, moves(self.batch, self.batch.reward, "reward"))
         elif moment.stopped == "finished":
-            best = Curve(X, self.truth.max(axis=1), "true best value", "target", dotted=True)
-            title = f"Settled: the fit gives a value to every position, with RMS error {self.error(moment.now):.2f}"
-            Q = fitted(moment.now)
-            main = corridor(
-                title, [best, *fits(Q), *moves(self.batch, moment.now.targets, "target")], Q.ravel()
+            best = shaded(self.truth.max(axis=1), "muted", "the true value")
+            title = (
+                f"Settled: compare the higher fit with the truth (shaded). Error {self.error(moment.now):.2f}"
             )
+            Q = fitted(moment.now)
+            main = corridor(title, [best, *fits(Q)], Q.ravel())
         else:
             main = self.refit(moment)
         return [main, moment.gauge("error", "RMS error", "refit", optional=True)]
 
     def refit(self, moment: Moment[Refit], *extra: Mark) -> Plot:
         now, i = moment.step, self.most_changed(moment)[0]
-        title = "New targets from the old fit, then a new fit: value spreads from the exits"
+        title = "New targets from the old fit (shaded), then a new fit through them"
         if moment.n == 1:
             title = "The first targets are the rewards; a curve is fitted for each action"
         elif now.targets.max() > OVERSHOOT:
             title = "The fit overshoots, and the new targets feed on its error"
         marks = [
-            ghost(Curve(X, fitted(moment.before).max(axis=1)), "old fit" if moment.before else ""),
+            shaded(fitted(moment.before).max(axis=1), "target", "the old fit"),
             *fits(fitted(now)),
             *moves(self.batch, now.targets, "target"),
             *origin_of_target(self.batch, now, i, self.gamma),
@@ -206,9 +206,9 @@ class FittedQIteration(Lab[Refit]):
         return float(np.sqrt(np.mean((fitted(step) - self.truth) ** 2)))
 
     def most_changed(self, moment: Moment[Refit]) -> tuple[int, float]:
-        """The move whose target changed most, and its target before."""
+        """The move to the right whose target changed most, and its target before."""
         old = moment.before.targets if moment.before else np.zeros(len(self.batch.x))
-        i = int(np.abs(moment.step.targets - old).argmax())
+        i = int(np.where(self.batch.action == 1, np.abs(moment.step.targets - old), -1).argmax())
         return i, old[i]
 
     def calc(self, now: Refit, i: int) -> Calc:

@@ -3,9 +3,10 @@
 import numpy as np
 
 from algorithms.arrays import Matrix, Vector
-from lessons.kit import Axis, Chart, Curve, Grid, Listing, Mark, Panels, Plot, Points, Stems, num
+from lessons.kit import Axis, Chart, Curve, Listing, Mark, Panels, Plot, Points, Stems, num
 
 SIDES = ("left", "right")
+KEEPER = (0, 7)  # the colour of each dive
 MIXES = np.linspace(0, 1, 101)
 
 
@@ -13,9 +14,9 @@ def fixed(value: float) -> str:
     return f"{round(value, 2) + 0.0:.2f}".replace("-", "−")
 
 
-def payoffs(title: str, game: Matrix) -> Grid:
-    kicks, dives = ([f"{verb} {side}" for side in SIDES] for verb in ("kick", "dive"))
-    return Grid(title, game, -1, 1, 2, rows=kicks, columns=dives)
+def payoffs(title: str, game: Matrix) -> Listing:
+    rows = [[f"kick {side}", *map(fixed, row)] for side, row in zip(SIDES, game)]
+    return Listing(title, ["keeper:", *SIDES], rows)
 
 
 def value_table(names: list[str], old: Vector, new: Vector | None, s: int | None) -> Listing:
@@ -34,8 +35,12 @@ def lines(game: Matrix, best: tuple[float, float] | None, *extra: Mark) -> Plot:
     left = np.column_stack([MIXES, 1 - MIXES]) @ game
     y = Axis.around("value", game, margin=0.15)
     marks: list[Mark] = [
-        Curve(MIXES, left[:, o], f"dive {side}", (0, 7)[o], dotted=best is not None)
+        Curve(MIXES, left[:, o], f"keeper {side}", KEEPER[o], dotted=best is not None)
         for o, side in enumerate(SIDES)
+    ]
+    marks += [
+        Points([1, 0], game[:, o], colour=KEEPER[o], glyph="●", names=[fixed(q) for q in game[:, o]])
+        for o in (0, 1)
     ]
     if best is not None:
         p, value = best
@@ -45,8 +50,8 @@ def lines(game: Matrix, best: tuple[float, float] | None, *extra: Mark) -> Plot:
             Points([p], [value], colour="now", glyph="◆", names=[f"best {fixed(value)}"]),
         ]
     title = f"Safest: kick left with chance {num(best[0], 2)}" if best else "What each dive leaves the kicker"
-    return Plot(title, Axis("chance of kicking left", 0, 1), y, [*marks, *extra])
+    return Plot(title, Axis("chance p of kicking left", -0.02, 1.02), y, [*marks, *extra])
 
 
-def duel(title: str, values: Listing, game: Grid, plot: Plot) -> Chart:
-    return Panels([Panels([values, game], [4, 3], down=True), plot], [3, 4], title=title)
+def duel(title: str, values: Listing, game: Listing, plot: Plot) -> Chart:
+    return Panels([Panels([values, game], [2, 1], down=True), plot], [2, 3], title=title)

@@ -38,16 +38,16 @@ def check_corridor(text: str) -> None:
         raise InputError("Write the corridor as 2 to 30 cells, each D for a door or . for a wall.")
 
 
-CORRIDOR = Text("corridor", "DD..D...", "The ring of cells: D a door, . a wall", "D..D.", check_corridor)
-ACCURACY = Number("accuracy", 0.95, "The chance that the sensor is right", 0.5, 1)
-SLIP = Number("slip", 0.05, "The chance that a step leaves the robot where it was", 0, 1)
+CORRIDOR = Text("corridor", "D.DD..", "The ring of cells: D a door, . a wall", "D..D.", check_corridor)
+ACCURACY = Number("accuracy", 0.9, "The chance that the sensor is right", 0.5, 1)
+SLIP = Number("slip", 0.02, "The chance that a step leaves the robot where it was", 0, 1)
 CORRECT = r"b'(s') = O(o \mid s') \sum_s P(s' \mid s,a)\, b(s) \;/\; P(o)"
 
 PRESETS = [
     Preset(
         "A poor sensor",
         "One reading in five is wrong. With sure steps, the evidence still piles up on the true cell.",
-        {"accuracy": 0.8, "slip": 0},
+        {"corridor": "DD..D...", "accuracy": 0.8, "slip": 0},
         lambda run: run.end.values("truth")[-1] > 0.99,
     ),
     Preset(
@@ -92,11 +92,11 @@ class PomdpBelief(Lab[Belief]):
         if moment.stopped:
             belief = now.b[now.state]
             verdict = "Found" if belief > 0.7 else "Unsure"
-            return f"{verdict}: after {moment.n} readings, the robot's true cell has belief {belief:.2f}"
+            return f"{verdict}: the robot's true cell has belief {belief:.2f}"
         wrongly = " (wrongly)" if now.seen != self.doors[now.state] else ""
         unchanged = np.allclose(now.b, now.predicted)
-        effect = "that tells it nothing new" if unchanged else f"the {sight} cells gain belief"
-        return f"The robot moved right and sensed a {sight}{wrongly}: {effect}"
+        effect = "no news" if unchanged else f"{sight}s gain belief"
+        return f"Moved, sensed a {sight}{wrongly}: {effect}"
 
     def opening(self) -> str:
         return (

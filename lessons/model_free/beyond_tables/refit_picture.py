@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.arrays import Matrix, Vector
 from algorithms.problems.corridor import PRIZES, Batch
 from algorithms.reinforcement.fitted_q import Refit
-from lessons.kit import Arrow, Axis, Curve, Label, Mark, Plot, Points, Rings, num
+from lessons.kit import Axis, Colour, Curve, Label, Mark, Plot, Points, Rings, Shade, num
 
 SIDES = ("left", "right")
 X = (np.arange(100) + 0.5) / 100  # where Q is drawn, and compared with Q*
@@ -18,7 +18,7 @@ def fitted(step: Refit | None) -> Matrix:
 
 def corridor(title: str, marks: list[Mark], *heights: Vector) -> Plot:
     every = np.concatenate([[0], PRIZES, *heights])
-    y = Axis("Q", every.min() - 0.2, 1.16 * every.max())
+    y = Axis("Q", every.min(), 1.16 * every.max())
     exits = [
         Label(0.08, y.high, f"← exit pays {num(PRIZES[0])}", "good"),
         Label(0.92, y.high, f"exit pays {num(PRIZES[1])} →", "good"),
@@ -26,8 +26,13 @@ def corridor(title: str, marks: list[Mark], *heights: Vector) -> Plot:
     return Plot(title, Axis("position x", -0.02, 1.02), y, [*marks, *exits])
 
 
+def shaded(values: Vector, colour: Colour, label: str) -> Shade:
+    """The area under the values at X."""
+    return Shade(lambda at: 0.6 * (np.abs(at[:, 1]) < np.interp(at[:, 0], X, values)), colour, label=label)
+
+
 def fits(Q: Matrix, name: str = "fit") -> list[Mark]:
-    return [Curve(X, Q[:, a], f"{name}: {side}", a) for a, side in enumerate(SIDES)]
+    return [Curve(X, Q[:, a], f"{name} for {side}", a) for a, side in enumerate(SIDES)]
 
 
 def moves(batch: Batch, heights: Vector, name: str) -> list[Mark]:
@@ -41,13 +46,12 @@ def moves(batch: Batch, heights: Vector, name: str) -> list[Mark]:
 
 
 def origin_of_target(batch: Batch, now: Refit, i: int, gamma: float) -> list[Mark]:
-    """Rings the target of move i, with an arrow from the old value at the place where the move landed."""
+    """Rings the target of move i, and marks the old value at the place where the move landed."""
     x, t = batch.x[i], now.targets[i]
     if batch.ended[i]:
         return [Rings([x], [t], f"target = reward {num(t)}")]
     landed, ahead = batch.x_next[i], now.ahead[i]
     return [
-        Arrow((landed, ahead), (x, t)),
-        Points([landed], [ahead], colour="target", glyph="◆", names=[f"lands at {num(ahead)}"]),
-        Rings([x], [t], f"{num(gamma)} × {num(ahead)} = {num(t)}"),
+        Points([landed], [ahead], colour="target", glyph="◆", names=[f"old fit {num(ahead)}"]),
+        Rings([x], [t], f"target {num(gamma)} × {num(ahead)} = {num(t)}"),
     ]

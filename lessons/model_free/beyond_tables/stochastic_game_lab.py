@@ -40,7 +40,7 @@ RIGHT = Number("right", 0.1, "The chance of scoring on the right when the keeper
 LEAD = Integer("lead", 2, "The lead of goals over misses, or the reverse, that ends the duel", 1, 5)
 PLAY = Choice("play", "mixed", "Whether the kicker may choose at random", ("mixed", "pure"))
 UNGUARDED = 0.9
-MINIMAX = r"V(s) \leftarrow \max_\pi \min_o \sum_a \pi(a)\, Q(s,a,o)"
+MINIMAX = r"V(s) \leftarrow \max_p \min_o \,[p\, Q(s,\text{left},o) + (1 - p)\, Q(s,\text{right},o)]"
 
 PRESETS = [
     Preset(
@@ -154,7 +154,7 @@ class StochasticGame(Lab[Round]):
             picture=picture,
         )
         value = Predict(
-            "The kicker goes left with chance @p. What value does the keeper's best dive leave?",
+            "The kicker goes left with chance @p and right with @q. What value does the keeper's best dive leave?",
             self.calc(now, s),
             old[s],
             dict(zip("abcd", game.round(2).ravel())),
@@ -189,6 +189,6 @@ class StochasticGame(Lab[Round]):
         )
 
     def calc(self, now: Round, s: int) -> Calc:
-        values = {"p": now.mix[s]} | dict(zip("abcd", now.Q[s].ravel()))
-        worst = "min(p*a + (1 - p)*c, p*b + (1 - p)*d)"
+        values = {"p": now.mix[s], "q": 1 - now.mix[s]} | dict(zip("abcd", now.Q[s].ravel()))
+        worst = "min(p*a + q*c, p*b + q*d)"
         return Calc(MINIMAX, worst, now.V[s], values, f"V({self.names[s]})", {"result": "now"})

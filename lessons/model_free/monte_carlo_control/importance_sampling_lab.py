@@ -114,6 +114,9 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
         self.actions, self.gamma = record.actions if record else by_hand.ACTIONS, setup[GAMMA]
         self.pi, self.behaviour = policies(setup, self.actions)
         self.ratios = self.pi / np.where(self.behaviour > 0, self.behaviour, 1)
+        self.caption = (
+            f"chances of {', '.join(self.actions)}: target {num(self.pi)}, behaviour {num(self.behaviour)}"
+        )
         self.many_runs = setup[RUNS] > 1 and not record
         self.truth: list[Rule] = []
         if record:
@@ -140,7 +143,7 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
         super().__init__(Evaluation(setup, setup[WALK], replace(walk, policy=live * self.behaviour)))
         true_value = exact_values(walk.mdp, live * self.pi, self.gamma)[self.origin]
         self.truth = [Rule(y=true_value, label=f"true {num(true_value, 2)}", colour="target")]
-        self.y = Axis("value", -0.1 if setup[WALK] == "walk" else -1.1, 1.6)
+        self.y = Axis("value", 0 if setup[WALK] == "walk" else -1.1, 2)
 
     def steps(self, rng: Generator) -> Iterator[Reweighted]:
         pi, behaviour = (np.tile(each, (len(self.task.states), 1)) for each in (self.pi, self.behaviour))
@@ -155,7 +158,8 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
         elif self.many_runs:
             main = replace(estimates, title="The mean of each estimate over the runs, and its spread")
         elif moment.stopped and not self.task.record:
-            title = f"Reweighted, {count(moment.n, 'episode')} of the behaviour estimate the target's value"
+            plain, weighted = moment.values("return").mean(), now.weighted[self.origin]
+            title = f"The plain mean of the returns is {plain:.2f}; weighted by ρ, it is {weighted:.2f}"
             main = Panels([stems, estimates], [2, 3], title=title)
         else:
             main = self.weighed(moment)
@@ -166,14 +170,14 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
         title = f"Episode {moment.n} returned {num(now.v)}. The target is ρ = {num(now.rho)} times as likely to play it"
         if cut_short(now.episode):
             title = f"Episode {moment.n} was cut short, so it is not used"
-        tape = weight_tape(remark or title, now.episode, self.actions, self.ratios)
-        return Panels([tape, Panels([weight_stems(moment, estimates.x), estimates])], [1, 2], down=True)
+        tape = weight_tape(remark or title, now.episode, self.actions, self.ratios, self.caption)
+        return Panels([tape, Panels([weight_stems(moment, estimates.x), estimates])], [2, 3], down=True)
 
     def estimates(self, moment: Moment[Reweighted]) -> Plot:
         now, s = moment.now, self.origin
         marks: list[Mark] = [*self.truth]
         for name, colour in (("ordinary", 1), ("weighted", 0)):
-            curve = moment.curve(name, name, colour)
+            curve = moment.curve(name, f"{name} {moment.values(name)[-1]:.2f}" if now else "", colour)
             marks += [curve, Points(np.ravel(curve.x)[-1:], np.ravel(curve.y)[-1:], colour=colour)]
         y = widened(self.y, now.ordinary[s], now.weighted[s]) if now and not self.many_runs else self.y
         x = episode_axis(moment.n, self.task.length)
@@ -203,7 +207,8 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
 
     def difference(self, moment: Moment[Reweighted], rival: Rival) -> str:
         return " ".join(
-            f"With {name}, ordinary is {num(run.values('ordinary')[-1])} and weighted {num(run.values('weighted')[-1])}."
+            f"With {name}, ordinary is {num(run.values('ordinary')[-1])} "
+            f"and weighted {num(run.values('weighted')[-1])}."
             for name, run in zip(rival.names, (moment, rival.moment))
             if run.n
         )
@@ -229,7 +234,7 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
         taken = self.taken(now.episode)
         moves = ", ".join(f"{self.actions[a]} {count(times, 'time')}" for a, times in taken.items())
         tape = weight_tape(f"The next episode goes {moves}", now.episode, self.actions, None)
-        picture = Panels([tape, self.both_policies()], down=True)
+        picture = Panels([tape, self.both_policies()], [1, 2], down=True)
         weight = Predict(
             "What is the weight ρ of this episode?",
             self.weight(now),
