@@ -17,7 +17,8 @@ class Round(NamedTuple):
 
 def minimax_iteration(P: Array, R: Array, gamma: float, mixed: bool = True) -> Iterator[Round]:
     """Value iteration, with a matrix game solved in place of each max."""
-    V, change = np.zeros(len(R)), np.inf
+    V: Vector = np.zeros(len(R))
+    change = np.inf
     while change > 1e-9:
         Q, mix, V_new = minimax_backup(P, R, V, gamma, mixed)
         change, V = np.abs(V_new - V).max(), V_new

@@ -17,7 +17,7 @@ class Run(NamedTuple):
 
 def picture_of_both(board: ActionBoard, first: Run, second: Run) -> Chart:
     """Their greedy paths or, where moves slip or are blown aside, their rewards."""
-    return _rewards(first, second) if board.grid.slip or board.grid.wind else _paths(board, first, second)
+    return rewards_of_both(first, second) if board.grid.slip or board.grid.wind else _paths(board, first, second)
 
 
 def _paths(board: ActionBoard, first: Run, second: Run) -> Grid:
@@ -29,7 +29,7 @@ def _paths(board: ActionBoard, first: Run, second: Run) -> Grid:
     return board.routes_alone("The greedy path of each run", routes, key)
 
 
-def _rewards(first: Run, second: Run) -> Plot:
+def rewards_of_both(first: Run, second: Run) -> Plot:
     mine, theirs = (reward_curve(run.lab.task, run.moment)[0] for run in (first, second))
     assert isinstance(mine.marks[0], Curve) and isinstance(theirs.marks[0], Curve)
     curves = [

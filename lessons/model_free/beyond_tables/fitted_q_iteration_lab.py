@@ -144,8 +144,10 @@ class FittedQIteration(Lab[Refit]):
             Curve(X, theirs, rival.names[1], "rival", True),
         ]
         if isinstance(rival.lab, FittedQIteration) and rival.lab.gamma == self.gamma:
-            marks.insert(0, Curve(X, self.truth.max(axis=1), "true best value", "target"))
-        return corridor("The best fitted value at each position, in each run", marks, mine, theirs)
+            marks.insert(0, shaded(self.truth.max(axis=1), "muted", "the true value"))
+        return corridor(
+            "The best fitted value of each run; any shading is the true value", marks, mine, theirs
+        )
 
     def difference(self, moment: Moment[Refit], rival: Rival) -> str:
         return " ".join(
@@ -181,7 +183,7 @@ class FittedQIteration(Lab[Refit]):
         )
         values = [Points([landed], [q[a]], colour=a, glyph="◆", names=[num(q[a])]) for a in range(len(SIDES))]
         target = Predict(
-            "The two ◆ give the old Q where the move lands. With γ = @gamma, what is its target?",
+            "It lands at the two ◆. With γ = @gamma, what is its target?",
             self.calc(moment.step, i),
             old,
             {"r": 0, "ahead": float(f"{q.max():.3g}")},
@@ -206,9 +208,12 @@ class FittedQIteration(Lab[Refit]):
         return float(np.sqrt(np.mean((fitted(step) - self.truth) ** 2)))
 
     def most_changed(self, moment: Moment[Refit]) -> tuple[int, float]:
-        """The move to the right whose target changed most, and its target before."""
+        """The move whose target changed most, and its target before."""
         old = moment.before.targets if moment.before else np.zeros(len(self.batch.x))
-        i = int(np.where(self.batch.action == 1, np.abs(moment.step.targets - old), -1).argmax())
+        change = np.abs(moment.step.targets - old)
+        if moment.n <= 3:  # the first steps follow one front of the value, from the right exit
+            change *= self.batch.action
+        i = int(change.argmax())
         return i, old[i]
 
     def calc(self, now: Refit, i: int) -> Calc:

@@ -27,8 +27,10 @@ def corridor(title: str, marks: list[Mark], *heights: Vector) -> Plot:
 
 
 def shaded(values: Vector, colour: Colour, label: str) -> Shade:
-    """The area under the values at X."""
-    return Shade(lambda at: 0.6 * (np.abs(at[:, 1]) < np.interp(at[:, 0], X, values)), colour, label=label)
+    """The area between 0 and the values at X."""
+    return Shade(
+        lambda at: 0.6 * (at[:, 1] * (np.interp(at[:, 0], X, values) - at[:, 1]) > 0), colour, label=label
+    )
 
 
 def fits(Q: Matrix, name: str = "fit") -> list[Mark]:

@@ -40,6 +40,7 @@ RIGHT = Number("right", 0.1, "The chance of scoring on the right when the keeper
 LEAD = Integer("lead", 2, "The lead of goals over misses, or the reverse, that ends the duel", 1, 5)
 PLAY = Choice("play", "mixed", "Whether the kicker may choose at random", ("mixed", "pure"))
 UNGUARDED = 0.9
+TRIED = (0.2, 0.9, 0.4, 0.8, 1)  # chances of kicking left, which the questions take in turn
 MINIMAX = r"V(s) \leftarrow \max_p \min_o \,[p\, Q(s,\text{left},o) + (1 - p)\, Q(s,\text{right},o)]"
 
 PRESETS = [
@@ -135,26 +136,26 @@ class StochasticGame(Lab[Round]):
 
     def question(self, moment: Moment[Round]) -> Questions:
         now, old, s = moment.step, self.values(moment.before), self.shown(moment)
-        game, p = now.Q[s], now.mix[s]
+        game = now.Q[s]
         picture = duel(
             f"Next, the game at lead {self.names[s]} is solved",
             value_table(self.names, old, None, s),
             payoffs(f"Payoffs Q at lead {self.names[s]}", game),
             lines(game, None),
         )
-        mixes = sorted({0, 0.25, 0.5, round(p, 2), 1}) if self.play == "mixed" else [0, 1]
-        worst = [min(mix * game[0] + (1 - mix) * game[1]) for mix in mixes]
+        tried = TRIED[moment.n % len(TRIED)]
+        left_over = tried * game[0] + (1 - tried) * game[1]
         which = Pick(
-            "Which chance of kicking left is best against a keeper who knows it?",
-            [num(mix) for mix in mixes],
-            np.flatnonzero(np.isclose(worst, max(worst), atol=0.01 * np.ptp(game))).tolist(),
-            list(zip(mixes, worst)),
+            f"Suppose that the kicker goes left with chance {num(tried)}. What is the keeper's best reply?",
+            ["a dive left", "a dive right"],
+            np.flatnonzero(np.isclose(left_over, left_over.min(), atol=0.01)).tolist(),
+            [(tried, value) for value in left_over],
             panel=2,
-            why="The keeper chooses the lower line, and that is highest here.",
+            why="The keeper wants the kicker's value low, and so chooses the lower line.",
             picture=picture,
         )
         value = Predict(
-            "The kicker goes left with chance @p and right with @q. What value does the keeper's best dive leave?",
+            "The best mix is left @p, right @q. What is the game's value?",
             self.calc(now, s),
             old[s],
             dict(zip("abcd", game.round(2).ravel())),

@@ -181,7 +181,7 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
             marks += [curve, Points(np.ravel(curve.x)[-1:], np.ravel(curve.y)[-1:], colour=colour)]
         y = widened(self.y, now.ordinary[s], now.weighted[s]) if now and not self.many_runs else self.y
         x = episode_axis(moment.n, self.task.length)
-        return Plot(f"Estimates of the target's V({self.task.place(s)})", x, replace(y, label=""), marks)
+        return Plot(f"The target's value at {self.task.place(s)}", x, replace(y, label="V"), marks)
 
     def both_policies(self) -> Listing:
         rows = [
@@ -215,7 +215,7 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
 
     def working(self, moment: Moment[Reweighted]) -> Working:
         now, s = moment.step, moment.step.episode[0].s
-        if cut_short(now.episode):
+        if cut_short(now.episode) or self.many_runs:
             return self.formulas
         sums = {"total": now.total[s], "N": now.N[s], "weight": now.weight[s]}
         place = f"V({self.task.place(s)})"

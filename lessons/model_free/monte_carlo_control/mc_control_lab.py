@@ -35,7 +35,7 @@ from lessons.model_free.control_charts import action_tally, reward_curve, value_
 from lessons.model_free.monte_carlo_control.episode_board import EpisodeBoard
 from lessons.model_free.recorded import never_ended
 from lessons.model_free.settings import GAMMA, MEAN_OR_ALPHA, VISITS
-from lessons.model_free.two_runs import Run, picture_of_both, progress_in_words
+from lessons.model_free.two_runs import Run, progress_in_words, rewards_of_both
 from lessons.model_free.working import cut_short, mc_calc, mc_question
 from lessons.views.worlds import MAP, SLIP
 
@@ -97,8 +97,7 @@ class MonteCarloControl(ControlLab[Improved]):
         super().__init__(setup, "returns")
         self.alpha, self.visits = setup[MEAN_OR_ALPHA], setup[VISITS]
         grid = self.task.grid
-        self.board = ActionBoard(self.task, grid) if grid else None
-        self.view = EpisodeBoard(self.task, grid) if grid and self.board and self.board.small else None
+        self.view = EpisodeBoard(self.task, grid) if grid and ActionBoard(self.task, grid).small else None
         if self.view:
             letters = self.view.letters
             self.spoken = {**self.spoken, "s": lambda s: letters.get(s, self.task.place(s))}
@@ -141,14 +140,18 @@ class MonteCarloControl(ControlLab[Improved]):
 
     def joint_picture(self, moment: Moment[Improved], rival: Rival) -> Chart | None:
         runs = self.both(moment, rival)
-        return picture_of_both(self.board, *runs) if self.board and runs else None
+        return rewards_of_both(*runs) if runs else None
 
     def difference(self, moment: Moment[Improved], rival: Rival) -> str:
-        return " ".join(map(progress_in_words, self.both(moment, rival))) if self.board else ""
+        return " ".join(map(progress_in_words, self.both(moment, rival)))
 
     def both(self, moment: Moment[Improved], rival: Rival) -> list[Run]:
-        """The two runs of a comparison, if they act in the same world."""
-        if not isinstance(rival.lab, ControlLab) or rival.lab.task.grid != self.task.grid:
+        """The two runs of a comparison, if they act in the same grid world."""
+        if (
+            not self.task.grid
+            or not isinstance(rival.lab, ControlLab)
+            or rival.lab.task.grid != self.task.grid
+        ):
             return []
         return [Run(rival.names[0], self, moment), Run(rival.names[1], rival.lab, rival.moment)]
 
@@ -184,14 +187,14 @@ class MonteCarloControl(ControlLab[Improved]):
         given = f"With α = {num(self.alpha)}, what" if self.alpha else "What"
         greedy = Pick(
             f"{given} is the best move in cell {view.letters[s]} after this episode's updates?",
-            self.task.actions,
+            [f"the move {action}" for action in self.task.actions],
             np.flatnonzero(q >= q.max() - 0.1).tolist(),  # the picture rounds to 0.1
             [(*view.board.cell(s), action) for action in range(len(q))],
             why="It has the largest Q, once each move made has gone towards its return.",
             picture=picture,
         )
         value = Predict(
-            f"{given} does the return of the first move, {view.move(s, a)}, make its value?",
+            f"{given} is the new Q of move 1, {view.move(s, a)}?",
             self.calc(now),
             sample.old,
             {"old": round(sample.old, view.board.decimals), "G": float(f"{sample.v:.3g}"), "N": sample.N},

@@ -47,4 +47,4 @@ def weight_stems(moment: Moment[Any], x: Axis) -> Plot:
     if len(rho) and not moment.stopped:
         marks.append(Stems(k[-1], 0, k[-1], rho[-1], colour="now"))
         marks.append(Rings(k[-1:], rho[-1:], f"ρ = {num(rho[-1])}"))
-    return Plot("Weights ρ (● if return > 0)", x, Axis("", 0, 1.1 * rho.max(initial=3)), marks)
+    return Plot("Weights (● return > 0)", x, Axis("ρ", 0, 1.1 * rho.max(initial=3)), marks)
