@@ -144,8 +144,8 @@ class Likelihood(Lab[Trial]):
 
     def opening(self) -> str:
         return (
-            "Noise puts a bell round each prediction. Its height at the target says how likely that target is, "
-            "and the likelihood is the product of these heights."
+            "Noise puts a bell, drawn on its side, round each prediction. Its height at the target says how "
+            "likely that target is. RSS is the sum of squared errors."
         )
 
     def narration(self, moment: Moment[Trial]) -> str:

@@ -155,8 +155,9 @@ class JointModel(Lab[Stage]):
         return f"The prediction is {num(mine.mean)} on the left, and {num(theirs.mean)} on the right."
 
     def opening(self) -> str:
+        knob = "" if self.unused else " The offset moves that x, in standard deviations from the mean."
         pairs = count(len(self.t), "pair")
-        return f"Here are {pairs} (x, t). We model both numbers together, and then predict t at x = {self.view.place}."
+        return f"Here are {pairs} (x, t). We model both together, and then predict t at x = {self.view.place}.{knob}"
 
     def narration(self, moment: Moment[Stage]) -> str:
         view = self.view

@@ -62,7 +62,7 @@ class Slicing:
 
         density = Axis("density", 0, 1.3 * max(self.area, 1) / np.sqrt(2 * np.pi * self.drawn_variance))
         filled = [Shade(inside, colour, label=label), *marks, self._bell(area, label, colour)]
-        return Plot(title, density, replace(self.t_axis, label="t"), filled)
+        return Plot(title, density, self.t_axis, filled)
 
     def pairs(self) -> Plot:
         question = Rule(x=self.query, label=f"What is t at x = {self.place}?", colour="now")
@@ -72,12 +72,12 @@ class Slicing:
         return self.plane("Fit one Gaussian to x and t together", *self.model(), self.points)
 
     def sliced(self) -> Panels:
-        side = self._side("The slice, from the side", self.area, f"area p(x) = {num(self.area)}", "now")
+        side = self._side("The slice, side on", self.area, f"area p(x) = {num(self.area)}", "now")
         return Panels([self.plane("Slice it at the new input", *self.cut()), side], (4, 3))
 
     def rescaled(self) -> Panels:
         before = ghost(self._bell(self.area, "", "now"))
-        side = self._side(f"Divide by p(x) = {num(self.area)}", 1, "p(t | x): area 1", 1, before)
+        side = self._side(f"Divide by {num(self.area)}: area 1", 1, "p(t | x)", 1, before)
         return Panels([self.plane("The same slice", *self.cut()), side], (4, 3))
 
     def answer(self) -> list[Mark]:
