@@ -61,6 +61,15 @@ def roughness(targets: Matrix) -> Vector:
     return np.asarray(np.abs(targets[:, first] - targets[:, second]).sum(axis=1))
 
 
+def completions(labels: Vector) -> Matrix:
+    """The targets that give these labels to the first inputs, each followed by its twin."""
+    targets, seen = every_target(), len(labels)
+    agree = targets[(targets[:, :seen] == labels).all(axis=1)]
+    firsts = agree[agree[:, seen] == agree[0, seen]]
+    twins = np.hstack([firsts[:, :seen], 1 - firsts[:, seen:]])
+    return np.stack([firsts, twins], axis=1).reshape(-1, len(INPUTS))
+
+
 def every_target() -> Matrix:
     """All 256 labellings of the inputs, the smoothest first."""
     targets = np.array(list(product([0.0, 1.0], repeat=len(INPUTS))))

@@ -14,7 +14,7 @@ from lessons.data.classes import positive_last
 from lessons.data.corpus import Corpus, read_corpus
 from lessons.data.meaning import Column, categories
 from lessons.data.words import quoted
-from lessons.kit import Calc, InputError, Number, Setup, Text, num
+from lessons.kit import Calc, InputError, Knob, Number, Setup, Text, num
 
 INVENTED = Path(__file__).parents[1] / "data" / "sets" / "mail.csv"
 MOST_MESSAGES, MOST_CHARACTERS = 20_000, 5_000_000
@@ -22,6 +22,7 @@ MESSAGE = Text(
     "message", "Free lunch today? Click to claim", "The message to classify", "Win cash now", longest=1000
 )
 SMOOTHING = Number("smoothing", 1, "What is added to every count: 1 is Laplace's rule, 0 is none", 0, 100)
+SMOOTHING_KNOB = Knob(SMOOTHING, "smoothing", (0, 0.1, 0.5, 1, 2, 5, 20, 100))
 ALL_RULED_OUT = "Each class now has a factor of 0, so Bayes' rule gives 0/0. Smoothing prevents this."
 
 
@@ -116,6 +117,12 @@ def chance(score: Vector) -> str:
     if np.isfinite(score).all() and not 0.001 <= p <= 0.999:
         return "over 99.9%" if p > 0.5 else "under 0.1%"
     return f"{p:.1%}"
+
+
+def winner(classes: Sequence[str], score: Vector) -> str:
+    """The class that these scores favour."""
+    odds = log_odds(score)
+    return short(classes[int(odds > 0)]) if abs(odds) > 1e-12 else "neither"
 
 
 def estimate(model: Model, word: str, c: int, smoothing: float, label: str) -> Calc:

@@ -9,45 +9,37 @@ from numpy.random import Generator
 from algorithms.classification.naive_bayes import Evidence, fit, smoothed, update, weigh
 from algorithms.problems.messages import words_of
 from lessons.kit import (
-    Axis,
     Calc,
     Chart,
     Lab,
-    Listing,
     Moment,
-    Plot,
+    Panels,
+    Pick,
     Predict,
     Preset,
     Questions,
     Result,
-    Rule,
     Setup,
-    Tracked,
     Working,
 )
+from lessons.linear_classification.event_models.evidence_bars import EvidenceBars
 from lessons.linear_classification.spam_filter import (
     MESSAGE,
     SMOOTHING,
+    SMOOTHING_KNOB,
     before_reading,
-    chance,
     chosen_mail,
     chosen_message,
     estimate,
-    heading,
     log_odds,
     short,
-    signed,
     verdict,
+    winner,
 )
 
 Pair = tuple[Evidence, Evidence]
 NAMES = ("Bernoulli", "multinomial")
-
-
-def _cell(step: Evidence) -> str:
-    return signed(log_odds(step.log_factor)) if step.log_factor.any() else "·"
-
-
+TITLES = ("Bernoulli: is the word there?", "Multinomial: how many times?")
 PRESETS = [
     Preset(
         "Say it again",
@@ -72,10 +64,11 @@ PRESETS = [
 
 class EventModels(Lab[Pair]):
     title = "Event models"
-    params = [replace(MESSAGE, default="Drugs! Buy drugs now!"), SMOOTHING]
+    params = [replace(MESSAGE, default="Lunch? Cash, cash!"), SMOOTHING]
     rules, loops = [update, smoothed], [weigh, fit]
     file = "corpus"
     presets = PRESETS
+    knob = SMOOTHING_KNOB
 
     def __init__(self, setup: Setup) -> None:
         self.mail, self.smoothing = chosen_mail(setup), setup[SMOOTHING]
@@ -86,10 +79,11 @@ class EventModels(Lab[Pair]):
         ]
         self.priors = before_reading(self.models[0]), before_reading(self.models[1])
         every = [self.priors, *self.read()]
-        self.rows = [[heading(pair[0]), *map(_cell, pair)] for pair in every]
-        self.odds = Axis.around(
-            "log-odds", [log_odds(step.score) for pair in every for step in pair], [-1, 1]
-        )
+        sizes = np.abs([[log_odds(step.score), log_odds(step.log_factor)] for pair in every for step in pair])
+        reach = float(sizes[np.isfinite(sizes)].max(initial=1))
+        self.bars = [
+            EvidenceBars(title, steps, self.mail.classes, reach) for title, steps in zip(TITLES, zip(*every))
+        ]
         self.limit, self.subject, self.notes = len(every), self.mail.name, self.mail.notes
         self.adjusted = {"message": message}
 
@@ -100,29 +94,34 @@ class EventModels(Lab[Pair]):
         return self.read()
 
     def picture(self, moment: Moment[Pair]) -> list[Chart]:
-        curves = [moment.curve(name.lower(), name, colour) for name, colour in zip(NAMES, (2, 3))]
-        words = Axis("word", 0, len(self.rows) - 1, whole=True)
-        return [
-            Plot(f"Log-odds of {self.spam}", words, self.odds, [Rule(y=0), *curves]),
-            Listing("What each word adds", ["", *NAMES], self.rows[: moment.n + 1], [moment.n]),
-        ]
+        return [Panels([bars.chart(moment.n) for bars in self.bars], title=self.event(moment.now))]
 
-    def beliefs(self, pair: Pair) -> str:
-        return f"P({self.spam}) is {chance(pair[0].score)} (Bernoulli) and {chance(pair[1].score)} (multinomial)."
+    def event(self, pair: Pair | None) -> str:
+        if pair is None:
+            return "Two spam filters will read the same message, and add up its evidence"
+        word = f"“{short(pair[0].word)}”"
+        first, second = (winner(self.mail.classes, step.score) for step in pair)
+        return {
+            "word": f"{word} appears for the first time: both models count it",
+            "unknown": f"{word} is in no training message: both models skip it",
+            "repeat": f"{word} again: Bernoulli ignores the repeat, multinomial counts it",
+            "absent": f"The same message: Bernoulli says {first}, and multinomial says {second}",
+        }[pair[0].kind]
 
     def opening(self) -> str:
-        return f"Both start from the same prior. {self.beliefs(self.priors)}"
+        return (
+            f"Both start from the same prior. Each word adds a bar to the log-odds: to the right for {self.spam}, "
+            f"to the left for {short(self.mail.classes[0])}. Watch what each model does with a repeated word."
+        )
 
     def narration(self, moment: Moment[Pair]) -> str:
-        bernoulli = moment.step[0]
-        word = f"“{short(bernoulli.word)}”"
-        events = {
-            "word": f"{word}: Bernoulli counts messages that hold it, multinomial its share of all words.",
-            "unknown": f"{word} is in no training message, so both skip it.",
-            "repeat": f"{word} again: only the multinomial model counts a repeat.",
-            "absent": "Last, only the Bernoulli model counts the words that are absent.",
-        }
-        return f"{events[bernoulli.kind]} {self.beliefs(moment.step)}"
+        word = f"“{short(moment.step[0].word)}”"
+        return {
+            "word": f"Bernoulli counts the training messages that hold {word}. Multinomial counts its share of all their words.",
+            "unknown": f"{word} has no counts, so neither sum changes.",
+            "repeat": f"Bernoulli already knows that {word} is there, so its sum stays. Multinomial adds the same bar again.",
+            "absent": "Last, Bernoulli alone adds a bar for all the words that are absent. The sign of each sum gives the verdict.",
+        }[moment.step[0].kind]
 
     def estimates(self, pair: Pair) -> list[Calc]:
         """The word's φ in spam, under each model that counts it."""
@@ -141,16 +140,21 @@ class EventModels(Lab[Pair]):
 
     def question(self, moment: Moment[Pair]) -> Questions:
         multinomial = moment.step[1]
-        if multinomial.kind != "word":
-            return []
+        which = Pick(
+            f"Which models count “{short(multinomial.word)}” here?" if multinomial.word else "Which models count the absent words?",
+            ["neither", "only Bernoulli", "only multinomial", "both"],
+            [{"unknown": 0, "absent": 1, "repeat": 2, "word": 3}[moment.step[0].kind]],
+            picture=Panels([bars.chart(moment.n - 1, asking=True) for bars in self.bars], title="What is counted next?"),
+        )
+        if multinomial.kind == "unknown":
+            return []  # the picture cannot show which words were seen in training
+        if moment.step[0].kind != "word":
+            return [which]
         ask = (
             f"“{short(multinomial.word)}” makes up @n of the @N words in {self.spam}, and there are @k different "
             f"words. With smoothing @s, what is its multinomial φ in {self.spam}?"
         )
-        return [Predict(ask, self.estimates(moment.step)[-1])]
-
-    def track(self, step: Pair | None) -> Tracked:
-        return {name.lower(): log_odds(each.score) for name, each in zip(NAMES, step or self.priors)}
+        return [which, Predict(ask, self.estimates(moment.step)[-1])]
 
     def result(self, end: Moment[Pair]) -> Result:
         return {

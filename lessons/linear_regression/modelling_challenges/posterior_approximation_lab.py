@@ -15,12 +15,12 @@ from lessons.kit import (
     Choice,
     Curve,
     Integer,
+    Knob,
     Lab,
-    Mark,
     Moment,
     Number,
+    Pick,
     Plot,
-    Points,
     Predict,
     Preset,
     Questions,
@@ -31,10 +31,9 @@ from lessons.kit import (
     Working,
     num,
 )
+from lessons.linear_regression.modelling_challenges.walk_picture import WEIGHTS, WalkPicture
 
-BINS = 30
 RULE = r"a = \min(1, p(w')/p(w))"
-WEIGHTS = Axis("w", -1, 4)
 
 
 def conjugate(w: float) -> float:
@@ -86,46 +85,49 @@ PRESETS = [
 ]
 
 
+def _accepted(moment: Moment[Draw]) -> float:
+    return float(np.count_nonzero(np.diff(moment.values("w"))) / max(moment.n, 1))
+
+
 class PosteriorApproximation(Lab[Draw]):
     title = "Approximating a posterior"
     params = [POSTERIOR, STRIDE, W0, STEPS]
     rules, loops = [acceptance], [metropolis, laplace, on_grid]
     formulas = [RULE]
     presets = PRESETS
+    knob = Knob(STRIDE, "stride", (0.03, 0.1, 0.3, 1, 1.5, 2.5, 10, 30))
+    colours = {"p(w′)": "now", "w′": "now"}
 
     def __init__(self, setup: Setup) -> None:
         self.log_p, self.subject = POSTERIORS[setup[POSTERIOR]]
         self.w0, self.stride, self.limit = setup[W0], setup[STRIDE], setup[STEPS]
-        grid, across = np.linspace(-4, 8, 1201), WEIGHTS.across(151)
+        grid = np.linspace(-4, 8, 1201)
         exact = on_grid(self.log_p, grid)
         self.mean = float(grid @ exact / exact.sum())
         self.sd = math.sqrt((grid - self.mean) ** 2 @ exact / exact.sum())
         self.mode, self.variance = laplace(self.log_p, grid)
-        bell = gaussian_density(across, self.mode, self.variance)
-        self.height = Axis("density", 0, 1.15 * max(bell.max(), exact.max()))
-        self.curves = [
-            Curve(across, np.interp(across, grid, exact), "exact", "text"),
-            Curve(across, bell, "Laplace", 1),
-        ]
+        self.normaliser = math.exp(self.log_p(grid[exact.argmax()])) / float(exact.max())
+        self.view = WalkPicture(self._p, lambda w: gaussian_density(w, self.mode, self.variance))
 
     def _p(self, w: float) -> float:
-        return math.exp(self.log_p(w))
+        """Metropolis needs no normaliser. It is here so that p(w) is the height in the picture."""
+        return math.exp(self.log_p(w)) / self.normaliser
 
     def steps(self, rng: Generator) -> Iterator[Draw]:
         return metropolis(self._p, self.w0, self.stride, rng)
 
     def picture(self, moment: Moment[Draw]) -> list[Chart]:
-        walk, edges = moment.values("w"), WEIGHTS.across(BINS + 1)
-        width = edges[1] - edges[0]
-        bars = np.histogram(walk[1:], edges)[0] / width / max(moment.n, 1)
+        walk = moment.values("w")
         recent = np.arange(max(moment.n - 200, 0), moment.n + 1)
-        marks: list[Mark] = [
-            Curve(edges[1:] - width / 2, np.full(BINS, np.nan), "draws", 0, low=0 * bars, high=bars),
-            *self.curves,
-            Points(walk[-1], 0, "", "warning", "▲"),
-        ]
+        if moment.now is None:
+            main = self.view.start(self.w0)
+        elif moment.stopped:
+            main = self.view.end(walk[1:], _accepted(moment))
+        else:
+            main = self.view.decided(walk[1:], walk[-2], moment.now)
         return [
-            Plot("Posterior", WEIGHTS, self.height, marks),
+            main,
+            moment.gauge("w", "the walk's w", "draw", optional=True),
             Plot(
                 "The walk",
                 Axis("draw", recent[0], max(moment.n, 20), whole=True),
@@ -142,12 +144,17 @@ class PosteriorApproximation(Lab[Draw]):
 
     def narration(self, moment: Moment[Draw]) -> str:
         now = moment.step
+        if moment.stopped:
+            return (
+                f"The draws have mean {num(moment.values('w')[1:].mean())}, and the posterior has mean "
+                f"{num(self.mean)}. Laplace's Gaussian is fitted at the peak alone, and has mean {num(self.mode)}."
+            )
         proposed = f"The proposal w′ = {num(now.proposal)}"
         if now.chance == 1:
             return f"{proposed} is more probable than w, so the walk moves there."
         if math.isinf(self.log_p(now.proposal)):
             return f"{proposed} is impossible under the prior. The walk stays, and {num(now.w)} counts again."
-        draw = f"{proposed} is less probable than w. A uniform draw gave {num(now.u)}"
+        draw = f"{proposed} is less probable than w. A random number from 0 to 1 came out as {num(now.u)}"
         if now.u < now.chance:
             return f"{draw}, below a, so the walk moves there all the same."
         return f"{draw}, above a, so the walk stays, and {num(now.w)} counts again."
@@ -155,14 +162,30 @@ class PosteriorApproximation(Lab[Draw]):
     def _chance(self, moment: Moment[Draw]) -> Calc:
         old = moment.before.w if moment.before else self.w0
         values = {"new": self._p(moment.step.proposal), "old": self._p(old)}
-        return Calc(RULE, "min(1, new/old)", moment.step.chance, values, "a")
+        return Calc(RULE, "min(1, new/old)", moment.step.chance, values, colours={"new": "now"})
 
     def working(self, moment: Moment[Draw]) -> Working:
-        return [self._chance(moment)]
+        return [] if moment.stopped else [self._chance(moment)]
 
     def question(self, moment: Moment[Draw]) -> Questions:
-        ask = "Up to a constant, p(w) = @old and the proposal has p(w′) = @new. What is the chance of moving?"
-        return [Predict(ask, self._chance(moment))]
+        now, walk, chance = moment.step, moment.values("w"), self._chance(moment)
+        old = walk[-2]
+        sure = Pick(
+            "Will the walk move to w′?",
+            ["surely", "perhaps", "never"],
+            [0 if now.chance == 1 else 2 if now.chance == 0 else 1],
+            why="A higher proposal is always accepted, and a lower one with the chance p(w′)/p(w).",
+            picture=self.view.proposed(walk[1:-1], old, now),
+        )
+        if not 0.001 < now.chance < 1:
+            return [sure] if now.chance in (0, 1) else []
+        number = Predict(
+            "What is the chance a of moving?",
+            chance,
+            seen={"new": float(f"{self._p(now.proposal):.3g}"), "old": float(f"{self._p(old):.3g}")},
+            with_guess=lambda guess: self.view.guessed(walk[1:], old, now, guess[0]),
+        )
+        return [sure, number]
 
     def track(self, step: Draw | None) -> Tracked:
         return {"w": step.w if step else self.w0}
@@ -173,7 +196,7 @@ class PosteriorApproximation(Lab[Draw]):
         return {
             "mean": draws.mean(),
             "sd": draws.std(),
-            "accepted": np.count_nonzero(np.diff(walk)) / max(end.n, 1),
+            "accepted": _accepted(end),
             "exact_mean": self.mean,
             "exact_sd": self.sd,
             "laplace_mean": self.mode,

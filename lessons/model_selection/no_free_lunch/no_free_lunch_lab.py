@@ -9,6 +9,7 @@ from algorithms.selection.no_free_lunch import (
     INPUTS,
     Trial,
     always_zero,
+    completions,
     contrary,
     every_target,
     nearest,
@@ -22,9 +23,10 @@ from lessons.kit import (
     Chart,
     Choice,
     Integer,
+    Knob,
     Lab,
-    Listing,
     Moment,
+    Pick,
     Plot,
     Predict,
     Preset,
@@ -34,13 +36,16 @@ from lessons.kit import (
     Tracked,
     Working,
     count,
+    num,
 )
+from lessons.model_selection.no_free_lunch.score_sheet import ScoreSheet
 
 TARGETS = Choice("targets", "all", "The targets that the world may hold", ("all", "smooth", "rough"))
 SEEN = Integer("seen", 4, "How many of the 8 inputs are in the training sample", 1, 7)
+SAMPLES = Choice("samples", "one", "Try one labelling of the seen inputs, or every one", ("one", "every"))
 ROUGHNESS = {"all": (0, 12), "smooth": (0, 4), "rough": (8, 12)}  # the least and the most
 LEARNERS = {"nearest": nearest, "contrary": contrary, "always 0": always_zero}
-RULE = r"\text{average} = \frac{1}{|F|} \sum_{f \in F} \mathrm{Acc}_G(f)"
+RULE = r"\text{average} = \text{right guesses} / \text{all guesses}"
 
 
 PRESETS = [
@@ -67,7 +72,8 @@ PRESETS = [
 
 class NoFreeLunch(Lab[Trial]):
     title = "No Free Lunch"
-    params = [TARGETS, SEEN]
+    params = [TARGETS, SEEN, SAMPLES]
+    knob = Knob(SEEN, "seen")
     rules, loops = [off_sample_accuracy, nearest, contrary], [off_sample_trials]
     formulas = [RULE]
     presets = PRESETS
@@ -77,61 +83,86 @@ class NoFreeLunch(Lab[Trial]):
         low, high = ROUGHNESS[self.world]
         targets = every_target()
         self.targets = targets[(low <= roughness(targets)) & (roughness(targets) <= high)]
-        self.limit, self.subject = len(self.targets), f"{self.world} targets of 3 bits"
+        self.one_sample = self.world == "all" and setup[SAMPLES] == "one"
+        if self.one_sample:
+            self.targets = completions(INPUTS[: self.seen, 0])  # each seen input is labelled by its first bit
+        if self.world != "all":
+            self.unused = {"samples": f"every {self.world} target is tried"}
+        self.sheet = ScoreSheet(list(self.steps(setup.rng())), self.seen, self.one_sample)
+        self.limit, self.subject = len(self.targets), f"{self.world} targets"
 
     def steps(self, rng: Generator) -> Iterator[Trial]:
         return off_sample_trials(list(LEARNERS.values()), self.targets, self.seen)
 
     def picture(self, moment: Moment[Trial]) -> list[Chart]:
-        x = Axis("targets, smoothest first", 0, len(self.targets), whole=True)
+        x = Axis("targets", 0, len(self.targets), whole=True)
         curves = [moment.curve(name, name, colour) for colour, name in enumerate(LEARNERS)]
-        rows = [self._row(moment.now, row) for row in range(len(INPUTS))]
         return [
+            self.sheet.chart(self._title(moment), moment.n),
+            moment.gauge("nearest", "nearest's average", "target", optional=True),
             Plot("Average accuracy off the sample", x, Axis("accuracy", 0, 1), curves[::-1]),
-            Listing("This target", ["x", "f", "nearest", "contrary"], rows),
         ]
 
-    def _row(self, trial: Trial | None, row: int) -> list[str]:
-        """An input, its label, and the guesses of the first two learners."""
-        bits = "".join(f"{bit:g}" for bit in INPUTS[row])
-        label = f"{trial.target[row]:g}" if trial else "?"
-        if row < self.seen:
-            return [bits, label, "seen", "seen"]
-        if trial is None:
-            return [bits, label, "?", "?"]
-        guesses = trial.guesses[:2, row - self.seen]
-        return [bits, label, *(f"{y:g} {'✓' if y == trial.target[row] else '✗'}" for y in guesses)]
+    def _right(self, moment: Moment[Trial]) -> int:
+        return self.sheet.right(0, moment.n) - self.sheet.right(0, moment.n - 1)
+
+    def _is_twin(self, moment: Moment[Trial]) -> bool:
+        return self.one_sample and moment.n % 2 == 0
+
+    def _title(self, moment: Moment[Trial]) -> str:
+        n, size = moment.n, len(self.targets)
+        if moment.now is None:
+            if self.one_sample:
+                return f"{size} targets fit the seen labels, and any of them could be the true one"
+            return f"Any of these {size} targets could be the true one"
+        if moment.stopped and self.world == "all":
+            return f"Over all {size} targets, each learner is right exactly half of the time"
+        if moment.stopped:
+            return f"On {self.world} targets alone, nearest averages {num(moment.now.average[0])}"
+        if self._is_twin(moment):
+            return f"Target {n} is target {n - 1} with its unseen labels flipped: ✓ and ✗ swap"
+        return f"If target {n} is true, nearest gets {self._right(moment)} of {self.sheet.unseen} unseen labels right"
 
     def opening(self) -> str:
         return (
-            f"Each step tries one more of {len(self.targets)} targets, scoring the learners on unseen inputs."
+            f"The learners see {self.seen} of the 8 labels of a target f, and guess the rest. "
+            "Each step scores their guesses against one more target."
         )
 
     def narration(self, moment: Moment[Trial]) -> str:
         if moment.stopped and self.world == "all":
-            return "Over all 256 targets every learner averages exactly ½: each win is matched by a loss."
+            return "Each win on one target is matched by a loss on its twin, however a learner makes its guesses."
         if moment.stopped:
             return f"These {len(self.targets)} targets are only part of the 256, so a learner can beat ½ on them."
-        differ, unseen = int(roughness(moment.step.target[None])[0]), len(INPUTS) - self.seen
-        right = round(moment.step.accuracy[0] * unseen)
+        if self._is_twin(moment):
+            return (
+                f"Targets {moment.n - 1} and {moment.n} are twins. They have the same seen labels, so the guesses "
+                "are the same. The two scores cancel, and both averages are back at ½."
+            )
         return (
-            f"In this target, {differ} of the 12 pairs of neighbours have different labels. "
-            f"Copying the nearest inputs gets {right} of {count(unseen, 'unseen input')} right."
+            f"Nearest gets {self._right(moment)} of {count(self.sheet.unseen, 'unseen label')} right, and contrary "
+            "gets the rest. The seen labels cannot tell a learner whether this target is the true one."
         )
 
     def _average(self, moment: Moment[Trial]) -> Calc:
-        total = moment.before.average[0] * (moment.n - 1) if moment.before else 0.0
-        values = {"total": total, "new": moment.step.accuracy[0], "n": moment.n}
-        return Calc(RULE, "(total + new)/n", moment.step.average[0], values, "nearest")
+        old, guesses = self.sheet.right(0, moment.n - 1), moment.n * self.sheet.unseen
+        values = {"old": old, "new": self._right(moment), "guesses": guesses}
+        return Calc("", "(old + new)/guesses", moment.step.average[0], values, "nearest's average", {"new": "now"})
 
     def working(self, moment: Moment[Trial]) -> Working:
         return [self._average(moment)]
 
     def question(self, moment: Moment[Trial]) -> Questions:
-        ask = (
-            "Nearest's accuracies so far add up to @total. On target @n it scores @new. What is its average?"
-        )
-        return [Predict(ask, self._average(moment))]
+        n = moment.n
+        picture = self.sheet.chart(f"Suppose that target {n} is the true one", n - 1, asking=True)
+        ask = f"Nearest gets @new right on target {n}. What is its average accuracy now?"
+        average = Predict(ask, self._average(moment), picture=picture)
+        if not self.one_sample:
+            return [average]
+        scores = [f"{right} right" for right in range(self.sheet.unseen + 1)]
+        ask = f"How many unseen labels of target {n} does nearest get right?"
+        score = Pick(ask, scores, [self._right(moment)], picture=picture)
+        return [score] if self._is_twin(moment) else [score, average]
 
     def track(self, step: Trial | None) -> Tracked:
         return dict(zip(LEARNERS, step.average)) if step else dict.fromkeys(LEARNERS, np.nan)
