@@ -1,6 +1,7 @@
-"""Two spam filters, trained on more and more mail and judged on mail that is held out."""
+"""Two quick spam filters, judged on mail that is held out, and a count of mistakes by cause."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,12 @@ class Trial(NamedTuple):
     logistic_error: float
 
 
+class Count(NamedTuple):
+    cause: str  # of the mistake just read
+    fixed: int  # the mistakes read so far that have this cause
+    error: float  # if all of those were fixed
+
+
 def error_rate(wrong: Mask) -> float:
     """The share of the held-out messages that a filter gets wrong."""
     mistakes, held_out = int(wrong.sum()), len(wrong)
@@ -33,23 +40,25 @@ def error_after_fix(mistakes: int, fixed: int, held_out: int) -> float:
     return (mistakes - fixed) / held_out
 
 
-def trials(
-    pool: Messages,
-    t: Indices,
-    held: Messages,
-    answers: Indices,
-    sizes: Iterable[int],
-    penalty: float,
-) -> Iterator[Trial]:
-    """Train on the first few of the pool, and note every mistake."""
-    for size in sizes:
-        mail = pool.only(np.arange(pool.size) < size)
-        model = fit(mail, t[:size], bernoulli=False)
-        w = logistic_weights(word_counts(mail), t[:size], penalty)
-        bayes = classify(model, held) != answers
-        logistic = (w[0] + word_counts(held) @ w[1:] > 0) != answers
-        errors = error_rate(bayes), error_rate(logistic)
-        yield Trial(size, bayes, logistic, model.known, *errors)
+def count_causes(causes: Sequence[str], held_out: int) -> Iterator[Count]:
+    """Read the mistakes one by one, and count each under its cause."""
+    counts: Counter[str] = Counter()
+    for cause in causes:
+        counts[cause] += 1
+        error = error_after_fix(len(causes), counts[cause], held_out)
+        yield Count(cause, counts[cause], error)
+
+
+def trial(
+    mail: Messages, t: Indices, held: Messages, answers: Indices, penalty: float
+) -> Trial:  # fmt: skip
+    """Train both filters, and note every mistake."""
+    model = fit(mail, t, bernoulli=False)
+    w = logistic_weights(word_counts(mail), t, penalty)
+    bayes = classify(model, held) != answers
+    logistic = (w[0] + word_counts(held) @ w[1:] > 0) != answers
+    errors = error_rate(bayes), error_rate(logistic)
+    return Trial(mail.size, bayes, logistic, model.known, *errors)
 
 
 def logistic_weights(X: csr_array, t: Indices, penalty: float) -> Vector:

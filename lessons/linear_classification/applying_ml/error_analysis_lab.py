@@ -1,4 +1,4 @@
-"""The error-analysis lab: two quick spam filters, and what they get wrong."""
+"""The error-analysis lab: the mistakes of a quick spam filter, read one by one and counted by cause."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,37 +6,38 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Indices, Mask
+from algorithms.arrays import Indices
 from algorithms.classification.error_analysis import (
-    Trial,
+    Count,
+    count_causes,
     error_after_fix,
-    error_rate,
     logistic_weights,
-    trials,
+    trial,
 )
-from algorithms.problems.messages import disguise, repair, tokenise
+from algorithms.problems.messages import disguise, repair, tokenise, words_of
 from lessons.kit import (
-    Axis,
     Calc,
     Chart,
     Choice,
     InputError,
+    Knob,
     Lab,
-    Listing,
     Moment,
     Number,
-    Plot,
+    Panels,
+    Pick,
     Predict,
     Preset,
     Questions,
     Result,
+    Rival,
     Setup,
-    Tally,
-    Tracked,
     Versus,
     Working,
     count,
+    num,
 )
+from lessons.linear_classification.applying_ml.mistake_board import COLOURS, Mistake, MistakeBoard
 from lessons.linear_classification.spam_filter import Mail, chosen_mail
 
 DISGUISED = Number(
@@ -46,14 +47,19 @@ SPELLING = Choice(
     "spelling", "as-written", "Turn look-alike digits back into letters", ("as-written", "repaired")
 )
 LAMBDA = Number("lambda", 0.3, "The ridge penalty λ of logistic regression", 0.01, 100)
-CAUSES = ("misspelt", "new words", "other")
+TRAINING = Number("training", 1, "The share of the training mail that the filters are given", 0.01, 1)
+REASONS = {
+    "misspelt": "its words are disguised, so the filter does not know them",
+    "new words": "at least half of its words were never seen in training",
+    "other": "the filter knows most of its words, so the cause is not obvious",
+}
 ADVICE = {
-    "misspelt": "Misspelt spam is the main cause: try spelling=repaired.",
-    "new words": "The main cause is words not yet seen, which more mail would supply.",
-    "other": "Most have no obvious cause: read them, and look for one.",
+    "misspelt": "repair the spelling first",
+    "new words": "collect more mail first",
+    "other": "look for a cause that they share",
 }
 SPLIT = "A third of each label is held out; the rest is shuffled, and used for training."
-MOST_LISTED = 50
+MOST_WORDS = 30  # of a message, which is more than a line holds
 
 
 def _split(mail: Mail, rng: Generator) -> tuple[Indices, Indices]:
@@ -67,6 +73,10 @@ def _split(mail: Mail, rng: Generator) -> tuple[Indices, Indices]:
     turn = np.concatenate([np.arange(len(rows)) / len(rows) for rows in pools])
     held = np.concatenate([rows[: len(rows) // 3] for rows in classes])
     return np.concatenate(pools)[np.argsort(turn, kind="stable")], held
+
+
+def _pieces(text: str, known: set[str]) -> list[tuple[str, bool]]:
+    return [(f"{piece} ", known.issuperset(words_of(piece))) for piece in text.split()[:MOST_WORDS]]
 
 
 PRESETS = [
@@ -90,13 +100,21 @@ PRESETS = [
         lambda run: run.result["bayes_error"] == run.other.result["bayes_error"],
         Versus({"spelling": "as-written"}),
     ),
+    Preset(
+        "Too little mail",
+        "With little training mail, new words cause most mistakes, so more mail is the best fix.",
+        {"training": 0.1},
+        lambda run: max(run.result["causes"], key=run.result["causes"].get) == "new words",
+    ),
 ]
 
 
-class ErrorAnalysis(Lab[Trial]):
+class ErrorAnalysis(Lab[Count]):
     title = "Error analysis"
-    params = [DISGUISED, SPELLING, LAMBDA]
-    rules, loops = [error_rate, error_after_fix], [trials, logistic_weights]
+    params = [DISGUISED, SPELLING, LAMBDA, TRAINING]
+    knob = Knob(DISGUISED, "disguised", (0, 0.2, 0.4, 0.6, 0.8, 1))
+    colours = {f"“{cause}”": colour for cause, colour in COLOURS.items()}
+    rules, loops = [error_after_fix], [count_causes, trial, logistic_weights]
     formulas = [r"\text{error} = \text{mistakes} / \text{messages held out}"]
     file = "corpus"
     presets = PRESETS
@@ -104,8 +122,8 @@ class ErrorAnalysis(Lab[Trial]):
     def __init__(self, setup: Setup) -> None:
         mail = chosen_mail(setup)
         pool, held = _split(mail, setup.rng())
+        pool = pool[: max(round(setup[TRAINING] * len(pool)), 2)]
         self.N, self.J, self.t, self.answers = len(pool), len(held), mail.t[pool], mail.t[held]
-        self.classes, self.penalty = mail.classes, setup[LAMBDA]
         spam = np.flatnonzero(self.answers)
         tricked = set(spam[: round(setup[DISGUISED] * len(spam))].tolist())
         self.tests = [
@@ -116,103 +134,104 @@ class ErrorAnalysis(Lab[Trial]):
         read = [repair(text) for text in texts] if repaired else texts
         self.misspelt = {row for row in tricked if not repaired and self.tests[row] != mail.texts[held[row]]}
         every, in_pool = tokenise(read), np.arange(len(texts)) < self.N
-        self.training, self.held_out = every.only(in_pool), every.only(~in_pool)
-        self.sizes = np.unique(np.geomspace(2, self.N, 12).round().astype(int)).tolist()
-        self.limit, self.subject = len(self.sizes), mail.name
+        self.held_out, self.penalty = every.only(~in_pool), setup[LAMBDA]
+        self.trial = trial(every.only(in_pool), self.t, self.held_out, self.answers, self.penalty)
+        known = {word for word, j in every.vocabulary.items() if self.trial.known[j]}
+        rows = np.flatnonzero(self.trial.bayes).tolist()
+        self.causes = self.causes_of(rows)
+        ham, spam_name = (name[:4] for name in mail.classes)
+        outcomes = f"{ham} → {spam_name}", f"{spam_name} → {ham}"
+        mistakes = [
+            Mistake(_pieces(read[self.N + row], known), outcomes[self.answers[row]], cause)
+            for row, cause in zip(rows, self.causes)
+        ]
+        self.board, self.counts = MistakeBoard(mistakes, self.J), Counter(self.causes)
+        self.limit, self.subject = len(rows) + 1, mail.name
         self.notes = (*mail.notes, SPLIT) if setup.data else mail.notes
         if setup.data and repaired and read == texts:
             self.unused = {"spelling": "no word has a look-alike digit"}
-        # With no training, a filter knows no word and lets all the spam through.
-        missed, known = self.answers != 0, np.zeros(len(every.vocabulary), dtype=bool)
-        self.untrained = Trial(0, missed, missed, known, error_rate(missed), error_rate(missed))
 
-    def steps(self, rng: Generator) -> Iterator[Trial]:
-        return trials(self.training, self.t, self.held_out, self.answers, self.sizes, self.penalty)
+    def steps(self, rng: Generator) -> Iterator[Count]:
+        return count_causes(self.causes, self.J)
 
-    def causes(self, trial: Trial) -> Counter[str]:
-        """Naive Bayes' mistakes, each counted under the first cause that applies."""
-        new = self.mostly_new(trial.known)
-        return Counter(
-            "misspelt" if row in self.misspelt else "new words" if new[row] else "other"
-            for row in np.flatnonzero(trial.bayes).tolist()
-        )
-
-    def mostly_new(self, known: Mask) -> Mask:
-        """The held-out messages in which at least half of the words are not known."""
+    def causes_of(self, rows: list[int]) -> list[str]:
+        """The first cause that applies to each of these held-out messages."""
         message, word = self.held_out.message, self.held_out.word
-        return np.bincount(message, ~known[word], self.J) >= np.bincount(message, minlength=self.J) / 2
+        unknown = np.bincount(message, ~self.trial.known[word], self.J)
+        new = unknown >= np.bincount(message, minlength=self.J) / 2
+        return ["misspelt" if row in self.misspelt else "new words" if new[row] else "other" for row in rows]
 
-    def picture(self, moment: Moment[Trial]) -> list[Chart]:
-        now = moment.now or self.untrained
-        causes = self.causes(now)
-        sizes = Axis("training messages", 2, max(self.N, 3), log=True)
-        errors = Axis("error", 0, max(0.5, float(self.answers.mean()) + 0.1))
-        curves = [
-            moment.curve("bayes_error", "Bayes", 2, against="size"),
-            moment.curve("logistic_error", "logistic", 3, against="size"),
-        ]
-        return [
-            Plot("Held-out error", sizes, errors, curves),
-            self.mistakes(now),
-            Tally(
-                "Why naive Bayes erred", CAUSES, [causes[cause] for cause in CAUSES], max(causes.total(), 5)
-            ),
-        ]
+    def picture(self, moment: Moment[Count]) -> list[Chart]:
+        return [self.board.chart(self.event(moment), moment.n)]
 
-    def mistakes(self, trial: Trial) -> Listing:
-        rows = []
-        for n in np.flatnonzero(trial.bayes | trial.logistic)[:MOST_LISTED]:
-            by = "both" if trial.bayes[n] and trial.logistic[n] else "Bayes" if trial.bayes[n] else "logistic"
-            rows.append([by, self.classes[self.answers[n]][:8], self.tests[n][:80]])
-        return Listing("Mistakes", ("by", "truth", "message"), rows, align="left")
+    def event(self, moment: Moment[Count]) -> str:
+        wrong = len(self.causes)
+        if moment.now is None:
+            return f"A spam filter gets {wrong:,} of {self.J:,} held-out messages wrong"
+        if moment.n == wrong:
+            cause, size = self.counts.most_common(1)[0]
+            return f"{size:,} of {count(wrong, 'mistake')} fell under “{cause}”: {ADVICE[cause]}"
+        return f"Mistake {moment.n:,} of {wrong:,} is read, and counted under “{moment.now.cause}”"
+
+    def joint_picture(self, moment: Moment[Count], rival: Rival) -> Chart | None:
+        if not isinstance(rival.lab, ErrorAnalysis):
+            return None
+        runs = zip(rival.names, (self, rival.lab), (moment.n, rival.moment.n))
+        most = max(self.board.most, rival.lab.board.most)
+        charts = [
+            lab.board.counts(n, f"{name}: {len(lab.causes):,} of {lab.J:,} wrong", most)
+            for name, lab, n in runs
+        ]
+        return Panels(charts, down=True)
+
+    def difference(self, moment: Moment[Count], rival: Rival) -> str:
+        if not isinstance(rival.lab, ErrorAnalysis):
+            return ""
+        return (
+            f"Naive Bayes makes {count(len(self.causes), 'mistake')} with {rival.names[0]}, and "
+            f"{len(rival.lab.causes):,} with {rival.names[1]}. A fix can remove only the mistakes of its own cause."
+        )
 
     def opening(self) -> str:
         return (
-            f"{self.J:,} messages are held out. With no training, both filters let everything through, "
-            f"and so get {int(self.untrained.bayes.sum()):,} wrong. Each step gives them more mail."
+            f"Trained on {self.N:,} messages, naive Bayes makes {count(len(self.causes), 'mistake')}, and logistic "
+            f"regression (λ = {num(self.penalty)}) makes {int(self.trial.logistic.sum()):,}. "
+            "Each step reads one of naive Bayes' mistakes and finds its cause."
         )
 
-    def narration(self, moment: Moment[Trial]) -> str:
-        now, causes = moment.step, self.causes(moment.step)
-        text = (
-            f"Trained on {now.size:,} messages, naive Bayes makes {count(causes.total(), 'mistake')} "
-            f"and logistic regression {int(now.logistic.sum()):,}."
+    def narration(self, moment: Moment[Count]) -> str:
+        cause = moment.step.cause
+        text = f"This mistake goes under “{cause}”: {REASONS[cause]}."
+        return (
+            f"{text} The longest bar shows which fix can gain most." if moment.n == len(self.causes) else text
         )
-        return f"{text} {ADVICE[causes.most_common(1)[0][0]]}" if causes else text
 
-    def best_fix(self, trial: Trial) -> list[Predict]:
-        """The error that would be left without the commonest cause, if there is any mistake."""
-        causes = self.causes(trial)
-        if not causes:
-            return []
-        cause, fixed = causes.most_common(1)[0]
-        values = {"wrong": causes.total(), "fixed": fixed, "J": self.J}
-        left = error_after_fix(causes.total(), fixed, self.J)
-        ask = (
-            f"Naive Bayes gets @wrong of @J wrong, and @fixed of those are filed under “{cause}”. "
-            "If just those were fixed, what share would be wrong?"
+    def after_fix(self, step: Count) -> Calc:
+        values = {"wrong": len(self.causes), "fixed": step.fixed, "J": self.J}
+        label = f"error with “{step.cause}” fixed"
+        return Calc("", "(wrong - fixed)/J", step.error, values, label, {"fixed": COLOURS[step.cause]})
+
+    def working(self, moment: Moment[Count]) -> Working:
+        return [self.after_fix(moment.step)]
+
+    def question(self, moment: Moment[Count]) -> Questions:
+        n, now, causes = moment.n, moment.step, list(COLOURS)
+        which = Pick(
+            "Is the marked message misspelt? If not, are at least half of its words new?",
+            causes,
+            [causes.index(now.cause)],
+            why=f"{REASONS[now.cause].capitalize()}.",
+            picture=self.board.chart(f"Mistake {n:,} is next to be read", n - 1, asking=True),
         )
-        return [Predict(ask, Calc("", "(wrong - fixed)/J", left, values, f"with “{cause}” all fixed"))]
+        ask = f"@wrong of @J are wrong. With this one, “{now.cause}” has @fixed. What is the error if those are fixed?"
+        return [which, Predict(ask, self.after_fix(now))]
 
-    def working(self, moment: Moment[Trial]) -> Working:
-        wrong = int(moment.step.bayes.sum())
-        error = Calc(
-            "", "wrong/J", moment.step.bayes_error, {"wrong": wrong, "J": self.J}, "naive Bayes error"
-        )
-        return [error, *(fix.calc for fix in self.best_fix(moment.step))]
-
-    def question(self, moment: Moment[Trial]) -> Questions:
-        return self.best_fix(moment.step)
-
-    def track(self, step: Trial | None) -> Tracked:
-        now = step or self.untrained
-        return {"size": now.size, "bayes_error": now.bayes_error, "logistic_error": now.logistic_error}
-
-    def result(self, end: Moment[Trial]) -> Result:
-        now = end.now or self.untrained
+    def result(self, end: Moment[Count]) -> Result:
         return {
-            **self.track(end.now),
+            "size": self.trial.size,
+            "bayes_error": self.trial.bayes_error,
+            "logistic_error": self.trial.logistic_error,
             "held_out": self.J,
-            "held_out_accuracy": 1 - now.bayes_error,
-            "causes": dict(self.causes(now)),
+            "held_out_accuracy": 1 - self.trial.bayes_error,
+            "causes": dict(self.counts),
         }

@@ -117,10 +117,13 @@ class EventModels(Lab[Pair]):
     def narration(self, moment: Moment[Pair]) -> str:
         word = f"“{short(moment.step[0].word)}”"
         return {
-            "word": f"Bernoulli counts the training messages that hold {word}. Multinomial counts its share of all their words.",
+            "word": f"Bernoulli counts the training messages that hold {word}. "
+            "Multinomial counts its share of all their words.",
             "unknown": f"{word} has no counts, so neither sum changes.",
-            "repeat": f"Bernoulli already knows that {word} is there, so its sum stays. Multinomial adds the same bar again.",
-            "absent": "Last, Bernoulli alone adds a bar for all the words that are absent. The sign of each sum gives the verdict.",
+            "repeat": f"Bernoulli already knows that {word} is there, so its sum stays. "
+            "Multinomial adds the same bar again.",
+            "absent": "Last, Bernoulli alone adds a bar for all the words that are absent. "
+            "The sign of each sum gives the verdict.",
         }[moment.step[0].kind]
 
     def estimates(self, pair: Pair) -> list[Calc]:
@@ -141,10 +144,14 @@ class EventModels(Lab[Pair]):
     def question(self, moment: Moment[Pair]) -> Questions:
         multinomial = moment.step[1]
         which = Pick(
-            f"Which models count “{short(multinomial.word)}” here?" if multinomial.word else "Which models count the absent words?",
+            f"Which models count “{short(multinomial.word)}” here?"
+            if multinomial.word
+            else "Which models count the absent words?",
             ["neither", "only Bernoulli", "only multinomial", "both"],
             [{"unknown": 0, "absent": 1, "repeat": 2, "word": 3}[moment.step[0].kind]],
-            picture=Panels([bars.chart(moment.n - 1, asking=True) for bars in self.bars], title="What is counted next?"),
+            picture=Panels(
+                [bars.chart(moment.n - 1, asking=True) for bars in self.bars], title="What is counted next?"
+            ),
         )
         if multinomial.kind == "unknown":
             return []  # the picture cannot show which words were seen in training

@@ -12,10 +12,14 @@ from lessons.kit import (
     Calc,
     Chart,
     Choice,
+    Colour,
     Lab,
     Listing,
     Mark,
     Moment,
+    Notes,
+    Panels,
+    Pick,
     Plot,
     Points,
     Predict,
@@ -46,6 +50,7 @@ from lessons.linear_classification.spam_filter import (
 MODEL = Choice(
     "model", "bernoulli", "Count messages with a word, or its occurrences", ("bernoulli", "multinomial")
 )
+LINE = 4  # words of the message; two lines are in view
 BAYES = r"p(c \mid x) = p(x \mid c) \, p(c) / \sum_k p(x \mid k) \, p(k)"
 PRIOR_ODDS = r"\text{log-odds} = \ln(p(C_1) / p(C_0))"
 
@@ -77,19 +82,28 @@ class MessageReading(Lab[Evidence]):
             return ["0", "0"]
         return [f"{n:,.0f}" for n in self.model.counts[:, self.model.vocabulary[step.word]]]
 
-    def picture(self, moment: Moment[Evidence]) -> list[Chart]:
-        n, belief, evidence = moment.n, moment.curve("probability", colour=1), self.evidence
+    def bars(self, n: int) -> Tally:
+        evidence = self.evidence
         reach = np.abs(evidence[np.isfinite(evidence)]).max(initial=1)
         title, colours = f"Evidence: ← {self.ham}, {self.spam} →", [int(value > 0) for value in evidence]
+        return Tally(title, self.headings[: n + 1], evidence[: n + 1], reach, [n], colours, signed=True)
+
+    def under_message(self, chart: Chart, read: int, now: int) -> Panels:
+        """The message above a chart. Each word that has been read wears the colour of the class it favours."""
+        first = max(min(now, len(self.words)) - 1, 0) // (2 * LINE) * (2 * LINE)
+        pieces: list[tuple[str, Colour]] = []
+        for n, word in enumerate(self.words[first : first + 2 * LINE], first + 1):
+            colour: Colour = int(self.evidence[n] > 0) if n <= read and self.evidence[n] else "muted"
+            pieces.append((f"[{word}] " if n == now else f"{word} ", colour))
+        return Panels([Notes("The message", [pieces[:LINE], pieces[LINE:]]), chart], (1, 3), down=True)
+
+    def picture(self, moment: Moment[Evidence]) -> list[Chart]:
+        n, belief, evidence = moment.n, moment.curve("probability", colour=1), self.evidence
         marks: list[Mark] = [Rule(y=0.5), belief, Points(belief.x, belief.y, colour=1, glyph="●")]
+        words = Axis("word", 0, len(evidence) - 1, whole=True)
         return [
-            Tally(title, self.headings[: n + 1], evidence[: n + 1], reach, [n], colours, signed=True),
-            Plot(
-                f"P({self.spam}) so far",
-                Axis("word", 0, len(evidence) - 1, whole=True),
-                Axis("P", 0, 1),
-                marks,
-            ),
+            self.bars(n),
+            self.under_message(Plot(f"P({self.spam}) so far", words, Axis("P", 0, 1), marks), n, n),
             Listing(
                 "Training counts", ["", self.ham, self.spam], self.rows, [n] if n < len(self.rows) else []
             ),
@@ -152,13 +166,23 @@ class MessageReading(Lab[Evidence]):
         total = Calc("", "old + rest", new, {"old": old, "rest": log_odds(now.log_factor)}, "log-odds")
         return [total, self.spam_chance(now, f"P({self.spam})")] if now.kind == "absent" else [total]
 
+    def side(self, n: int) -> list[Pick]:
+        """Asks which class word n favours, if it is over twice as likely there, which the eye can judge."""
+        if not abs(self.evidence[n]) > np.log(2):
+            return []
+        counts = Listing("Training counts", ["", self.ham, self.spam], [self.rows[0], self.rows[n]], [1])
+        ask = f"With smoothing {num(self.smoothing)}, which class does “{short(self.words[n - 1])}” favour?"
+        why = "A word favours the class in which its smoothed share, not its count, is larger."
+        picture = self.under_message(counts, n - 1, n)
+        return [Pick(ask, [self.ham, self.spam], [int(self.evidence[n] > 0)], why=why, picture=picture)]
+
     def question(self, moment: Moment[Evidence]) -> Questions:
         now, spam = moment.step, self.spam
         if now.kind == "word":
             seen = "is in @n of the @N" if self.model.bernoulli else "makes up @n of the @N"
             size = "" if self.model.bernoulli else " There are @k different words."
             ask = f"“{short(now.word)}” {seen} {spam} {self.unit}.{size} With smoothing @s, what is its φ in {spam}?"
-            return [Predict(ask, self.estimate(now.word, 1))]
+            return [*self.side(moment.n), Predict(ask, self.estimate(now.word, 1))]
         if now.kind == "absent" and np.isfinite(log_odds(now.score)):
             return [Predict(f"The log-odds of {spam} end at @a. What is P({spam})?", self.spam_chance(now))]
         return []

@@ -13,7 +13,7 @@ from lessons.kit import (
 )
 from lessons.linear_classification.naive_bayes.message_reading import MODEL, MessageReading
 from lessons.linear_classification.naive_bayes.row_reading import NUMBERS, QUERY, RowReading
-from lessons.linear_classification.spam_filter import MESSAGE, SMOOTHING
+from lessons.linear_classification.spam_filter import MESSAGE, SMOOTHING, SMOOTHING_KNOB
 
 PRESETS = [
     Preset(
@@ -43,6 +43,7 @@ class NaiveBayes(LabWithModes):
     params = [MESSAGE, SMOOTHING, MODEL, QUERY, NUMBERS]
     file, also_tables = "corpus", True
     presets = PRESETS
+    knob = SMOOTHING_KNOB
 
     def choose_mode(self, setup: Setup) -> Lab[Any]:
         if setup.data and not is_corpus(setup.data):

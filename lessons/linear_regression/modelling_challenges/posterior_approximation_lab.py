@@ -119,6 +119,7 @@ class PosteriorApproximation(Lab[Draw]):
     def picture(self, moment: Moment[Draw]) -> list[Chart]:
         walk = moment.values("w")
         recent = np.arange(max(moment.n - 200, 0), moment.n + 1)
+        main: Chart
         if moment.now is None:
             main = self.view.start(self.w0)
         elif moment.stopped:

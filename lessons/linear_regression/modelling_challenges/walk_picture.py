@@ -1,12 +1,13 @@
 """The picture of a Metropolis walk: the posterior, its height at two weights, and the draws beneath it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.arrays import Vector
 from algorithms.regression.approximation import Draw
-from lessons.kit import Arrow, Axis, Bars, Colour, Curve, Label, Mark, Plot, Points, Rule, Stems, num
+from lessons.kit import Arrow, Axis, Bars, Colour, Curve, Label, Mark, Panels, Plot, Points, Rule, Stems, num
 
 WEIGHTS = Axis("weight w", -1, 4)
 BINS = 30
@@ -18,7 +19,9 @@ class WalkPicture:
         across = WEIGHTS.across(151)
         exact, bell = np.array([p(w) for w in across]), laplace(across)
         self.p, self.top = p, 1.2 * max(bell.max(), exact.max())
-        self.exact = Curve(across, exact, "posterior p(w)", "target")
+        self.area = float(exact.sum() * (across[1] - across[0]))  # of the part in view
+        self.covered = float(np.minimum(exact, bell).sum() / exact.sum())
+        self.exact = Curve(across, exact, "posterior", "target")
         self.bell = Curve(across, bell, "Laplace's Gaussian", 1, dotted=True)
 
     def start(self, w: float) -> Plot:
@@ -32,7 +35,10 @@ class WalkPicture:
     def guessed(self, draws: Vector, old: float, step: Draw, chance: float) -> Plot:
         """The step, with the height that the learner's chance would give the proposal."""
         plot = self.decided(draws, old, step)
-        return self._plot(plot.title, [*plot.marks[1:], Rule(y=chance * self.p(old), label="your a × p(w)", colour="guess")])
+        return self._plot(
+            plot.title,
+            [*plot.marks[:-1], Rule(y=chance * self.p(old), label="your a × p(w)", colour="guess")],
+        )
 
     def decided(self, draws: Vector, old: float, step: Draw) -> Plot:
         moved, y = step.u < step.chance, 0.93 * self.top
@@ -41,16 +47,30 @@ class WalkPicture:
         marks = [
             *self._proposal(draws, old, step),
             Arrow((old, y), (tip, y), outcome, colour, dotted=not moved),
-            Label(step.w, 0.06 * self.top, "+1 draw", 0, beside=True),
+            Label(step.w, 0.22 * self.top, "+1 draw", 0, beside=True),
         ]
         return self._plot(_outcome(step), marks)
 
-    def end(self, draws: Vector, accepted: float) -> Plot:
-        title = f"The pile of {len(draws):,} draws against the posterior; {accepted:.0%} of the moves were accepted"
-        return self._plot(title, [self._pile(draws, "draws"), self.bell])
+    def end(self, draws: Vector, accepted: float) -> Panels:
+        """The two approximations, each against the posterior."""
+        pile = self._pile(draws)
+        walk = self._plot(f"{len(draws):,} draws, {accepted:.0%} accepted", [pile])
+        bell = self._plot(
+            "Laplace: a Gaussian at the peak", [replace(self.bell, label="Gaussian", dotted=False)]
+        )
+        shared = np.minimum(pile.y, [self.p(w) for w in np.ravel(pile.x)])
+        piled = min(float(shared.sum()) * pile.width / self.area, 1)
+        title = (
+            f"The draws cover {piled:.0%} of the posterior, and Laplace's Gaussian covers {self.covered:.0%}"
+        )
+        return Panels([walk, bell], title=title)
 
     def _proposal(self, draws: Vector, old: float, step: Draw) -> list[Mark]:
-        return [self._pile(draws), *self._stem(old, "p(w) =", "text"), *self._stem(step.proposal, "p(w′) =", "now")]
+        return [
+            self._pile(draws),
+            *self._stem(old, "p(w) =", "text"),
+            *self._stem(step.proposal, "p(w′) =", "now"),
+        ]
 
     def _stem(self, w: float, name: str, colour: Colour) -> list[Mark]:
         """A weight beyond the axis is shown by an arrowhead at its edge."""
@@ -59,14 +79,14 @@ class WalkPicture:
         label = f"{name} {num(height)}" if name.endswith("=") else name
         return [Stems(x, 0, x, height, colour=colour), Points(x, height, "", colour, glyph, names=[label])]
 
-    def _pile(self, draws: Vector, label: str = "") -> Bars:
+    def _pile(self, draws: Vector) -> Bars:
         edges = WEIGHTS.across(BINS + 1)
         counts, width = np.histogram(draws, edges)[0], edges[1] - edges[0]
         heights = counts / width / max(len(draws), FULL_PILE)
-        return Bars((edges[1:] - width / 2)[counts > 0], heights[counts > 0], label, width=width)
+        return Bars((edges[1:] - width / 2)[counts > 0], heights[counts > 0], width=width)
 
     def _plot(self, title: str, marks: Sequence[Mark]) -> Plot:
-        return Plot(title, WEIGHTS, Axis("", 0, self.top), [self.exact, *marks])
+        return Plot(title, WEIGHTS, Axis("p", 0, self.top), [*marks, self.exact])
 
 
 def _outcome(step: Draw) -> str:
@@ -74,5 +94,5 @@ def _outcome(step: Draw) -> str:
         return "The proposal w′ is higher, so the walk is sure to move there"
     if step.chance == 0:
         return "The proposal w′ has no probability, so the walk stays at w"
-    outcome = "it moves" if step.u < step.chance else "it stays"
-    return f"w′ is lower, so the walk moves with chance p(w′)/p(w) = {num(step.chance, 2)}. This time {outcome}"
+    outcome = "accepted" if step.u < step.chance else "refused"
+    return f"w′ is lower, so its chance is only p(w′)/p(w) = {num(step.chance)}. This time: {outcome}"

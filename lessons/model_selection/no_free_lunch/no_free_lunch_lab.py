@@ -147,7 +147,9 @@ class NoFreeLunch(Lab[Trial]):
     def _average(self, moment: Moment[Trial]) -> Calc:
         old, guesses = self.sheet.right(0, moment.n - 1), moment.n * self.sheet.unseen
         values = {"old": old, "new": self._right(moment), "guesses": guesses}
-        return Calc("", "(old + new)/guesses", moment.step.average[0], values, "nearest's average", {"new": "now"})
+        return Calc(
+            "", "(old + new)/guesses", moment.step.average[0], values, "nearest's average", {"new": "now"}
+        )
 
     def working(self, moment: Moment[Trial]) -> Working:
         return [self._average(moment)]

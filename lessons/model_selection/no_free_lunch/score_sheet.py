@@ -44,7 +44,9 @@ class ScoreSheet:
 
     def _name(self, learner: int, row: int) -> str:
         bits = BITS[self.seen + row]
-        return f"guess f({bits})={self.trials[0].guesses[learner, row]:g}" if self.one_sample else f"f({bits})"
+        return (
+            f"guess f({bits})={self.trials[0].guesses[learner, row]:g}" if self.one_sample else f"f({bits})"
+        )
 
     def _caption(self, shown: int) -> str:
         labels = self.trials[max(shown - 1, 0)].target
