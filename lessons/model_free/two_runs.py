@@ -17,7 +17,9 @@ class Run(NamedTuple):
 
 def picture_of_both(board: ActionBoard, first: Run, second: Run) -> Chart:
     """Their greedy paths or, where moves slip or are blown aside, their rewards."""
-    return rewards_of_both(first, second) if board.grid.slip or board.grid.wind else _paths(board, first, second)
+    return (
+        rewards_of_both(first, second) if board.grid.slip or board.grid.wind else _paths(board, first, second)
+    )
 
 
 def _paths(board: ActionBoard, first: Run, second: Run) -> Grid:

@@ -45,6 +45,7 @@ from lessons.linear_classification.spam_filter import (
     log_odds,
     short,
     verdict,
+    winner,
 )
 
 MODEL = Choice(
@@ -88,12 +89,12 @@ class MessageReading(Lab[Evidence]):
         title, colours = f"Evidence: ← {self.ham}, {self.spam} →", [int(value > 0) for value in evidence]
         return Tally(title, self.headings[: n + 1], evidence[: n + 1], reach, [n], colours, signed=True)
 
-    def under_message(self, chart: Chart, read: int, now: int) -> Panels:
+    def under_message(self, chart: Chart, now: int) -> Panels:
         """The message above a chart. Each word that has been read wears the colour of the class it favours."""
         first = max(min(now, len(self.words)) - 1, 0) // (2 * LINE) * (2 * LINE)
         pieces: list[tuple[str, Colour]] = []
         for n, word in enumerate(self.words[first : first + 2 * LINE], first + 1):
-            colour: Colour = int(self.evidence[n] > 0) if n <= read and self.evidence[n] else "muted"
+            colour: Colour = int(self.evidence[n] > 0) if n <= now and self.evidence[n] else "muted"
             pieces.append((f"[{word}] " if n == now else f"{word} ", colour))
         return Panels([Notes("The message", [pieces[:LINE], pieces[LINE:]]), chart], (1, 3), down=True)
 
@@ -103,7 +104,7 @@ class MessageReading(Lab[Evidence]):
         words = Axis("word", 0, len(evidence) - 1, whole=True)
         return [
             self.bars(n),
-            self.under_message(Plot(f"P({self.spam}) so far", words, Axis("P", 0, 1), marks), n, n),
+            self.under_message(Plot(f"P({self.spam}) so far", words, Axis("P", 0, 1), marks), n),
             Listing(
                 "Training counts", ["", self.ham, self.spam], self.rows, [n] if n < len(self.rows) else []
             ),
@@ -142,9 +143,8 @@ class MessageReading(Lab[Evidence]):
         )
         right = accuracy(self.mail, self.model.bernoulli, self.smoothing)
         record = "" if right is None else f" On held-out messages, this filter is {right:.1%} right."
-        odds = log_odds(end.score)
-        winner = "a tie" if abs(odds) < 1e-12 else self.spam if odds > 0 else self.ham
-        return f"{rest} P({self.spam}) is {chance(end.score)}: the verdict is {winner}.{record}"
+        choice = winner(self.mail.classes, end.score)
+        return f"{rest} P({self.spam}) is {chance(end.score)}: the verdict is {choice}.{record}"
 
     def estimate(self, word: str, c: int) -> Calc:
         return estimate(self.model, word, c, self.smoothing, f"φ({self.spam if c else self.ham})")
@@ -173,8 +173,7 @@ class MessageReading(Lab[Evidence]):
         counts = Listing("Training counts", ["", self.ham, self.spam], [self.rows[0], self.rows[n]], [1])
         ask = f"With smoothing {num(self.smoothing)}, which class does “{short(self.words[n - 1])}” favour?"
         why = "A word favours the class in which its smoothed share, not its count, is larger."
-        picture = self.under_message(counts, n - 1, n)
-        return [Pick(ask, [self.ham, self.spam], [int(self.evidence[n] > 0)], why=why, picture=picture)]
+        return [Pick(ask, [self.ham, self.spam], [int(self.evidence[n] > 0)], why=why, picture=counts)]
 
     def question(self, moment: Moment[Evidence]) -> Questions:
         now, spam = moment.step, self.spam
