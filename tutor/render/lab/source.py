@@ -81,13 +81,22 @@ def source_lines(
     return lines, ran
 
 
+def _rules_to_show(session: Session, width: int, height: int, palette: Palette) -> Sequence[Function]:
+    """The first rule that this step used, and as many of the others as leave the picture some of this room."""
+    run, trace = session.player.run, session.trace
+    used = [rule for rule in run.rules if trace and rule.__qualname__ in trace.values] or [run.rules[0]]
+    while len(used) > 1 and len(source_lines(used, trace, width, palette, True)[0]) > height - 2:
+        used.pop()
+    return used
+
+
 def source_view(session: Session, scroll: int, width: int, height: int, palette: Palette) -> list[Line]:
-    """The rules that this step used or else the loop round them, in at most so many rows."""
-    run, trace, rules = session.player.run, session.trace, session.source == "rule"
-    used = [rule for rule in run.rules if trace and rule.__qualname__ in trace.values]
-    lines, ran = source_lines((used or run.rules[:1]) if rules else run.loops, trace, width, palette, rules)
+    """The rules that this step used, or else the loop round them and then every rule, in so many rows."""
+    run, rules = session.player.run, session.source == "rule"
+    functions = _rules_to_show(session, width, height, palette) if rules else [*run.loops, *run.rules]
+    lines, ran = source_lines(functions, session.trace, width, palette, rules)
     if len(lines) <= height:
         return lines
-    start = max(min(ran[0] - 2, ran[-1] + 3 - height), 0) if ran and not rules else 0
+    start = max(ran[0] - 2, 0) if ran and not rules else 0
     start = max(min(start + scroll, len(lines) - height), 0)
     return block(lines[start:], width, height, palette)

@@ -96,7 +96,7 @@ class LabPage(SteppingPage):
     def _toggle_source(self) -> None:
         """The rule, then the loop round it, then neither."""
         session, self.source_scroll = self.session, 0
-        if session.source == "rule" and session.player.run.loops:
+        if session.source == "rule":
             session.source = "loop"
         else:
             session.source = "" if session.source else "rule"
@@ -152,7 +152,7 @@ class LabPage(SteppingPage):
         def tool(key: str, request: Request, short: str, help: str) -> Key:
             return Key(key, key, partial(self.tutor.open, request), short, help)
 
-        source = {"": "source", "rule": "loop" if run.loops else "close", "loop": "close"}[session.source]
+        source = {"": "source", "rule": "loop", "loop": "close"}[session.source]
         return [
             tool("p", OpenPredict(session), "predict", "Predict the next step"),
             Key("tab", "tab", self._turn, "charts" if self._hidden else "", "Bring in the next chart"),
