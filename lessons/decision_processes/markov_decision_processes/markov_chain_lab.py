@@ -125,7 +125,9 @@ class MarkovChain(Planner[Spread]):
         return bool(step.change >= VISIBLE)
 
     def opening(self) -> str:
-        return f"The agent starts in {self.world.place(self.origin)}. Each step moves its chances along the arrows."
+        start = f"The agent starts in {self.world.place(self.origin)}."
+        key = " The policy's action is in brackets." if self.tanks else ""
+        return f"{start}{key} Each step moves the chances d along the arrows."
 
     def narration(self, moment: Moment[Spread]) -> str:
         if moment.stopped == "finished":
@@ -155,7 +157,9 @@ class MarkovChain(Planner[Spread]):
             name: np.asarray(value).round(3) for name, value in calc.values.items() if name.startswith("d")
         }
         return [
-            Pick("Which state gains most in the next step?", tanks.names, tied, tanks.spots(), 0, why, asked),
+            Pick(
+                "Whose chance rises most in the next step?", tanks.names, tied, tanks.spots(), 0, why, asked
+            ),
             Predict(
                 f"What is the chance of {tanks.names[s]} after the next step?",
                 calc,
@@ -246,6 +250,8 @@ class MarkovChain(Planner[Spread]):
             [Cell(chance(value).center(5), "text", 0, 0.6 * value) for value in row[first : last + 1]]
             for row in chances
         ]
+        if last < moment.n:
+            cells = [[*row, Cell("…")] for row in cells]
         return Tape(
             "", self.labels, cells, last - first if last == moment.n else None, first=first, label="time t"
         )

@@ -41,7 +41,14 @@ from lessons.kit import (
     count,
     num,
 )
-from lessons.paradigms.reinforcement_learning.loop_picture import REWARD, loop, paid, reached, transitions
+from lessons.paradigms.reinforcement_learning.loop_picture import (
+    REWARD,
+    loop,
+    paid,
+    reached,
+    state_names,
+    transitions,
+)
 from lessons.views.board import Board, signed
 from lessons.views.worlds import GAMMA, MAP, SLIP, WORLD, grid_world
 
@@ -120,7 +127,7 @@ class AgentLoop(Lab[Turn]):
                 return
 
     def picture(self, moment: Moment[Turn]) -> list[Chart]:
-        turn, states = moment.now, self.world.mdp.states
+        turn, states = moment.now, state_names(self.world)
         if turn is None:
             board, circle = self._board(self.origin, ()), loop(states[self.origin])
         else:
@@ -165,8 +172,8 @@ class AgentLoop(Lab[Turn]):
         move = turn.recent[-1]
         if move.end:
             moves = count(move.end.length, "move")
-            return f"The episode is over after {moves}. Its weighted rewards add up to v = {num(turn.G)}"
-        action, state = self.world.mdp.actions[move.a], self.world.mdp.states[reached(move)]
+            return f"The episode is over after {moves}. Its return is v = {num(turn.G)}"
+        action, state = self.world.mdp.actions[move.a], state_names(self.world)[reached(move)]
         return f"The agent chose {action}. The environment answered: state {state}, reward {signed(move.r)}"
 
     def opening(self) -> str:
@@ -188,7 +195,7 @@ class AgentLoop(Lab[Turn]):
         return [Calc(RETURN, "v + gamma^t*r", turn.G, values, "v", {"r": REWARD})]
 
     def question(self, moment: Moment[Turn]) -> Questions:
-        turn, mdp = moment.step, self.world.mdp
+        turn, mdp, names = moment.step, self.world.mdp, state_names(self.world)
         move, board = turn.recent[-1], Board(self.world)
         prompt = f"Move {turn.t + 1} pays @r, and γ = @gamma. What is the return after it?"
         earlier = moment.before if turn.t else None
@@ -197,7 +204,7 @@ class AgentLoop(Lab[Turn]):
         asked = self._layout(
             f"Move {turn.t + 1}: the agent chooses {action}. What will the environment answer?",
             self._board(move.s, earlier.recent if earlier else ()),
-            loop(mdp.states[move.s], action),
+            loop(names[move.s], action),
             data,
         )
         seen = {"v": float(f"{turn.before:.3g}")}
@@ -205,7 +212,7 @@ class AgentLoop(Lab[Turn]):
         if not board.walkable:
             return [number]
         cells = np.flatnonzero(self.world.tags.ravel() != "#").tolist()
-        options, spots = [mdp.states[s] for s in cells], [board.cell(s) for s in cells]
+        options, spots = [names[s] for s in cells], [board.cell(s) for s in cells]
         right = [cells.index(reached(move))]
         return [Pick("Which cell is the next state?", options, right, spots, picture=asked), number]
 

@@ -13,7 +13,12 @@ from lessons.views.board import signed
 from lessons.views.worlds import World
 
 STATE, ACTION, REWARD = 5, "now", 7
-NAMES = ["state x", "action u", "next state x′", "reward r", "× weight", "return so far"]
+NAMES = ["state x", "action u", "next state x′", "reward r", "× power of γ", "return v"]
+
+
+def state_names(world: World) -> list[str]:
+    """In brackets, so that the comma between row and column is not read as a decimal point."""
+    return [f"({name})" for name in world.mdp.states]
 
 
 def reached(move: Transition) -> int:
@@ -56,7 +61,7 @@ def transitions(world: World, turn: Turn | None, returns: Vector, gamma: float) 
     """A column for each recent move. `returns` ends with the return after each of them."""
     if turn is None:
         return Tape("", NAMES, [[Cell("·", "muted")] for _ in NAMES], label="move")
-    states, actions, first = world.mdp.states, world.mdp.actions, turn.t + 1 - len(turn.recent)
+    states, actions, first = state_names(world), world.mdp.actions, turn.t + 1 - len(turn.recent)
     columns = []
     for t, (move, v) in enumerate(zip(turn.recent, returns[-len(turn.recent) :]), first):
         texts = [
