@@ -30,6 +30,8 @@ from lessons.kit import (
     unknown,
 )
 
+MOST_BESIDE = 5  # with more inputs, the Gram matrix leaves no room for all its eigenvalues
+
 
 def read_rules(text: str) -> list[str]:
     names = text.lower().replace(",", " ").split()
@@ -119,7 +121,9 @@ class KernelBuilder(Lab[Built]):
             verdict = "A kernel, so K has no eigenvalue < 0"
         else:
             verdict = "Unproved, though no eigenvalue is < 0"
-        test = Panels([gram_grid(K, self.names, self.row), eigenvalue_bars(K, verdict)], down=True)
+        test: Chart = eigenvalue_bars(K, verdict)
+        if len(K) <= MOST_BESIDE:
+            test = Panels([gram_grid(K, self.names, self.row), test], down=True)
         return Panels([self.slices.plot(n, K, self.row), test], title=title)
 
     def picture(self, moment: Moment[Built]) -> list[Chart]:
@@ -132,7 +136,7 @@ class KernelBuilder(Lab[Built]):
             )
         return [
             self._panels(moment.n, moment.now, title),
-            moment.gauge("least", "least eigenvalue", optional=True),
+            moment.gauge("least", "least λ", optional=True),
             gram_grid(K, self.names, None),
             eigenvalue_bars(K),
         ]
@@ -159,7 +163,7 @@ class KernelBuilder(Lab[Built]):
     def question(self, moment: Moment[Built]) -> Questions:
         rule = moment.step.rule
         ask = f"Next, k becomes {WORDINGS[rule].text}. Does that turn every kernel into a kernel?"
-        sound = Pick(ask, ["Yes, it is a closure rule", "No, it can fail"], [0 if RULES[rule].sound else 1])
+        sound = Pick(ask, ["Yes, it is safe", "No, it can fail"], [0 if RULES[rule].sound else 1])
         ask = f"The ringed entry is k = @k{WORDINGS[rule].givens}. What is {WORDINGS[rule].text}?"
         return [sound, Predict(ask, self._entry(moment))]
 

@@ -22,7 +22,7 @@ WORDINGS = {
     "exp": Wording("exp(k)", r"\exp(k)", "exp(k)", "exp(k) is a sum of powers of k with positive weights."),
     "weight": Wording(
         "f(x) k f(x′)",
-        r"e^{-x^2/2} \, k \, e^{-x'^2/2}",
+        r"f(x) \, k \, f(x'), \quad f(x) = \exp(-x^2/2)",
         "exp(-(x^2)/2)*k*exp(-(z^2)/2)",
         "f(x) k f(x′) only multiplies the features by f(x).",
         ", at x = @x and x′ = @z, and f(x) = exp(−x²/2)",

@@ -91,6 +91,8 @@ class GaussianProcess(Lab[Belief]):
         self.kernel, self.X, self.t = smooth_prior(length, self.amplitude), problem.X, problem.t - self.level
         require_resolvable(len(self.t) * self.amplitude**2, self.noise**2)
         self.drawn = len(problem.Z)
+        # Functions that change much faster than this would only scribble over the band.
+        self.shows_draws = problem.view.simple and bool(length > np.ptp(problem.Z) / 25)
         self.normals = setup.rng(2).standard_normal((self.drawn, 3))
         self.Z = np.vstack([problem.Z, self.X[:SINGLY]])  # the working needs the belief at each new input
         self.prior = Belief(0, np.zeros(len(self.Z)), np.full(len(self.Z), self.amplitude**2))
@@ -118,7 +120,7 @@ class GaussianProcess(Lab[Belief]):
 
     def _draws(self, n: int) -> list[Curve]:
         """Three functions that the belief allows. They use the same random numbers at every step."""
-        if n > SINGLY or not self.problem.view.simple:
+        if n > SINGLY or not self.shows_draws:
             return []
         draws = posterior_draws(self.kernel, self.X[:n], self.t[:n], self.noise, self.problem.Z, self.normals)
         x = self.problem.queries[:, 0]
@@ -155,9 +157,7 @@ class GaussianProcess(Lab[Belief]):
     def opening(self) -> str:
         prior = f"Before any data the function is {num(self.level)} ± {num(2 * self.amplitude)} everywhere."
         return (
-            f"{prior} Each grey curve is one function drawn from this belief."
-            if self.problem.view.simple
-            else prior
+            f"{prior} Each grey curve is one function drawn from this belief." if self.shows_draws else prior
         )
 
     def narration(self, moment: Moment[Belief]) -> str:

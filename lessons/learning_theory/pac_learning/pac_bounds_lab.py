@@ -25,6 +25,7 @@ from lessons.kit import (
     Preset,
     Questions,
     Result,
+    Rival,
     Row,
     Rule,
     Setup,
@@ -152,7 +153,8 @@ class PacBounds(Lab[Choice]):
     def opening(self) -> str:
         return (
             f"Each step adds {BATCH} samples and chooses the least training error. "
-            "Watch its gap: how far that error lies below the true error."
+            "Its gap is how far that lies below its true error. The single bound is for one "
+            "hypothesis fixed beforehand, and may fail with chance δ."
         )
 
     def narration(self, moment: Moment[Choice]) -> str:
@@ -166,6 +168,15 @@ class PacBounds(Lab[Choice]):
             return f"{errors} With no choice to make, the two bounds are the same."
         return f"{errors} The union bound allows for the luck of choosing; the single bound does not."
 
+    def difference(self, moment: Moment[Choice], rival: Rival) -> str:
+        if moment.now is None:
+            return ""
+        first, second = (
+            f"{run.values('single')[-1]:.0f}% of runs with {name}"
+            for run, name in zip((moment, rival.moment), rival.names)
+        )
+        return f"The single bound fails in {first}, and in {second}."
+
     def working(self, moment: Moment[Choice]) -> list[Calc]:
         H, delta, N = self.H, self.delta, moment.step.N
         values = {"H": H, "delta": delta, "N": N}
@@ -176,7 +187,7 @@ class PacBounds(Lab[Choice]):
         step, title = moment.step, f"{moment.step.N} samples: the least training error is chosen"
         gap, true = self.gap_bar(step), self.true[step.chosen[SHOWN]]
         single = Pick(
-            f"Does its gap break the single bound, which has |H| = 1 and δ = {num(self.delta)}?",
+            f"Does its gap break the single bound √(ln(1/δ)/(2N)), with δ = {num(self.delta)}?",
             ["yes", "no"],
             [0 if self.breaks(step, 1) else 1],
             why=f"The single bound is {num(agnostic_gap(1, self.delta, step.N))}.",
