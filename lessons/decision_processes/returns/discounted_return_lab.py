@@ -134,7 +134,7 @@ class DiscountedReturn(Lab[Earned]):
     def question(self, moment: Moment[Earned]) -> Questions:
         n, streams, v = moment.n, self.streams, moment.step.discounted
         path, before = int(np.abs(moment.step.reward).argmax()), _sums(moment.before)["discounted"]
-        title = f"Reward {n} comes next, and γ = {num(self.gamma)}. How much of it will count?"
+        title = f"Reward {n} comes next, and γ = {num(self.gamma)}"
         asked = Panels([streams.chart(n - 1, before, asked=True)], title=title)
         number = Predict(
             f"What is the return of {'AB'[path]} after reward {n}?",
@@ -179,7 +179,8 @@ class DiscountedReturn(Lab[Earned]):
 def _lead(v: Vector) -> str:
     if np.isclose(v[0], v[1]):
         return "the paths are level"
-    return f"{'AB'[int(v.argmax())]} leads by {num(abs(v[0] - v[1]))}"
+    gap = float(abs(v[0] - v[1]))
+    return f"{'AB'[int(v.argmax())]} leads by {num(round(gap, 2) or gap)}"
 
 
 def _sums(step: Earned | None) -> dict[str, Vector]:

@@ -62,7 +62,7 @@ class Streams:
         right = np.flatnonzero(np.isclose(worth, worth.max(), rtol=0.005)).tolist()
         spots = [(lines.index(each),) for each in pair]
         why = f"{names[0]} adds {num(worth[0])}, and {names[1]} adds {num(worth[1])}."
-        prompt = "Which of these two rewards adds more to its return?"
+        prompt = f"Which adds more to its return: {names[0]} or {names[1]}?"
         return [Pick(prompt, names, right, spots, 0, why, picture)]
 
     def chart(self, n: int, v: Vector, brief: bool = False, asked: bool = False) -> Rows:
