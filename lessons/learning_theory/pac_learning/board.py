@@ -53,7 +53,8 @@ class Board:
         marks: list[Mark] = [Regions(tint)]
         for new, old in zip(now, before):
             if old.any() and (new != old).any():
-                marks.append(ghost(self.outline(old, "", "ghost")))
+                label = "before" if np.count_nonzero(new != old) > 1 else ""  # one cell hides its ghost
+                marks.append(ghost(self.outline(old, "", "ghost"), label))
         if (now.loosest != now.tightest).any():
             marks.append(self.outline(now.loosest, "loosest", DISPUTED))
         if now.tightest.any():

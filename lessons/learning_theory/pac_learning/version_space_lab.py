@@ -164,7 +164,7 @@ class VersionSpace(Lab[Seen]):
             return "No rectangle fits all the samples"
         if moment.stopped:
             return f"{count(step.N, 'sample')} left {count(left, 'rectangle')} of {len(self.H):,}"
-        sign, fault = ("+", "missing") if self.target[step.x] else ("−", "covering")
+        sign, fault = ("positive", "missing") if self.target[step.x] else ("negative", "covering")
         if step.gone == 0:
             return f"Every rectangle left agrees with the new {sign}"
         return f"The new {sign} rules out {count(step.gone, 'rectangle')} {fault} it"
@@ -179,7 +179,7 @@ class VersionSpace(Lab[Seen]):
                 ("", "text"),
                 (f"worst error {num(left.max())}", "text"),
                 (f"PAC bound {num(bound)}", "text"),
-                ("over 1: vacuous" if bound > 1 else "", "muted"),
+                ("over 1: no use" if bound > 1 else "", "muted"),
             ]
         if not self.measures_chance:
             lines += [("", "text"), ("▒ all say +", POSITIVE), ("▒ they disagree", DISPUTED)]
@@ -209,8 +209,11 @@ class VersionSpace(Lab[Seen]):
         if step.gone == 0:
             return "Only a sample between the tightest and the loosest rectangles rules any out."
         if self.target[step.x]:
-            return "Every rectangle left must cover this +, so the tightest grows to hold it."
-        return "No rectangle left may cover this −, so the loosest ones are cut back."
+            return "Every rectangle left must cover this positive sample, so the tightest grows to hold it."
+        return (
+            "No rectangle may cover this negative sample. "
+            "The outline marked loosest goes round all that remain: the version space."
+        )
 
     def working(self, moment: Moment[Seen]) -> list[Calc]:
         H, delta, N = len(self.H), self.delta, moment.step.N
