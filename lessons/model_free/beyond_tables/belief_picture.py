@@ -11,8 +11,9 @@ MOST_NUMBERED = 10  # cells; with more, a small window has no room for their num
 
 
 class BeliefPicture:
-    def __init__(self, doors: Vector, O: Matrix) -> None:
+    def __init__(self, doors: Vector, O: Matrix, slip: float) -> None:
         self.doors, self.O, self.cells = doors, O, np.arange(len(doors))
+        self.slip = slip
         self.numbered = len(doors) <= MOST_NUMBERED
         self.x = Axis.of("cell", [str(cell) for cell in self.cells])
 
@@ -42,7 +43,9 @@ class BeliefPicture:
     def moving(self, before: Vector, now: Belief, top: float) -> list[Row]:
         return [
             self.belief("before", before, top, "muted", ["the old belief"]),
-            self.belief("move", now.predicted, top, 0, ["shifted right →"]),
+            self.belief(
+                "move", now.predicted, top, 0, ["shifted right →", f"{num(100 * self.slip)}% stays behind"]
+            ),
         ]
 
     def belief(self, name: str, b: Vector, top: float, colour: Colour, notes: list[Words]) -> Row:

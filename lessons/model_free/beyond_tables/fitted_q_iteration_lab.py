@@ -41,6 +41,7 @@ from lessons.model_free.beyond_tables.refit_picture import (
     fits,
     fitted,
     moves,
+    one_action,
     origin_of_target,
     shaded,
 )
@@ -111,15 +112,16 @@ class FittedQIteration(Lab[Refit]):
         now, i = moment.step, self.most_changed(moment)[0]
         title = "New targets from the old fit (shaded), then a new fit through them"
         if moment.n == 1:
-            title = "The first targets are the rewards; a curve is fitted for each action"
+            title = "The first targets are the rewards, and each action gets a fit"
         elif now.targets.max() > OVERSHOOT:
             title = "The fit overshoots, and the new targets feed on its error"
         marks = [
             shaded(fitted(moment.before).max(axis=1), "target", "the old fit"),
-            *fits(fitted(now)),
-            *moves(self.batch, now.targets, "target"),
+            *one_action(self.batch, now, self.batch.action[i]),
             *origin_of_target(self.batch, now, i, self.gamma),
         ]
+        if moment.n == 1:  # there is room for the other action, which explains the value at the left exit
+            marks += one_action(self.batch, now, 1 - self.batch.action[i])
         return corridor(title, [*marks, *extra], now.targets, now.ahead)
 
     def opening(self) -> str:
@@ -133,9 +135,11 @@ class FittedQIteration(Lab[Refit]):
             return "The targets no longer move. The error that remains comes from the fit and the batch."
         if moment.step.targets.max() > OVERSHOOT:
             return "No return can exceed 5. The fit overshoots, the max picks that up, and the error feeds on itself."
-        if self.batch.ended[self.most_changed(moment)[0]]:
-            return "The ringed move left the corridor, so its target is just its reward."
-        return "The ringed move paid 0, so its target is γ times the old fit's best value where it lands."
+        i = self.most_changed(moment)[0]
+        other = f"The moves to the {SIDES[1 - self.batch.action[i]]} get their own fit in the same way."
+        if self.batch.ended[i]:
+            return f"The ringed move goes out of the corridor, so its target is just its reward. {other}"
+        return f"The ringed move paid 0, so its target is γ times the old fit's best value where it lands. {other}"
 
     def joint_picture(self, moment: Moment[Refit], rival: Rival) -> Chart | None:
         mine, theirs = (fitted(run.now).max(axis=1) for run in (moment, rival.moment))

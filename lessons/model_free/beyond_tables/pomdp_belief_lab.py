@@ -75,7 +75,7 @@ class PomdpBelief(Lab[Belief]):
         self.P, self.O = ring(self.doors, setup[SLIP], setup[ACCURACY])
         cells = len(self.doors)
         self.start, self.prior = int(setup.rng().integers(cells)), np.full(cells, 1 / cells)
-        self.view = BeliefPicture(self.doors, self.O)
+        self.view = BeliefPicture(self.doors, self.O, setup[SLIP])
 
     def steps(self, rng: Generator) -> Iterator[Belief]:
         return track_belief(self.start, self.prior, self.P, self.O, rng)
@@ -85,7 +85,7 @@ class PomdpBelief(Lab[Belief]):
             beliefs = self.view.start(self.start, self.prior)
         else:
             beliefs = self.view.step(self.headline(moment), self.old(moment), moment.now)
-        return [beliefs, moment.gauge("truth", "on the true cell", optional=True)]
+        return [beliefs, moment.gauge("truth", "true cell", optional=True)]
 
     def headline(self, moment: Moment[Belief]) -> str:
         now, sight = moment.step, SIGHTS[moment.step.seen]

@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.arrays import Matrix, Vector
 from algorithms.problems.corridor import PRIZES, Batch
 from algorithms.reinforcement.fitted_q import Refit
-from lessons.kit import Axis, Colour, Curve, Label, Mark, Plot, Points, Rings, Shade, num
+from lessons.kit import Axis, Colour, Curve, Label, Mark, Plot, Points, Rings, Shade, Stems, num
 
 SIDES = ("left", "right")
 X = (np.arange(100) + 0.5) / 100  # where Q is drawn, and compared with Q*
@@ -47,6 +47,11 @@ def moves(batch: Batch, heights: Vector, name: str) -> list[Mark]:
     ]
 
 
+def one_action(batch: Batch, now: Refit, a: int) -> list[Mark]:
+    """The targets of one action's moves, and its new fit."""
+    return [fits(fitted(now), "new fit")[a], moves(batch, now.targets, "target")[a]]
+
+
 def origin_of_target(batch: Batch, now: Refit, i: int, gamma: float) -> list[Mark]:
     """Rings the target of move i, and marks the old value at the place where the move landed."""
     x, t = batch.x[i], now.targets[i]
@@ -54,6 +59,7 @@ def origin_of_target(batch: Batch, now: Refit, i: int, gamma: float) -> list[Mar
         return [Rings([x], [t], f"target = reward {num(t)}")]
     landed, ahead = batch.x_next[i], now.ahead[i]
     return [
-        Points([landed], [ahead], colour="target", glyph="◆", names=[f"old fit {num(ahead)}"]),
+        Stems(x, t, landed, ahead, colour="now"),
+        Points([landed], [ahead], colour="target", glyph="◆", names=[f"lands on {num(ahead)}"]),
         Rings([x], [t], f"target {num(gamma)} × {num(ahead)} = {num(t)}"),
     ]

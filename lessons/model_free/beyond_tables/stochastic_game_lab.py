@@ -32,7 +32,7 @@ from lessons.kit import (
     Working,
     num,
 )
-from lessons.model_free.beyond_tables.game_picture import duel, fixed, lines, payoffs, value_table
+from lessons.model_free.beyond_tables.game_picture import SIDES, duel, fixed, lines, payoffs, value_table
 from lessons.views.worlds import GAMMA
 
 LEFT = Number("left", 0.4, "The chance of scoring on the left when the keeper dives left", 0, 1)
@@ -40,7 +40,7 @@ RIGHT = Number("right", 0.1, "The chance of scoring on the right when the keeper
 LEAD = Integer("lead", 2, "The lead of goals over misses, or the reverse, that ends the duel", 1, 5)
 PLAY = Choice("play", "mixed", "Whether the kicker may choose at random", ("mixed", "pure"))
 UNGUARDED = 0.9
-TRIED = (0.2, 0.9, 0.4, 0.8, 1)  # chances of kicking left, which the questions take in turn
+TRIED = (0.2, 0.9, 0.4, 0.8, 0.3)  # chances of kicking left, which the questions take in turn
 MINIMAX = r"V(s) \leftarrow \max_p \min_o \,[p\, Q(s,\text{left},o) + (1 - p)\, Q(s,\text{right},o)]"
 
 PRESETS = [
@@ -89,7 +89,7 @@ class StochasticGame(Lab[Round]):
         gauge = moment.gauge("even", "V at lead 0", "sweep", optional=True)
         if now is None:
             title = "A penalty duel: the kicker and the keeper each choose a side"
-            game = payoffs("The chance of a goal", self.scores)
+            game = payoffs(self.scores)
             return [
                 duel(title, value_table(self.names, old, None, None), game, lines(self.scores, None)),
                 gauge,
@@ -101,9 +101,9 @@ class StochasticGame(Lab[Round]):
         title = f"Solved the game at lead {self.names[s]}: its value goes from {fixed(old[s])} to {fixed(now.V[s])}"
         if moment.stopped == "finished":
             title = f"Settled: the duel is worth {fixed(now.V[s])} to a kicker who {self.plan(now.mix[s])}"
-        game = payoffs(f"Payoffs Q at lead {self.names[s]}", now.Q[s])
+        game = payoffs(self.scores, now.Q[s], self.worth(old, s))
         plot = lines(now.Q[s], (now.mix[s], now.V[s]), *extra)
-        return duel(title, value_table(self.names, old, now.V, s), game, plot)
+        return duel(title, value_table(self.names, old, now.V, s, self.worth(old, s)), game, plot)
 
     def opening(self) -> str:
         return (
@@ -132,15 +132,26 @@ class StochasticGame(Lab[Round]):
         )
 
     def working(self, moment: Moment[Round]) -> Working:
-        return [self.calc(moment.step, self.shown(moment))]
+        now, s = moment.step, self.shown(moment)
+        goal, miss = self.worth(self.values(moment.before), s)
+        p, game = now.mix[s], now.Q[s]
+        o = int((np.array([p, 1 - p]) @ game).round(9).argmin())  # the keeper's best reply
+        chance = self.scores[1, o]
+        ahead = {"P": chance, "goal": goal, "M": 1 - chance, "miss": miss}
+        mixed = {"p": p, "a": game[0, o], "q": 1 - p, "c": game[1, o]}
+        return [
+            MINIMAX,
+            Calc("", "P*goal + M*miss", game[1, o], ahead, f"Q(kick right, keeper {SIDES[o]})"),
+            Calc("", "p*a + q*c", now.V[s], mixed, f"V({self.names[s]})", {"result": "now"}),
+        ]
 
     def question(self, moment: Moment[Round]) -> Questions:
         now, old, s = moment.step, self.values(moment.before), self.shown(moment)
         game = now.Q[s]
         picture = duel(
             f"Next, the game at lead {self.names[s]} is solved",
-            value_table(self.names, old, None, s),
-            payoffs(f"Payoffs Q at lead {self.names[s]}", game),
+            value_table(self.names, old, None, s, self.worth(old, s)),
+            payoffs(self.scores, game, self.worth(old, s)),
             lines(game, None),
         )
         tried = TRIED[moment.n % len(TRIED)]
@@ -177,6 +188,11 @@ class StochasticGame(Lab[Round]):
 
     def values(self, step: Round | None) -> Vector:
         return step.V if step else np.zeros(len(self.leads))
+
+    def worth(self, V: Vector, s: int) -> tuple[float, float]:
+        """What a goal and a miss lead to: the reward if the duel ends, or else the discounted value."""
+        ahead = [-1, *(self.gamma * V), 1]
+        return ahead[s + 2], ahead[s]
 
     def shown(self, moment: Moment[Round]) -> int:
         """The state whose value changed most or, at the end, the one in which the duel begins."""

@@ -22,6 +22,7 @@ from lessons.kit import (
     Axis,
     Calc,
     Chart,
+    Gauge,
     InputError,
     Knob,
     Listing,
@@ -153,7 +154,7 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
         now, estimates = moment.now, self.estimates(moment)
         stems = weight_stems(moment, estimates.x)
         if now is None:
-            title = "The behaviour plays the episodes, but we want the value of the target"
+            title = "The behaviour policy plays, but we want the value of the target policy"
             main: Chart = Panels([self.both_policies(), estimates], [1, 2], down=True, title=title)
         elif self.many_runs:
             main = replace(estimates, title="The mean of each estimate over the runs, and its spread")
@@ -163,7 +164,7 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
             main = Panels([stems, estimates], [2, 3], title=title)
         else:
             main = self.weighed(moment)
-        return [main, moment.gauge("weighted", "weighted estimate", "episode", optional=True)]
+        return [main, Gauge("weight ρ", now.rho if now else None, optional=True)]
 
     def weighed(self, moment: Moment[Reweighted], remark: str = "") -> Chart:
         now, estimates = moment.step, self.estimates(moment)
@@ -190,13 +191,19 @@ class ImportanceSampling(EvaluationLab[Reweighted]):
         return Listing("The chance of each move", ["move", "target", "behaviour", "target/behaviour"], rows)
 
     def opening(self) -> str:
+        walk = (
+            f"A walk starts in the middle, at {self.task.place(self.origin)}, and pays 1 at the right end. "
+        )
         return (
-            "Each step is one episode of the behaviour. Its return gets a weight ρ, which is large if the "
-            "target would play that episode more often than the behaviour does."
+            f"{'' if self.task.record else walk}Each step is one episode of the behaviour. Its return gets a "
+            "weight ρ, which is large if the target would play that episode more often."
         )
 
     def narration(self, moment: Moment[Reweighted]) -> str:
-        return cut_short(moment.step.episode) or "Each return v counts ρ times in both estimates."
+        return (
+            cut_short(moment.step.episode)
+            or "Both estimates weight each return v by ρ; they differ in what they divide by."
+        )
 
     def joint_picture(self, moment: Moment[Reweighted], rival: Rival) -> Chart | None:
         if not isinstance(rival.lab, ImportanceSampling):

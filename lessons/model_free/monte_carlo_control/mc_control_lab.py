@@ -134,8 +134,8 @@ class MonteCarloControl(ControlLab[Improved]):
 
     def opening(self) -> str:
         return (
-            f"Each step plays a whole episode, then uses its {self.visits}-visit returns. A return is the "
-            "discounted sum of the rewards from a move to the end."
+            f"Each step plays a whole episode, then uses its {self.visits}-visit returns. A return sums "
+            f"the rewards from a move to the end, with γ = {num(self.gamma)}. ε is the chance of a random move."
         )
 
     def joint_picture(self, moment: Moment[Improved], rival: Rival) -> Chart | None:
@@ -161,12 +161,14 @@ class MonteCarloControl(ControlLab[Improved]):
             return cut_short(episode)
         if self.view and moment.stopped:
             return "The greedy policy takes the best move of each cell. It was learnt from returns alone."
+        repeats = self.view and len(samples) < len(episode)
+        effect = "A move seen before is skipped." if repeats else "The policy follows the new Q."
         explored = (
             "" if task.record else f", with ε = {num(task.setting(EPSILON) / k ** task.setting(DECAY))},"
         )
         return (
             f"Episode {k:,}{explored} took {count(len(episode), 'step')} and gave "
-            f"{count(len(samples), f'{self.visits}-visit return')}. The policy follows the new Q."
+            f"{count(len(samples), f'{self.visits}-visit return')}. {effect}"
         )
 
     def working(self, moment: Moment[Improved]) -> Working:
@@ -184,9 +186,9 @@ class MonteCarloControl(ControlLab[Improved]):
             return [mc_question(self.calc(now), now.samples[0], self.alpha)]
         old, (s, a, *_), sample = self.old(moment), now.episode[0], now.samples[0]
         picture, q = view.before_update(now, old), np.asarray(now.Q[s])
-        given = f"With α = {num(self.alpha)}, what" if self.alpha else "What"
+        given = f"With α = {num(self.alpha)}, what" if self.alpha else "N includes this episode. What"
         greedy = Pick(
-            f"{given} is the best move in cell {view.letters[s]} after this episode's updates?",
+            f"{given} is the best move in cell {view.letters[s]} after its Q values are updated?",
             [f"the move {action}" for action in self.task.actions],
             np.flatnonzero(q >= q.max() - 0.1).tolist(),  # the picture rounds to 0.1
             [(*view.board.cell(s), action) for action in range(len(q))],
