@@ -49,7 +49,7 @@ SPELLING = Choice(
 LAMBDA = Number("lambda", 0.3, "The ridge penalty λ of logistic regression", 0.01, 100)
 TRAINING = Number("training", 1, "The share of the training mail that the filters are given", 0.01, 1)
 REASONS = {
-    "misspelt": "its words are disguised, so the filter does not know them",
+    "misspelt": "its words are spelt with digits, so the filter does not know them",
     "new words": "at least half of its words were never seen in training",
     "other": "the filter knows most of its words, so the cause is not obvious",
 }
@@ -212,12 +212,17 @@ class ErrorAnalysis(Lab[Count]):
         return Calc("", "(wrong - fixed)/J", step.error, values, label, {"fixed": COLOURS[step.cause]})
 
     def working(self, moment: Moment[Count]) -> Working:
-        return [self.after_fix(moment.step)]
+        lines = [self.after_fix(moment.step)]
+        if moment.n == len(self.causes):
+            best = max(count_causes(self.causes, self.J), key=lambda each: each.fixed)
+            if best.fixed > moment.step.fixed:
+                lines.append(self.after_fix(best))
+        return lines
 
     def question(self, moment: Moment[Count]) -> Questions:
         n, now, causes = moment.n, moment.step, list(COLOURS)
         which = Pick(
-            "Is the marked message misspelt? If not, are at least half of its words new?",
+            "Which is the first cause that fits? “New words” needs at least half to be new.",
             causes,
             [causes.index(now.cause)],
             why=f"{REASONS[now.cause].capitalize()}.",

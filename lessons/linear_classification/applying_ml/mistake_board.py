@@ -40,7 +40,7 @@ class MistakeBoard:
             gain = f"{before:.1%} → {after:.1%}" if size and not asking else ""
             rows.append(Row(f"{cause:<9} {size:>2}", marks, notes=[gain], colour=colour))
         x = Axis("mistakes", 0, most + 1, whole=True)
-        return Rows(title, x, rows, heading="error rate, if fixed")
+        return Rows(title, x, rows, heading="best error, if fixed")
 
     def _messages(self, n: int, now: int) -> Notes:
         first = max(now + 1 - MOST_LISTED, 0)

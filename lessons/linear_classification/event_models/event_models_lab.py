@@ -24,6 +24,7 @@ from lessons.kit import (
 )
 from lessons.linear_classification.event_models.evidence_bars import EvidenceBars
 from lessons.linear_classification.spam_filter import (
+    ALL_RULED_OUT,
     MESSAGE,
     SMOOTHING,
     SMOOTHING_KNOB,
@@ -115,10 +116,12 @@ class EventModels(Lab[Pair]):
         )
 
     def narration(self, moment: Moment[Pair]) -> str:
+        if all(np.isnan(log_odds(step.score)) for step in moment.step):
+            return ALL_RULED_OUT
         word = f"“{short(moment.step[0].word)}”"
         return {
-            "word": f"Bernoulli counts the training messages that hold {word}. "
-            "Multinomial counts its share of all their words.",
+            "word": f"Bernoulli's φ is a share of the {self.spam} messages, and multinomial's a share of their words. "
+            f"Each bar is ln(φ({self.spam})/φ({short(self.mail.classes[0])})).",
             "unknown": f"{word} has no counts, so neither sum changes.",
             "repeat": f"Bernoulli already knows that {word} is there, so its sum stays. "
             "Multinomial adds the same bar again.",

@@ -38,11 +38,14 @@ class EvidenceBars:
             why = {"repeat": "repeat: ignored", "unknown": "unknown: skipped", "absent": "not counted"}
             return Row(name, [Label(0, 0, why[step.kind], colour)], notes=["0"], colour=colour)
         weight = log_odds(step.log_factor)
-        return Row(name, self._bar(weight), notes=[signed(weight)], colour=colour)
+        marks = self._bar(weight)
+        if step.kind == "prior":
+            ham, spam = map(short, self.classes)
+            marks += [Label(-0.7 * self.reach, 0, f"← {ham}", 0), Label(0.7 * self.reach, 0, f"{spam} →", 1)]
+        return Row(name, marks, notes=[signed(weight)], colour=colour)
 
     def _bar(self, weight: float) -> list[Mark]:
         if np.isnan(weight):
             return [ZERO]
         end, side = float(np.clip(weight, -self.reach, self.reach)), int(weight > 0)
-        name = Label((1 - 2 * side) * self.reach / 3, 0, short(self.classes[side]), side)
-        return [ZERO, Span(min(end, 0), max(end, 0), colour=side), name]
+        return [ZERO, Span(min(end, 0), max(end, 0), colour=side)]

@@ -157,8 +157,8 @@ class PosteriorApproximation(Lab[Draw]):
             return f"{proposed} is impossible under the prior. The walk stays, and {num(now.w)} counts again."
         draw = f"{proposed} is less probable than w. A random number from 0 to 1 came out as {num(now.u)}"
         if now.u < now.chance:
-            return f"{draw}, below a, so the walk moves there all the same."
-        return f"{draw}, above a, so the walk stays, and {num(now.w)} counts again."
+            return f"{draw}, which is less than a, so the walk still moves there."
+        return f"{draw}, more than a, so the walk stays, and {num(now.w)} counts again."
 
     def _chance(self, moment: Moment[Draw]) -> Calc:
         old = moment.before.w if moment.before else self.w0
@@ -175,7 +175,7 @@ class PosteriorApproximation(Lab[Draw]):
             "Will the walk move to w′?",
             ["surely", "perhaps", "never"],
             [0 if now.chance == 1 else 2 if now.chance == 0 else 1],
-            why="A higher proposal is always accepted, and a lower one with the chance p(w′)/p(w).",
+            why="A more probable proposal is always accepted, and any other with the chance p(w′)/p(w).",
             picture=self.view.proposed(walk[1:-1], old, now),
         )
         if not 0.001 < now.chance < 1:

@@ -61,7 +61,7 @@ class WalkPicture:
         shared = np.minimum(pile.y, [self.p(w) for w in np.ravel(pile.x)])
         piled = min(float(shared.sum()) * pile.width / self.area, 1)
         title = (
-            f"The draws cover {piled:.0%} of the posterior, and Laplace's Gaussian covers {self.covered:.0%}"
+            f"The draws cover {piled:.0%} of the posterior's area, and Laplace's Gaussian {self.covered:.0%}"
         )
         return Panels([walk, bell], title=title)
 
@@ -91,8 +91,8 @@ class WalkPicture:
 
 def _outcome(step: Draw) -> str:
     if step.chance == 1:
-        return "The proposal w′ is higher, so the walk is sure to move there"
+        return "p(w′) is higher than p(w), so the walk is sure to move to w′"
     if step.chance == 0:
         return "The proposal w′ has no probability, so the walk stays at w"
     outcome = "accepted" if step.u < step.chance else "refused"
-    return f"w′ is lower, so its chance is only p(w′)/p(w) = {num(step.chance)}. This time: {outcome}"
+    return f"p(w′) is lower, so the move has chance {num(step.chance)}. This time it was {outcome}"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 from numpy.random import Generator
 
 from algorithms.selection.no_free_lunch import (
@@ -38,13 +37,14 @@ from lessons.kit import (
     count,
     num,
 )
-from lessons.model_selection.no_free_lunch.score_sheet import ScoreSheet
+from lessons.model_selection.no_free_lunch.score_sheet import NEAREST, ScoreSheet
 
 TARGETS = Choice("targets", "all", "The targets that the world may hold", ("all", "smooth", "rough"))
 SEEN = Integer("seen", 4, "How many of the 8 inputs are in the training sample", 1, 7)
 SAMPLES = Choice("samples", "one", "Try one labelling of the seen inputs, or every one", ("one", "every"))
 ROUGHNESS = {"all": (0, 12), "smooth": (0, 4), "rough": (8, 12)}  # the least and the most
-LEARNERS = {"nearest": nearest, "contrary": contrary, "always 0": always_zero}
+# Nearest is scored last, because the source view shows the last call of a rule.
+LEARNERS = {"always 0": always_zero, "contrary": contrary, "nearest": nearest}
 RULE = r"\text{average} = \text{right guesses} / \text{all guesses}"
 
 
@@ -100,11 +100,11 @@ class NoFreeLunch(Lab[Trial]):
         return [
             self.sheet.chart(self._title(moment), moment.n),
             moment.gauge("nearest", "nearest's average", "target", optional=True),
-            Plot("Average accuracy off the sample", x, Axis("accuracy", 0, 1), curves[::-1]),
+            Plot("Average accuracy off the sample", x, Axis("accuracy", 0, 1), curves),
         ]
 
     def _right(self, moment: Moment[Trial]) -> int:
-        return self.sheet.right(0, moment.n) - self.sheet.right(0, moment.n - 1)
+        return self.sheet.right(NEAREST, moment.n) - self.sheet.right(NEAREST, moment.n - 1)
 
     def _is_twin(self, moment: Moment[Trial]) -> bool:
         return self.one_sample and moment.n % 2 == 0
@@ -118,7 +118,7 @@ class NoFreeLunch(Lab[Trial]):
         if moment.stopped and self.world == "all":
             return f"Over all {size} targets, each learner is right exactly half of the time"
         if moment.stopped:
-            return f"On {self.world} targets alone, nearest averages {num(moment.now.average[0])}"
+            return f"On {self.world} targets alone, nearest averages {num(moment.now.average[NEAREST])}"
         if self._is_twin(moment):
             return f"Target {n} is target {n - 1} with its unseen labels flipped: ✓ and ✗ swap"
         return f"If target {n} is true, nearest gets {self._right(moment)} of {self.sheet.unseen} unseen labels right"
@@ -145,10 +145,15 @@ class NoFreeLunch(Lab[Trial]):
         )
 
     def _average(self, moment: Moment[Trial]) -> Calc:
-        old, guesses = self.sheet.right(0, moment.n - 1), moment.n * self.sheet.unseen
+        old, guesses = self.sheet.right(NEAREST, moment.n - 1), moment.n * self.sheet.unseen
         values = {"old": old, "new": self._right(moment), "guesses": guesses}
         return Calc(
-            "", "(old + new)/guesses", moment.step.average[0], values, "nearest's average", {"new": "now"}
+            "",
+            "(old + new)/guesses",
+            moment.step.average[NEAREST],
+            values,
+            "nearest's average",
+            {"new": "now"},
         )
 
     def working(self, moment: Moment[Trial]) -> Working:
@@ -159,7 +164,7 @@ class NoFreeLunch(Lab[Trial]):
         picture = self.sheet.chart(f"Suppose that target {n} is the true one", n - 1, asking=True)
         ask = f"Nearest gets @new right on target {n}. What is its average accuracy now?"
         average = Predict(ask, self._average(moment), picture=picture)
-        if not self.one_sample:
+        if not (self.one_sample and self.sheet.guessed):
             return [average]
         scores = [f"{right} right" for right in range(self.sheet.unseen + 1)]
         ask = f"How many unseen labels of target {n} does nearest get right?"
@@ -167,7 +172,7 @@ class NoFreeLunch(Lab[Trial]):
         return [score] if self._is_twin(moment) else [score, average]
 
     def track(self, step: Trial | None) -> Tracked:
-        return dict(zip(LEARNERS, step.average)) if step else dict.fromkeys(LEARNERS, np.nan)
+        return dict(zip(LEARNERS, step.average)) if step else {}
 
     def result(self, end: Moment[Trial]) -> Result:
         accuracy = dict(zip(LEARNERS, end.now.average)) if end.now else dict.fromkeys(LEARNERS, 0.0)

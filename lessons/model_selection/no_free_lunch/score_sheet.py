@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 
 from algorithms.selection.no_free_lunch import INPUTS, Trial
-from lessons.kit import Cell, Panels, Tape, num
+from lessons.kit import Cell, Notes, Panels, Tape, Words, num
 
-HEADINGS = ("“Nearest” copies the closest seen inputs", "“Contrary” says the opposite")
+CONTRARY, NEAREST = 1, 2  # their places among the learners of a trial
+HABITS = {NEAREST: "“Nearest” copies the closest seen inputs", CONTRARY: "“Contrary” guesses the opposite"}
 BITS = ["".join(f"{bit:g}" for bit in x) for x in INPUTS]
 MOST_COLUMNS = 16
-MOST_ROWS = 4  # with more unseen inputs, the second learner shows only its scores
+MOST_ROWS = 4  # with more unseen inputs, there is no room to show each guess
 
 
 class ScoreSheet:
     def __init__(self, trials: Sequence[Trial], seen: int, one_sample: bool) -> None:
         self.trials, self.seen, self.one_sample = trials, seen, one_sample
         self.unseen = len(INPUTS) - seen
+        self.guessed = range(self.unseen if self.unseen <= MOST_ROWS else 0)  # the guesses on show
 
     def right(self, learner: int, n: int) -> int:
         """How many guesses the learner got right on the first n targets."""
@@ -22,47 +24,57 @@ class ScoreSheet:
 
     def chart(self, title: str, n: int, asking: bool = False) -> Panels:
         """The first n targets, scored. While asking, the next one shows its labels but no score."""
-        tapes = [self._tape(learner, n, asking) for learner in (0, 1)]
-        return Panels(tapes, [len(tape.cells) + 3 for tape in tapes], down=True, title=title)
-
-    def _tape(self, learner: int, n: int, asking: bool) -> Tape:
         shown = n + asking
+        labels = self.trials[max(shown - 1, 0)].target
+        sample = "  ".join(f"f({bits})={label:g}" for bits, label in zip(BITS[: self.seen], labels))
+        notes = Notes("", [f"Seen: {sample}", *(self._average(learner, n) for learner in HABITS)])
+        return Panels([notes, self._tape(n, shown)], (3, 13), down=True, title=title)
+
+    def _average(self, learner: int, n: int) -> Words:
+        if not n:
+            return HABITS[learner]
+        score = f"{self.right(learner, n)} of {n * self.unseen} right = {num(self.trials[n - 1].average[learner])}"
+        return [(f"{HABITS[learner] + ':':<43}", "text"), (score, "now")]
+
+    def _tape(self, n: int, shown: int) -> Tape:
         first = max(shown - 1, 0) // MOST_COLUMNS * MOST_COLUMNS
         page = range(first, min(first + MOST_COLUMNS, len(self.trials)))
-        columns = [self._column(learner, index, n, shown) for index in page]
-        names = [*(self._name(learner, row) for row in range(self.unseen)), f"right, of {self.unseen}"]
-        cells = list(zip(*columns))
-        if learner and self.unseen > MOST_ROWS:
-            names, cells = names[-1:], cells[-1:]
-        title = HEADINGS[learner]
-        if n:
-            average = num(self.trials[n - 1].average[learner])
-            title += f": {self.right(learner, n)} of {n * self.unseen} right = {average}"
-        now = shown - 1 - first if shown else None
-        caption = self._caption(shown) if learner else ""
-        return Tape(title, names, cells, now, first=first + 1, label="possible target", caption=caption)
-
-    def _name(self, learner: int, row: int) -> str:
-        bits = BITS[self.seen + row]
-        return (
-            f"guess f({bits})={self.trials[0].guesses[learner, row]:g}" if self.one_sample else f"f({bits})"
-        )
-
-    def _caption(self, shown: int) -> str:
-        labels = self.trials[max(shown - 1, 0)].target
-        sample = " ".join(f"f({bits})={label:g}" for bits, label in zip(BITS[: self.seen], labels))
-        return f"Seen: {sample}" + ("   Cells: the true unseen labels" if self.seen <= MOST_ROWS else "")
-
-    def _column(self, learner: int, index: int, n: int, shown: int) -> list[Cell]:
-        trial = self.trials[index]
-        labels = trial.target[self.seen :]
-        if index >= n:
-            colour = "now" if index < shown else "muted"
-            return [*(Cell(f"{label:g} ", colour) for label in labels), Cell()]
-        hits = trial.guesses[learner] == labels
-        strength = 0.5 if index == shown - 1 else 0.25
-        cells = [
-            Cell(f"{label:g}{'✓' if hit else '✗'}", fill="good" if hit else "bad", strength=strength)
-            for label, hit in zip(labels, hits)
+        columns = [[*self._labels(index, shown), Cell(), *self._scores(index, n)] for index in page]
+        bits, guesses = BITS[self.seen :], self.trials[0].guesses[NEAREST]
+        names = [
+            *(f"true f({x}) is" for x in bits),
+            "",
+            *(
+                f"nearest: f({bits[row]})" + (f"={guesses[row]:g}" if self.one_sample else "")
+                for row in self.guessed
+            ),
+            "nearest's score",
+            "sum for the twins" if self.one_sample else "",
+            "contrary's score",
         ]
-        return [*cells, Cell(str(hits.sum()), "now" if index == shown - 1 else "text")]
+        now = shown - 1 - first if shown else None
+        return Tape("", names, list(zip(*columns)), now, first=first + 1, label="if the target is")
+
+    def _labels(self, index: int, shown: int) -> list[Cell]:
+        """A target's unseen labels. Every other pair of twins is tinted, so that the pairs stand apart."""
+        colour = "now" if index == shown - 1 else "text" if index < shown else "muted"
+        fill = 0 if self.one_sample and index % 4 < 2 else None
+        return [Cell(f"{label:g} ", colour, fill, 0.2) for label in self.trials[index].target[self.seen :]]
+
+    def _scores(self, index: int, n: int) -> list[Cell]:
+        if index >= n:
+            return [Cell()] * (len(self.guessed) + 3)
+        trial, colour = self.trials[index], "now" if index == n - 1 else "text"
+        hits = trial.guesses == trial.target[self.seen :]
+        marks = [
+            Cell("✓", fill="good") if hits[NEAREST, row] else Cell("✗", fill="bad") for row in self.guessed
+        ]
+        pair = Cell()
+        if self.one_sample and index % 2:
+            pair = Cell(f"={self.right(NEAREST, index + 1) - self.right(NEAREST, index - 1)}", colour)
+        return [
+            *marks,
+            Cell(str(hits[NEAREST].sum()), colour),
+            pair,
+            Cell(str(hits[CONTRARY].sum()), "muted"),
+        ]
