@@ -131,13 +131,13 @@ class NoFreeLunch(Lab[Trial]):
 
     def narration(self, moment: Moment[Trial]) -> str:
         if moment.stopped and self.world == "all":
-            return "Each win on one target is matched by a loss on its twin, however a learner makes its guesses."
+            return "Each win on one target is matched by a loss on its twin. This is true for every learner."
         if moment.stopped:
             return f"These {len(self.targets)} targets are only part of the 256, so a learner can beat ½ on them."
         if self._is_twin(moment):
             return (
                 f"Targets {moment.n - 1} and {moment.n} are twins. They have the same seen labels, so the guesses "
-                "are the same. The two scores cancel, and both averages are back at ½."
+                "are the same. Each guess is right once, so both averages are back at ½."
             )
         return (
             f"Nearest gets {self._right(moment)} of {count(self.sheet.unseen, 'unseen label')} right, and contrary "
