@@ -110,7 +110,7 @@ class FittedQIteration(Lab[Refit]):
 
     def refit(self, moment: Moment[Refit], *extra: Mark) -> Plot:
         now, i = moment.step, self.most_changed(moment)[0]
-        title = "New targets from the old fit (shaded), then a new fit through them"
+        title = "Targets come from the best old fit (shaded); a new fit follows them"
         if moment.n == 1:
             title = "The first targets are the rewards, and each action gets a fit"
         elif now.targets.max() > OVERSHOOT:
@@ -120,8 +120,11 @@ class FittedQIteration(Lab[Refit]):
             *one_action(self.batch, now, self.batch.action[i]),
             *origin_of_target(self.batch, now, i, self.gamma),
         ]
+        other = 1 - int(self.batch.action[i])
         if moment.n == 1:  # there is room for the other action, which explains the value at the left exit
-            marks += one_action(self.batch, now, 1 - self.batch.action[i])
+            marks += one_action(self.batch, now, other)
+        else:
+            marks.insert(1, Curve(X, fitted(now)[:, other], SIDES[other], other, dotted=True))
         return corridor(title, [*marks, *extra], now.targets, now.ahead)
 
     def opening(self) -> str:
@@ -172,9 +175,9 @@ class FittedQIteration(Lab[Refit]):
         q = moment.before.Q(np.array([landed]))[0]
         marks = [
             *fits(fitted(moment.before), "old fit"),
-            Rings([x], [old], f"a move {SIDES[batch.action[i]]}"),
+            Rings([x], [old]),
         ]
-        title = f"The ringed move, from x = {x:.2f}, paid 0 and needs a new target"
+        title = f"The ringed move goes {SIDES[batch.action[i]]} from x = {x:.2f}, and pays 0"
         places = [(at, moment.before.Q(np.array([at])).max()) for at in (x - STRIDE, x, x + STRIDE)]
         inside = {name: at for name, at in zip(PLACES, places) if 0 <= at[0] <= 1}
         where = Pick(

@@ -59,7 +59,7 @@ def origin_of_target(batch: Batch, now: Refit, i: int, gamma: float) -> list[Mar
         return [Rings([x], [t], f"target = reward {num(t)}")]
     landed, ahead = batch.x_next[i], now.ahead[i]
     return [
-        Stems(x, t, landed, ahead, colour="now"),
-        Points([landed], [ahead], colour="target", glyph="◆", names=[f"lands on {num(ahead)}"]),
+        Stems(x, t, landed, ahead, colour="text"),
+        Points([landed], [ahead], colour="target", glyph="◆", names=[f"old value here: {num(ahead)}"]),
         Rings([x], [t], f"target {num(gamma)} × {num(ahead)} = {num(t)}"),
     ]

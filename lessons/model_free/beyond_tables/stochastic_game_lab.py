@@ -32,7 +32,7 @@ from lessons.kit import (
     Working,
     num,
 )
-from lessons.model_free.beyond_tables.game_picture import SIDES, duel, fixed, lines, payoffs, value_table
+from lessons.model_free.beyond_tables.game_picture import SIDES, duel, fixed, lines, payoffs, value_chain
 from lessons.views.worlds import GAMMA
 
 LEFT = Number("left", 0.4, "The chance of scoring on the left when the keeper dives left", 0, 1)
@@ -41,6 +41,7 @@ LEAD = Integer("lead", 2, "The lead of goals over misses, or the reverse, that e
 PLAY = Choice("play", "mixed", "Whether the kicker may choose at random", ("mixed", "pure"))
 UNGUARDED = 0.9
 TRIED = (0.2, 0.9, 0.4, 0.8, 0.3)  # chances of kicking left, which the questions take in turn
+PAYOFFS = "Payoff Q, from the shaded values"
 MINIMAX = r"V(s) \leftarrow \max_p \min_o \,[p\, Q(s,\text{left},o) + (1 - p)\, Q(s,\text{right},o)]"
 
 PRESETS = [
@@ -86,12 +87,12 @@ class StochasticGame(Lab[Round]):
 
     def picture(self, moment: Moment[Round]) -> list[Chart]:
         now, old = moment.now, self.values(moment.before)
-        gauge = moment.gauge("even", "V at lead 0", "sweep", optional=True)
+        gauge = moment.gauge("even", "V(0)", "sweep", optional=True)
         if now is None:
             title = "A penalty duel: the kicker and the keeper each choose a side"
-            game = payoffs(self.scores)
+            game = payoffs("The chance of a goal", self.scores)
             return [
-                duel(title, value_table(self.names, old, None, None), game, lines(self.scores, None)),
+                duel(title, value_chain(old, None, None), game, lines(self.scores, None)),
                 gauge,
             ]
         return [self.backup(moment), gauge]
@@ -101,9 +102,9 @@ class StochasticGame(Lab[Round]):
         title = f"Solved the game at lead {self.names[s]}: its value goes from {fixed(old[s])} to {fixed(now.V[s])}"
         if moment.stopped == "finished":
             title = f"Settled: the duel is worth {fixed(now.V[s])} to a kicker who {self.plan(now.mix[s])}"
-        game = payoffs(self.scores, now.Q[s], self.worth(old, s))
+        game = payoffs(PAYOFFS, now.Q[s])
         plot = lines(now.Q[s], (now.mix[s], now.V[s]), *extra)
-        return duel(title, value_table(self.names, old, now.V, s, self.worth(old, s)), game, plot)
+        return duel(title, value_chain(old, now.V, s), game, plot)
 
     def opening(self) -> str:
         return (
@@ -112,7 +113,7 @@ class StochasticGame(Lab[Round]):
         )
 
     def narration(self, moment: Moment[Round]) -> str:
-        return "The keeper chooses the lower line, so the kicker takes the best worst case."
+        return "The keeper's side o gives the lower line; we take the best worst case."
 
     def joint_picture(self, moment: Moment[Round], rival: Rival) -> Chart | None:
         other = rival.lab
@@ -137,11 +138,14 @@ class StochasticGame(Lab[Round]):
         p, game = now.mix[s], now.Q[s]
         o = int((np.array([p, 1 - p]) @ game).round(9).argmin())  # the keeper's best reply
         chance = self.scores[1, o]
-        ahead = {"P": chance, "goal": goal, "M": 1 - chance, "miss": miss}
+        ahead = {"P": chance, "goal": goal, "M": 1 - chance, "miss": miss, "gamma": self.gamma}
+        # A win or a loss is a reward, and so is not discounted.
+        scored = "P*goal" if s == len(self.leads) - 1 else "P*gamma*goal"
+        missed = "M*miss" if s == 0 else "M*gamma*miss"
         mixed = {"p": p, "a": game[0, o], "q": 1 - p, "c": game[1, o]}
         return [
             MINIMAX,
-            Calc("", "P*goal + M*miss", game[1, o], ahead, f"Q(kick right, keeper {SIDES[o]})"),
+            Calc("", f"{scored} + {missed}", game[1, o], ahead, f"Q(s, right, {SIDES[o]})"),
             Calc("", "p*a + q*c", now.V[s], mixed, f"V({self.names[s]})", {"result": "now"}),
         ]
 
@@ -150,8 +154,8 @@ class StochasticGame(Lab[Round]):
         game = now.Q[s]
         picture = duel(
             f"Next, the game at lead {self.names[s]} is solved",
-            value_table(self.names, old, None, s, self.worth(old, s)),
-            payoffs(self.scores, game, self.worth(old, s)),
+            value_chain(old, None, s),
+            payoffs(PAYOFFS, game),
             lines(game, None),
         )
         tried = TRIED[moment.n % len(TRIED)]
@@ -190,8 +194,8 @@ class StochasticGame(Lab[Round]):
         return step.V if step else np.zeros(len(self.leads))
 
     def worth(self, V: Vector, s: int) -> tuple[float, float]:
-        """What a goal and a miss lead to: the reward if the duel ends, or else the discounted value."""
-        ahead = [-1, *(self.gamma * V), 1]
+        """What a goal and a miss lead to: the reward if the duel ends, or else the value."""
+        ahead = [-1, *V, 1]
         return ahead[s + 2], ahead[s]
 
     def shown(self, moment: Moment[Round]) -> int:
