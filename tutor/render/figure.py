@@ -46,7 +46,9 @@ def figure_lines(content: str, width: int, palette: Palette, flat: bool = False)
         ]
     else:
         square = isinstance(charts[0], Plot) and charts[0].equal and not charts[0].bare
-        widest = 110 if len(charts) > 1 or isinstance(charts[0], Panels) else 4 * height if square else 76
+        widest = 110 if len(charts) > 1 or isinstance(charts[0], Panels) else 76
+        if square and len(charts) == 1:
+            widest = max(4 * height, len(charts[0].title))
         sizes = [size[0] for size in map(natural_size, charts) if size]
         panels = Panels(charts, sizes if len(sizes) == len(charts) else ())
         lines = draw_charts([panels], min(width, widest), height, palette)

@@ -87,7 +87,7 @@ def paint_hill(area: Area, hill: Hill) -> None:
     palette = canvas.palette
     colour = palette.colour(hill.colour)
     colour = blend(palette.background, colour, 0.45) if hill.dim and palette.shows_tints else colour
-    shown = eighths > 0
+    shown = (eighths > 0) & (level + 1 > area.y.share(0)[0] * canvas.height)  # it stands on y = 0
     behind = shown & (eighths < 8) & (canvas.glyphs == "█")  # a hill's top shows the hill behind it
     canvas.paper[behind] = canvas.ink[behind]
     canvas.glyphs[shown], canvas.ink[shown], canvas.upper[shown] = EIGHTHS[eighths[shown]], colour, UNSPLIT

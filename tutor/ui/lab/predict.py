@@ -7,6 +7,7 @@ import numpy as np
 
 from lessons.errors import InputError
 from lessons.kit.asking import Pick, Predict
+from lessons.kit.charts import Chart, leaves
 from lessons.questions import Choose, Compute
 from tutor.course.contents import lab_lessons
 from tutor.playback.session import Session
@@ -51,6 +52,7 @@ class PredictPage(SessionPage):
         self.session.head_for(self.session.player.change_before(n))
         while self.session.busy:
             self.session.work()
+        self._picture_before = self.session.view.charts[0]
         self.step, self.parts, self.answers = n, asked, list[Answer]()
 
     @property
@@ -84,7 +86,14 @@ class PredictPage(SessionPage):
             elif asked.ask.with_guess and not self.current:
                 with np.errstate(all="ignore"):
                     pointing = pointing._replace(picture=asked.ask.with_guess(np.array(given)))
-        return pointing
+        shown = pointing.picture or self.session.view.charts[0]
+        return pointing if self._same_layout(shown) else Pointing(pointing.picture)
+
+    def _same_layout(self, picture: Chart) -> bool:
+        """Whether the spots of the last pick mean the same in this picture as where it was made."""
+        picks = [asked for asked, _, _ in self.answers if isinstance(asked.ask, Pick)]
+        made_on = (picks[-1].picture if picks else None) or self._picture_before
+        return [type(panel) for panel in leaves(picture)] == [type(panel) for panel in leaves(made_on)]
 
     def _below(self, width: int) -> list[Line]:
         lines: list[Line] = []
