@@ -12,7 +12,7 @@ from tutor.ui.app import Tutor
 from tutor.ui.common.requests import OpenLab, OpenLesson
 
 SHOTS = {
-    "lab": (lambda tutor: tutor.open(OpenLab("gradient-descent")), ["right"] * 4, (120, 32)),
+    "lab": (lambda tutor: tutor.open(OpenLab("gradient-descent")), ["right"] * 2, (100, 28)),
     "lesson": (lambda tutor: tutor.open(OpenLesson(find_lesson("ucb"), 1)), [], (80, 24)),
     "grid": (lambda tutor: tutor.open(OpenLab("policy-iteration")), ["end"], (80, 24)),
 }
@@ -21,15 +21,17 @@ DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 
 
 def shapes(segment, x, y):
-    """One run of cells. Braille is drawn as dots, because many fonts lack it."""
+    """One run of cells. Braille and half blocks are drawn as shapes, because fonts lack or misplace them."""
     ink, paper = (colour.get_truecolor().hex for colour in (segment.style.color, segment.style.bgcolor))
     yield f'<rect x="{x}" y="{y}" width="{segment.cell_length * WIDE}" height="{TALL}" fill="{paper}"/>'
-    weight = ' font-weight="bold"' * bool(segment.style.bold)
+    weight = ' font-weight="bold"' if segment.style.bold else ""
     letters = ""
     for cell in segment.text:
         if "\u2800" <= cell <= "\u28ff":
             for across, down in (dot for bit, dot in enumerate(DOTS) if ord(cell) >> bit & 1):
                 yield f'<circle cx="{x + 2 + 4.5 * across}" cy="{y + 2 + 4.75 * down}" r="1.4" fill="{ink}"/>'
+        elif cell == "▀":
+            yield f'<rect x="{x}" y="{y}" width="{WIDE}" height="{TALL / 2}" fill="{ink}"/>'
         elif "\u0300" <= cell <= "\u036f":
             letters = letters.removesuffix("</tspan>") + f"{cell}</tspan>"
             continue

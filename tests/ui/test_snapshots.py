@@ -52,10 +52,10 @@ SCREENS = {
     "view-fit": (lab("gradient-descent"), "right right"),
     "view-comparison": (lab("gradient-descent"), "2 g 5 0 enter"),
     "view-boundary": (lab("logistic-regression"), "right right"),
-    "view-grid": (lab("policy-iteration"), "n"),
+    "view-grid": (lab("policy-iteration"), "right right"),
     "view-arms": (lab("ucb1"), "g 4 0 enter"),
     "view-tally": (lab("naive-bayes"), "right right"),
-    "view-listing": (lab("regression-summary"), "right right"),
+    "view-listing": (lab("regression-summary"), "right right tab"),
     "view-graph": (lab("markov-chain"), "right right"),
 }
 
