@@ -78,7 +78,7 @@ def _straighten(points: Matrix) -> Matrix:
         before, after = points[1:-1:2] - points[:-2:2], points[2::2] - points[1:-1:2]
         area = np.abs(before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0])
         keep = np.ones(len(points), dtype=bool)
-        keep[1:-1:2] = ~((area <= 0.12 * np.hypot(*(before + after).T)) & ((before * after).sum(axis=1) >= 0))
+        keep[1:-1:2] = ~((area <= 0.25 * np.hypot(*(before + after).T)) & ((before * after).sum(axis=1) >= 0))
         points = points[keep]
     return points
 

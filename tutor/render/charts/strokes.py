@@ -48,10 +48,13 @@ def paint_strokes(area: Area, marks: Sequence[Stroke], spared: Mask) -> list[Mas
     solid: dict[int, Matrix] = {}
     for index, mark in enumerate(marks):
         if isinstance(mark, Curve) and not mark.dotted:
-            if len(ends := _in_view(*area.dots(mark.x, mark.y), canvas)):
+            ends = _in_view(*area.dots(mark.x, mark.y), canvas)
+            if _bends(ends):
                 solid[index] = ends
-            continue
-        bits = packed(*_dots_of(mark, area), canvas)
+                continue
+            bits = packed(*along(ends, SOLID, canvas), canvas)
+        else:
+            bits = packed(*_dots_of(mark, area), canvas)
         dots |= bits
         owner[bits > 0] = index
     if solid:
@@ -62,6 +65,14 @@ def paint_strokes(area: Area, marks: Sequence[Stroke], spared: Mask) -> list[Mas
     colours = np.array([canvas.palette.colour(mark.colour) for mark in marks], dtype=np.int64)
     canvas.glyphs[shown], canvas.ink[shown] = BRAILLE[dots[shown]], colours[owner[shown]]
     return [owner == index for index in range(len(marks))]
+
+
+def _bends(ends: Matrix) -> bool:
+    """A straight line is drawn like a stem, which spares it the cost of a plotext figure."""
+    if len(ends) < 2:
+        return False
+    change = ends[:, 2:] - ends[:, :2]
+    return bool(np.hypot(*change.T).sum() > np.hypot(*change.sum(axis=0)) + 0.01)
 
 
 def _in_view(x: Array, y: Array, canvas: Canvas) -> Matrix:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 
 from rich.segment import Segment
 
@@ -22,8 +23,12 @@ def linked(line: Line, colours: Mapping[str, Colour], palette: Palette) -> Line:
     if not colours:
         return line
     text = "".join(segment.text for segment in line).replace("\xa0", " ")
+    matches = list(_pattern(tuple(colours)).finditer(text))
+    if not matches:
+        return line
     styles = [segment.style for segment in line for _ in segment.text]
-    for match in _pattern(tuple(colours)).finditer(text):
+    for match in matches:
         styles[match.start() : match.end()] = [palette.ink(colours[match[0]], bold=True)] * len(match[0])
-    letters = (letter for segment in line for letter in segment.text)
-    return list(Segment.simplify(map(Segment, letters, styles)))
+    whole = "".join(segment.text for segment in line)
+    cuts = [0, *(at for at in range(1, len(whole)) if styles[at] is not styles[at - 1]), len(whole)]
+    return [Segment(whole[start:end], styles[start]) for start, end in pairwise(cuts)]
