@@ -30,7 +30,7 @@ class Problem:
         doubling = [SINGLY << power for power in range(6)]
         self.sizes = [*range(1, min(N, SINGLY)), *doubling[: bisect_left(doubling, N)], N]
         self._stride = N // 200 + 1
-        self.queries = self.view.x.across(64)[:, None] if self.view.simple else self.X[:: self._stride]
+        self.queries = self.view.x.across(90)[:, None] if self.view.simple else self.X[:: self._stride]
         self.Z, self.notes, self.scaling = self.queries, self.table.notes, "none"
 
     def scale(self, setup: Setup, needed: bool, centred: bool = True) -> None:

@@ -122,8 +122,11 @@ class GaussianProcess(Lab[Belief]):
         """Three functions that the belief allows. They use the same random numbers at every step."""
         if n > SINGLY or not self.shows_draws:
             return []
-        draws = posterior_draws(self.kernel, self.X[:n], self.t[:n], self.noise, self.problem.Z, self.normals)
-        x = self.problem.queries[:, 0]
+        some = (
+            np.linspace(0, self.drawn - 1, self.drawn // 2).round().astype(int)
+        )  # the cost is cubic in these
+        Z, x, normals = self.problem.Z[some], self.problem.queries[some, 0], self.normals[some]
+        draws = posterior_draws(self.kernel, self.X[:n], self.t[:n], self.noise, Z, normals)
         return [Curve(x, self.level + f, label, "muted") for f, label in zip(draws.T, ("3 draws", "", ""))]
 
     def picture(self, moment: Moment[Belief]) -> list[Chart]:
