@@ -82,6 +82,9 @@ def lab_steps(names=()):
         for index, name in enumerate(names or lab_lessons()):
             stock += [_stock_step()] if index % 12 == 0 else []
             steps[name], knobs[name] = _lab_times(home, name)
+        # The worst of so many noisy times is mostly noise, so the slowest are timed twice more.
+        for name in sorted(steps, key=steps.get)[-6:]:
+            steps[name] = median([steps[name], *(_lab_times(home, name)[0] for _ in range(2))])
     step, knob, chart = _ranked("Steps", steps)[0], _ranked("Knobs", knobs)[0], median(stock)
     yield f"A step, the median of {len(steps)} labs", median(steps.values()), "a textual-plotext chart", chart
     yield f"A step, the slowest lab ({step})", steps[step], "the same", chart

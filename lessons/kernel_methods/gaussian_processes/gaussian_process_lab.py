@@ -127,7 +127,10 @@ class GaussianProcess(Lab[Belief]):
         )  # the cost is cubic in these
         Z, x, normals = self.problem.Z[some], self.problem.queries[some, 0], self.normals[some]
         draws = posterior_draws(self.kernel, self.X[:n], self.t[:n], self.noise, Z, normals)
-        return [Curve(x, self.level + f, label, "muted") for f, label in zip(draws.T, ("3 draws", "", ""))]
+        return [
+            Curve(x, self.level + f, label, "muted", dotted=True)
+            for f, label in zip(draws.T, ("3 draws", "", ""))
+        ]
 
     def picture(self, moment: Moment[Belief]) -> list[Chart]:
         belief, x = moment.now or self.prior, self.problem.queries[:, 0]
